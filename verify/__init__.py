@@ -1,0 +1,1 @@
+"""Checks the mathematics in machine-learning and statistics course notes."""

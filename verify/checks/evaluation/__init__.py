@@ -1,0 +1,1 @@
+"""Terms -> numbers, in small random worlds."""

@@ -1,0 +1,1 @@
+"""File -> prose and formula spans that remember where they came from."""

@@ -1,0 +1,1 @@
+"""Trees and prose -> claims over typed terms."""

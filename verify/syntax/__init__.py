@@ -1,0 +1,1 @@
+"""LaTeX -> trees with spans. Ambiguity stays open; slips are repaired and recorded."""

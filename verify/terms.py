@@ -1,0 +1,217 @@
+"""The term language that the parser, the evaluator and the prover share.
+
+Typed terms, which `checks` works on, use the operators below. Brackets list the arguments.
+
+    num        the name is "3", "0.5" or "1/3"
+    const      the name is "pi", "e" or "inf"
+    sym        [index...]  x_j^{(i)} is sym x [i, j]. With a shape it is an array, whose entries have one or two more
+               indices: the vector x [i] holds the scalars x [i, j]. Bound variables are plain `sym`s
+    call       [argument...]  an unknown smooth function; the indices of f_i(x) come first
+    add, mul   [term...]  a product keeps its order; a scalar added to an array is added to each entry
+    neg, div, pow   a power of a square matrix is a matrix power, so pow [A, -1] is the inverse
+    fn         [argument...]  exp log sqrt sin cos tan tanh sinh cosh arctan abs sign floor ceil erf gamma digamma
+               factorial binom beta max min; entry by entry on arrays; log is natural
+    sum, prod, integral   [body, variable, lower, upper]
+    total      [body, variable]  a sum or integral over a whole unstated range, which the name labels
+    diff       [body, variable]  has the shape of whichever is an array; rows follow the body in a Jacobian.
+               The variable is a `sym`, perhaps with indices
+    let        [body, target, value]  the body, then with the value put for the target; the target's indices are
+               parameters. f'(a) is let [diff [f(x), x], x, a]
+    limit      [body, variable, point]
+    transpose, trace, det, diag   [array]  diag makes a matrix of a vector and a vector of a matrix
+    hadamard   [array, array]
+    norm       [array, p]  over all entries
+    entry      [array, index...]
+    identity, ones   sized by their shape
+    matrix     [block...] row by row; the name is the number of columns
+    rel        [left, right]  the name is one of = != < <= > >=
+    and        [rel...]
+    indicator  [rel or and]  1 or 0; also Kronecker's delta
+    cases      [value, condition, ...]  with a last value for "otherwise"
+    expect     [body] or [body, condition...]  the name labels the measure; variances are written out with it
+    density    [tuple, tuple]  p(first | second), each item a `sym` or a `rel` that fixes one;
+               densities of one name come from one joint law
+    tuple      [item...]
+    opaque     [term...]  not understood: an unknown value that depends on its name and arguments
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
+
+Shape = tuple[str, str]
+"""Rows and columns. Each is a numeral, the name of a size symbol, or "0:d" for entries that run from 0 to d."""
+
+BINDERS = frozenset({"sum", "prod", "integral", "total", "limit", "optimum"})
+"""Their second argument is bound in their first."""
+
+
+class Term:
+    """An immutable tree. Its place in the formula, `start` to `end`, takes no part in equality."""
+
+    __slots__ = ("_free", "_hash", "args", "end", "name", "op", "shape", "start")
+
+    def __init__(
+        self,
+        op: str,
+        name: str = "",
+        args: tuple[Term, ...] = (),
+        shape: Shape | None = None,
+        start: int = -1,
+        end: int = -1,
+    ) -> None:
+        self.op = op
+        self.name = name
+        self.args = args
+        self.shape = shape
+        """None for a scalar. Every node of a typed term carries it."""
+        self.start = start
+        self.end = end
+        self._hash = hash((op, name, shape, *[arg._hash for arg in args]))
+        self._free: frozenset[str] | None = None
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Term)
+            and self._hash == other._hash
+            and (self.op, self.name, self.shape, self.args) == (other.op, other.name, other.shape, other.args)
+        )
+
+    def __repr__(self) -> str:
+        head = self.name if self.op in ("num", "sym", "const") else f"{self.op}:{self.name}".rstrip(":")
+        shape = f"<{self.shape[0]}x{self.shape[1]}>" if self.shape and self.op == "sym" else ""
+        return head + (f"[{', '.join(map(repr, self.args))}]" if self.args else "") + shape
+
+    def with_args(self, args: Iterable[Term]) -> Term:
+        args = tuple(args)
+        if len(args) == len(self.args) and all(new is old for new, old in zip(args, self.args, strict=True)):
+            return self
+        return Term(self.op, self.name, args, self.shape, self.start, self.end)
+
+    def map(self, change: Callable[[Term], Term]) -> Term:
+        return self.with_args([change(arg) for arg in self.args]) if self.args else self
+
+    def walk(self) -> Iterator[Term]:
+        """Every node, parents first, from left to right."""
+        stack = [self]
+        while stack:
+            node = stack.pop()
+            yield node
+            stack.extend(reversed(node.args))
+
+    @property
+    def free(self) -> frozenset[str]:
+        """The names of the symbols that the value depends on."""
+        if self._free is None:
+            args = self.args
+            if self.op in BINDERS and not args[1].args:
+                names = (args[0].free - {args[1].name}).union(*[arg.free for arg in args[2:]])
+            elif self.op == "let":
+                names = (args[0].free - {args[1].name}) | (args[2].free - args[1].free.difference([args[1].name]))
+            else:
+                names = frozenset([self.name] if self.op == "sym" else []).union(*[arg.free for arg in args])
+            self._free = names
+        return self._free
+
+
+def num(value: int | Fraction) -> Term:
+    return Term("num", str(value)) if value >= 0 else neg(Term("num", str(-value)))
+
+
+def sym(name: str, *indices: Term, shape: Shape | None = None) -> Term:
+    return Term("sym", name, indices, shape)
+
+
+def node(op: str, *args: Term, name: str = "") -> Term:
+    """An untyped node; `meaning.shapes` fills in the shape."""
+    return Term(op, name, args)
+
+
+def add(*terms: Term) -> Term:
+    return terms[0] if len(terms) == 1 else Term("add", "", terms) if terms else ZERO
+
+
+def mul(*factors: Term) -> Term:
+    return factors[0] if len(factors) == 1 else Term("mul", "", factors) if factors else ONE
+
+
+def neg(term: Term) -> Term:
+    return Term("neg", "", (term,), term.shape)
+
+
+def minus(left: Term, right: Term) -> Term:
+    return Term("add", "", (left, neg(right)), left.shape or right.shape)
+
+
+def div(top: Term, bottom: Term) -> Term:
+    return Term("div", "", (top, bottom), top.shape)
+
+
+def power(base: Term, exponent: Term) -> Term:
+    return Term("pow", "", (base, exponent), base.shape)
+
+
+def fn(name: str, *args: Term) -> Term:
+    return Term("fn", name, args, args[0].shape)
+
+
+ZERO, ONE, TWO = num(0), num(1), num(2)
+PI, E, INFINITY = Term("const", "pi"), Term("const", "e"), Term("const", "inf")
+
+
+def rational(term: Term) -> Fraction | None:
+    """The value of a numeral, perhaps negated or divided."""
+    if term.op == "num":
+        return Fraction(term.name)
+    if term.op == "neg":
+        inner = rational(term.args[0])
+        return None if inner is None else -inner
+    if term.op == "div":
+        top, bottom = map(rational, term.args)
+        return top / bottom if top is not None and bottom else None
+    return None
+
+
+def bounds(dimension: str) -> tuple[Term, Term]:
+    """The first and last index along one side of a shape."""
+    first, _, last = dimension.rpartition(":")
+    return num(int(first or 1)), num(int(last)) if last.isdigit() else sym(last)
+
+
+def substitute(term: Term, values: Mapping[str, Term]) -> Term:
+    """Put values for symbols, renaming a bound variable that would capture one. Indices pass on to the value."""
+    if term.free.isdisjoint(values):
+        return term
+    if term.op == "sym":
+        indices = tuple(substitute(index, values) for index in term.args)
+        if term.name not in values:
+            return term.with_args(indices)
+        value = values[term.name]
+        if not indices:
+            return value
+        if value.op == "sym":
+            return Term("sym", value.name, value.args + indices, term.shape, term.start, term.end)
+        return Term("entry", "", (value, *indices), term.shape, term.start, term.end)
+    if term.op == "diff" and term.args[1].name in values:
+        # Differentiate first, and only then put the value in.
+        variable = term.args[1]
+        stand_in = sym(variable.name + "~", shape=values[variable.name].shape)
+        while stand_in.name in term.free.union(*[value.free for value in values.values()]):
+            stand_in = sym(stand_in.name + "~", shape=stand_in.shape)
+        inner = term.map(lambda arg: substitute(arg, {**values, variable.name: stand_in}))
+        return Term("let", "", (inner, stand_in, values[variable.name]), term.shape, term.start, term.end)
+    if (term.op in BINDERS or term.op == "let") and not term.args[1].args:
+        body, variable, *rest = term.args
+        inside = {name: value for name, value in values.items() if name != variable.name and name in body.free}
+        taken = frozenset().union(*[value.free for value in inside.values()])
+        if variable.name in taken:
+            name = variable.name + "~"
+            while name in taken or name in body.free:
+                name += "~"
+            inside[variable.name] = variable = sym(name, shape=variable.shape)
+        return term.with_args([substitute(body, inside), variable, *[substitute(arg, values) for arg in rest]])
+    return term.map(lambda arg: substitute(arg, values))
