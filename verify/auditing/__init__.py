@@ -1,0 +1,1 @@
+"""Everything around the engine: settings, the author's comments, the cache, workers and fixes."""
