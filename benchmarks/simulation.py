@@ -82,7 +82,7 @@ def compare_speed(case: Case) -> bool:
     baseline, ours = map(min, zip(*rounds, strict=True))
     cells = f"{case.repetitions:,} | {baseline:.2f} s | {ours:.2f} s | {baseline / ours:.1f} | {case.target}"
     print(f"| `{case.summands}` | {cells} |", flush=True)
-    return baseline / ours >= case.target
+    return bool(baseline / ours >= case.target)
 
 
 def measure_memory(sizes: str, repetitions: int) -> bool:

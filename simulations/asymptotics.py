@@ -23,6 +23,7 @@ _K = sp.Symbol("n", positive=True)
 _MOST_CALLS = 3_000_000
 # SymPy would write out a power with a larger exact exponent digit by digit.
 _LARGEST_EXPONENT = 100
+_LONGEST_FORM = 30
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     "k": lambda: _K,
@@ -59,6 +60,7 @@ _MOMENTS: dict[str, Callable[..., tuple[Any, Any]]] = {
     "nbinom": lambda n, p: (n * (1 - p) / p**2, 3 + 6 / n + p**2 / (n * (1 - p))),
     "randint": lambda low, high: ((high - low) ** 2 - 1, sp.Integer(2)),
     "beta": lambda a, b: (a * b / ((a + b) ** 2 * (a + b + 1)), 3 + 1 / a + 1 / b),
+    "lognorm": lambda s: ((sp.exp(s**2) - 1) * sp.exp(s**2), sp.exp(4 * s**2)),
     "t": lambda df: (df / (df - 2), 3 + 6 / (df - 4)),
 }
 
@@ -101,7 +103,7 @@ def _decide(distribution: Distribution, delta: Any, moment: float | None) -> tup
     scale = _without_bounded_factor(_symbolic(distribution.scale, ranges), ranges)
     shapes = [_symbolic(formula, ranges) for formula in distribution.shapes.values()]
     variance, kurtosis = _orders_of_moments(distribution.family, shapes, ranges, float(2 + delta))
-    variance, power = variance * scale**2, 1 + delta / 2
+    variance, power = variance * _leading_term(scale) ** 2, 1 + delta / 2
     total_variance = _growth_of_sum(variance)
     if total_variance is None:
         return Status.BROKEN, "the variances have a finite sum, so B_n stays bounded and the ratio cannot tend to 0"
@@ -118,7 +120,8 @@ def _decide(distribution: Distribution, delta: Any, moment: float | None) -> tup
     if lower == 0:
         raise _Undecided
     if exact:
-        return Status.BROKEN, f"the ratio tends to {moment:.4g} × {sp.simplify(lower)} = {moment * lower:.4g}, not to 0"
+        closed_form = f"{moment:.4g} × {sp.simplify(lower)} = " if len(str(lower)) < _LONGEST_FORM else ""
+        return Status.BROKEN, f"the ratio tends to {closed_form}{float(moment * lower):.4g}, not to 0"
     return Status.BROKEN, "the last summands keep a share of the variance, so the ratio does not tend to 0"
 
 
@@ -180,7 +183,7 @@ def _orders_of_moments(family: Any, shapes: list[Any], ranges: dict[Any, Any], o
         return sp.S.One, sp.S.One
     if family.name not in _MOMENTS or any(shape.free_symbols - {_K} for shape in shapes):
         raise _Undecided
-    variance, kurtosis = _MOMENTS[family.name](*shapes)
+    variance, kurtosis = map(_leading_term, _MOMENTS[family.name](*shapes))
     if _limit(kurtosis) < 1:
         raise _Undecided
     return variance, kurtosis
@@ -196,6 +199,14 @@ def _stay_regular(family: Any, shapes: list[Any], ranges: dict[Any, Any], order:
     return bool(np.all((variance > 0) & (variance < np.inf)) and np.all(moments.tail_index(family, corners) > order))
 
 
+def _leading_term(expression: Any) -> Any:
+    """A simpler expression with the same growth, which makes every later limit many times cheaper."""
+    if expression.has(sp.exp) or any(power.exp.has(_K) for power in expression.atoms(sp.Pow)):
+        return expression
+    small = sp.Dummy(positive=True)
+    return sp.expand_log(expression.subs(_K, 1 / small).as_leading_term(small).subs(small, 1 / _K))
+
+
 def _limit(expression: Any) -> Any:
     value = sp.limit(expression, _K, sp.oo)
     if not (value.is_number and value.is_extended_real) or value.has(sp.AccumBounds, sp.Limit):
@@ -205,7 +216,7 @@ def _limit(expression: Any) -> Any:
 
 def _growth_of_sum(term: Any) -> Any:
     """An expression asymptotic to the sum of the first n terms, or None if the series converges."""
-    slope = sp.diff(term, _K) / term
+    slope = sp.expand_mul(sp.diff(term, _K) / term)
     geometric = _limit(slope)
     if geometric != 0:
         return term / (1 - sp.exp(-geometric)) if geometric > 0 else None

@@ -56,6 +56,8 @@ def parse_distribution(text: str) -> Distribution:
 def from_frozen(frozen: Any) -> Distribution:
     """Take the family and the parameters of a value such as `scipy.stats.gamma(2)`."""
     family = getattr(frozen, "dist", frozen)
+    if type(vars(stats).get(family.name, family)) is not type(family):
+        raise InvalidInput(f"your distribution would be mistaken for SciPy's {family.name}: give it another name")
     positional, named = getattr(frozen, "args", ()), getattr(frozen, "kwds", {})
     if not all(isinstance(value, Real) for value in (*positional, *named.values())):
         raise InvalidInput("each parameter must be one number: write a formula in k as text")
@@ -80,6 +82,9 @@ def _family(name: str) -> Any:
 
 
 def _bind(label: str, family: Any, positional: Sequence[Formula], named: Sequence[tuple[str, Formula]]) -> Distribution:
+    if family.name == "vonmises":
+        # The same draws, but a density that is not repeated along the whole line, so that it has moments.
+        family = stats.vonmises_line
     shapes = (family.shapes or "").replace(",", " ").split()
     names = [*shapes, "loc", *(["scale"] if isinstance(family, stats.rv_continuous) else [])]
     takes = f"{family.name} takes {', '.join(names)}"

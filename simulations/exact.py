@@ -65,8 +65,6 @@ def exact_law(summands: Summands, n: int) -> ExactLaw | None:
     if summands.distribution is None or np.isinf(summands.log_unit(n)):
         return None
     family = summands.distribution.family
-    if type(family) is not type(getattr(stats, family.name, None)):
-        return None
     weights = summands.weights(0, n)
     if family.name == "norm":
         return ExactLaw(special.ndtr)

@@ -48,7 +48,9 @@ def choose_delta(summands: Summands, requested: float | None) -> float:
             raise InvalidInput(f"delta must lie between {_LEAST_DELTA} and 2, not {requested}")
         return float(requested)
     room = float(summands.tail_index.min()) - 2
-    return max(round(room / 2, 3), _LEAST_DELTA) if 0 < room <= 1 else 1.0
+    # Tails that depend on k may grow heavier than any that were seen, so they get a margin.
+    is_tight = 0 < room <= (1 if np.all(summands.tail_index == summands.tail_index[0]) else 2)
+    return max(round(room / 2, 3), _LEAST_DELTA) if is_tight else 1.0
 
 
 def lyapunov_condition(summands: Summands, delta: float) -> Condition:

@@ -64,7 +64,7 @@ def uniform(rng: np.random.Generator, rows: slice, weights: Floats, repetitions:
     """Each summand is the middle of one of 65,536 equal cells."""
     # Signed words keep the single-precision sum near zero, where it rounds least.
     block = _raw_words(rng, "<i2", len(weights), repetitions).astype(np.float32)
-    return (_weighted_sum(weights, block) + (CELLS + 1) / 2 * weights.sum()) / CELLS
+    return (_weighted_sum(weights, block) + (CELLS + 1) / 2 * float(weights.sum())) / CELLS
 
 
 @dataclass(frozen=True)

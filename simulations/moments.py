@@ -15,7 +15,7 @@ _FAR_OUT = np.array([1e9, 1e15, 1e21])
 _LATTICE_REACH = 2**16
 # A rule that misses the known variance by more than this is not trusted with other moments.
 _QUADRATURE_TOLERANCE = 1e-3
-_MOST_QUADRATURES = 64
+_MOST_QUADRATURES = 32
 
 
 @contextmanager
@@ -62,9 +62,9 @@ def _closed_form(name: str, shapes: Sequence[Floats], order: float) -> Floats | 
     match name:
         case "bernoulli":
             p, q = shapes[0], 1 - shapes[0]
-            return (p ** (order - 1) + q ** (order - 1)) * (p * q) ** (1 - order / 2)
+            return np.asarray((p ** (order - 1) + q ** (order - 1)) * (p * q) ** (1 - order / 2))
         case "uniform":
-            return math.sqrt(3) ** order / (order + 1)
+            return math.pow(3, order / 2) / (order + 1)
         case "norm":
             return math.sqrt(2**order / math.pi) * math.gamma((order + 1) / 2)
         case "expon" if order == 3:
@@ -88,8 +88,11 @@ def absolute_moment(family: Any, shapes: Sequence[Floats], order: float) -> tupl
     # Hölder's inequality, between the second and the fourth moment.
     kurtosis = np.where(tails > 4, family.stats(*shapes, moments="k") + 3, np.nan)
     moments = np.where(tails > order, kurtosis ** (order / 2 - 1), np.inf)
-    for index in np.flatnonzero(np.isnan(moments))[:_MOST_QUADRATURES]:
-        moments[index] = _integrate(family, [shape[index % len(shape)] for shape in shapes], order, tails[index])
+    # Spend the quadratures where that bound is missing or loosest.
+    for index in np.argsort(np.where(np.isinf(moments), 0, moments))[::-1][:_MOST_QUADRATURES]:
+        if tails[index] > order:
+            own_shapes = [shape[index % len(shape)] for shape in shapes]
+            moments[index] = np.fmin(moments[index], _integrate(family, own_shapes, order, tails[index]))
     return moments, False
 
 
@@ -110,7 +113,7 @@ def _integrate(family: Any, shapes: Sequence[float], order: float, tail: float) 
             heights = np.exp(log_density + power * log_z)
             # Past the last node a power law is integrated exactly, and any other tail must have died out.
             beyond = heights[-1] * gaps[-1] if math.isinf(end) else 0.0
-            total = heights @ widths + beyond / (tail - power)
+            total = float(np.sum(heights * widths) + beyond / (tail - power))
             totals.append(math.nan if math.isinf(tail) and beyond > _QUADRATURE_TOLERANCE * total else total)
         second, moment = second + totals[0], moment + totals[1]
     return moment if abs(second - 1) < _QUADRATURE_TOLERANCE else math.nan

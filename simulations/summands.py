@@ -20,6 +20,8 @@ from simulations.sums import PartialSums
 Moment = float | Callable[[Integers], Any] | None
 # Past this many standard deviations from zero, a double keeps too few digits of a sum's fluctuation.
 _LARGEST_MEAN = 1e10
+# Past this, the difference of two logarithms keeps too few digits of the ratio of two scales.
+_LARGEST_LOG = 1e9
 
 
 @dataclass(frozen=True)
@@ -138,6 +140,7 @@ def _of_distribution(distribution: Distribution, count: int) -> Summands:
     _parameter("loc", distribution.location, k)
     scale = _parameter("scale", distribution.scale, k)
     _require(scale.sign >= (0 if distribution.scale.varies else 1), lambda _: "scale must be positive")
+    _require((np.abs(scale.log) < _LARGEST_LOG) | (scale.sign == 0), lambda _: "even the log of scale is out of range")
     shapes = {name: _shape(name, formula, k) for name, formula in distribution.shapes.items()}
     arrays = list(shapes.values())
 
@@ -155,7 +158,10 @@ def _of_distribution(distribution: Distribution, count: int) -> Summands:
     return Summands(
         distribution.label,
         kernel_for(family, shapes, count),
-        *(np.broadcast_to(values, count) for values in (scale.log, mean, variance, tails)),
+        log_scale=np.broadcast_to(scale.log, count),
+        mean=np.broadcast_to(mean, count),
+        variance=np.broadcast_to(variance, count),
+        tail_index=np.broadcast_to(tails, count),
         absolute_moment=cache(partial(moments.absolute_moment, family, arrays)),
         identical=not any(formula.varies for formula in (distribution.scale, *distribution.shapes.values())),
         distribution=distribution,

@@ -1,6 +1,7 @@
 """Turn distances into a verdict. No other module issues one."""
 
 from collections.abc import Sequence
+from statistics import linear_regression
 
 import numpy as np
 
@@ -14,12 +15,13 @@ _NARROW_BAND = 0.01
 # Halfway between a plateau and the Berry–Esseen rate.
 _SHRINKING_RATE = -0.25
 _WINDOW = 16
+_ROUNDING = 1e-9
 
 
 def fitted_rate(rows: Sequence[Row]) -> float | None:
     """The slope of log distance against log n, over the sizes at which the distance stands out from the noise."""
-    clear = [(row.n, row.distance) for row in rows if row.distance > row.band]
-    return float(np.polyfit(*np.log(clear).T, deg=1)[0]) if len(clear) > 1 else None
+    points = np.log([(row.n, row.distance) for row in rows if row.distance > row.band])
+    return linear_regression(points[:, 0].tolist(), points[:, 1].tolist()).slope if len(points) > 1 else None
 
 
 def judge(rows: Sequence[Row], limit: Status, conditions: Sequence[Condition]) -> tuple[Verdict, str]:
@@ -31,10 +33,7 @@ def judge(rows: Sequence[Row], limit: Status, conditions: Sequence[Condition]) -
         if row.bound is not None and row.distance > row.bound + row.band:
             return _open(f"at n = {row.n:,} the distance exceeds the Berry–Esseen bound plus the band")
     if last.distance <= last.band:
-        is_normal = last.exact_distance is not None and last.exact_distance < 1e-9
-        if limit is Status.HOLD or is_normal or last.band <= _NARROW_BAND:
-            return Verdict.CONVERGES, f"at n = {last.n:,} the distance to Φ is within the band"
-        return _open("the distance is within the band, but the band is wide: raise the number of repetitions")
+        return _judge_within_band(rows, limit)
     if limit is Status.BROKEN:
         return _judge_without_theorem(rows, conditions)
     if last.bound is None:
@@ -45,6 +44,26 @@ def judge(rows: Sequence[Row], limit: Status, conditions: Sequence[Condition]) -
     if limit is Status.HOLD or (first.bound is not None and _shrinks(first.n, first.bound, last.n, last.bound)):
         return Verdict.CONVERGES, "every distance is within the Berry–Esseen bound plus the band, and the bound falls"
     return _open("the distance is above the band, and it is not known that the bound tends to 0")
+
+
+def _judge_within_band(rows: Sequence[Row], limit: Status) -> tuple[Verdict, str]:
+    first, last = _window(rows)[0], rows[-1]
+    within = f"at n = {last.n:,} the distance to Φ is within the band"
+    if last.exact_distance is not None and last.exact_distance < _ROUNDING:
+        return Verdict.CONVERGES, f"{within}, and the exact law is normal"
+    if limit is Status.HOLD:
+        return Verdict.CONVERGES, within
+    if (
+        first.exact_distance
+        and last.exact_distance
+        and _shrinks(first.n, first.exact_distance, last.n, last.exact_distance)
+    ):
+        return Verdict.CONVERGES, f"{within}, and the exact distance is shrinking"
+    if limit is Status.BROKEN:
+        return _open(f"{within}, but a hypothesis is broken: more repetitions may show a difference")
+    if last.band > _NARROW_BAND:
+        return _open(f"{within}, but the band is wide: raise the number of repetitions")
+    return Verdict.CONVERGES, within
 
 
 def _judge_without_theorem(rows: Sequence[Row], conditions: Sequence[Condition]) -> tuple[Verdict, str]:
