@@ -47,7 +47,7 @@ def tail_index(family: Any, shapes: Sequence[Floats]) -> Floats:
         if np.isinf(end).any():
             log_density = _log_density(family, side * _FAR_OUT[:, None], shapes)
             near, far = -np.diff(log_density, axis=0) / np.diff(np.log(_FAR_OUT))[:, None] - 1
-            is_power_law = (far > 1e-3) & (np.abs(far - near) < 0.01)
+            is_power_law = (far > 1e-6) & (np.abs(far - near) < 0.01)
             index = np.minimum(index, np.where(is_power_law, np.round(far, 6), np.inf))
     return index
 

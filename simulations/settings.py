@@ -20,7 +20,7 @@ def _ignore_progress(share: float) -> None:
 
 
 def _whole(name: str, value: object, least: int, most: int) -> int:
-    if isinstance(value, float) and value.is_integer():
+    if isinstance(value, float) and value.is_integer() and abs(value) <= most:
         value = int(value)
     if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
         raise InvalidInput(f"{name} must be a whole number from {least:,} to {most:,}, not {repr(value)[:30]}")

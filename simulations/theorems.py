@@ -121,11 +121,12 @@ def _binomial_row(sums: BinomialSums, n: int, tally: Tally, settings: Settings) 
     law = ExactLaw(partial(stats.binom.cdf, n=n, p=p), n * p, deviation, on_integers=True)
     counts = law.atoms()
     z, halfway = (counts - n * p) / deviation, (counts + 0.5 - n * p) / deviation
+    at_most = law.cdf(counts)
     with np.errstate(over="ignore"):
         errors = BinomialErrors(
-            local_error=float(np.abs(deviation * stats.binom.pmf(counts, n, p) - stats.norm.pdf(z)).max()),
+            local_error=float(np.abs(deviation * np.diff(at_most, prepend=0) - stats.norm.pdf(z)).max()),
             corrected_distance=float(np.abs(tally.cdf(halfway) - stats.norm.cdf(halfway)).max()),
-            exact_corrected_distance=float(np.abs(law.cdf(counts) - stats.norm.cdf(halfway)).max()),
+            exact_corrected_distance=float(np.abs(at_most - stats.norm.cdf(halfway)).max()),
         )
     bound = BERRY_ESSEEN_IDENTICAL * (p**2 + (1 - p) ** 2) / deviation
     return replace(_row(n, tally, law, bound, settings), binomial=errors)

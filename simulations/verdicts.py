@@ -32,6 +32,8 @@ def judge(rows: Sequence[Row], limit: Status, conditions: Sequence[Condition]) -
             return _open(f"at n = {row.n:,} the simulation misses the exact law by more than the band")
         if row.bound is not None and row.distance > row.bound + row.band:
             return _open(f"at n = {row.n:,} the distance exceeds the Berry–Esseen bound plus the band")
+    if limit is Status.UNKNOWN and _bound_falls(rows):
+        limit = Status.HOLD
     if last.distance <= last.band:
         return _judge_within_band(rows, limit)
     if limit is Status.BROKEN:
@@ -40,8 +42,7 @@ def judge(rows: Sequence[Row], limit: Status, conditions: Sequence[Condition]) -
         return _open("the distance is above the band, and there is no Berry–Esseen bound to hold it against")
     if last.bound + last.band >= _VACUOUS:
         return _open("the distance is above the band, and the Berry–Esseen bound is too large to say anything: raise n")
-    first = _window(rows)[0]
-    if limit is Status.HOLD or (first.bound is not None and _shrinks(first.n, first.bound, last.n, last.bound)):
+    if limit is Status.HOLD:
         return Verdict.CONVERGES, "every distance is within the Berry–Esseen bound plus the band, and the bound falls"
     return _open("the distance is above the band, and it is not known that the bound tends to 0")
 
@@ -86,6 +87,13 @@ def _window(rows: Sequence[Row]) -> Sequence[Row]:
     if not early:
         return rows[-1:]
     return rows[next((index for index in early if _WINDOW * rows[index].n >= n), early[-1]) :]
+
+
+def _bound_falls(rows: Sequence[Row]) -> bool:
+    first, last = _window(rows)[0], rows[-1]
+    if first.bound is None or last.bound is None:
+        return False
+    return last.bound < _VACUOUS and _shrinks(first.n, first.bound, last.n, last.bound)
 
 
 def _shrinks(first_n: int, first: float, last_n: int, last: float) -> bool:
