@@ -18,6 +18,8 @@ _MOST_ATOMS = 2**19
 _EDGE_STRIDE = 64
 # Evaluating the Irwin–Hall spline costs n² for each point.
 _MOST_UNIFORMS = 64
+# The transforms of a longer product would take more memory than the whole simulation.
+_MOST_UNEQUAL_TRIALS = 2**17
 
 Cdf = Callable[[Floats], Floats]
 
@@ -91,8 +93,10 @@ def _law_of_total(name: str, shapes: list[Floats], n: int) -> Cdf | None:
             return partial(stats.chi2.cdf, df=df.sum())
         case "poisson", [mu]:
             return partial(stats.poisson.cdf, mu=mu.sum())
-        case "bernoulli", [p]:
-            return partial(stats.binom.cdf, n=n, p=p[0]) if _all_equal(p) else _poisson_binomial(p)
+        case "bernoulli", [p] if _all_equal(p):
+            return partial(stats.binom.cdf, n=n, p=p[0])
+        case "bernoulli", [p] if n <= _MOST_UNEQUAL_TRIALS:
+            return _poisson_binomial(p)
         case "binom", [trials, p] if _all_equal(p):
             return partial(stats.binom.cdf, n=trials.sum(), p=p[0])
         case "geom", [p] if _all_equal(p):

@@ -45,7 +45,7 @@ def tail_index(family: Any, shapes: Sequence[Floats]) -> Floats:
     index = np.full(max(map(len, shapes), default=1), np.inf)
     for side, end in zip((-1, 1), family.support(*shapes), strict=True):
         if np.isinf(end).any():
-            log_density = _log_density(family, side * _FAR_OUT[:, None], shapes)
+            log_density = [_log_density(family, side * point, shapes) for point in _FAR_OUT[:, None]]
             near, far = -np.diff(log_density, axis=0) / np.diff(np.log(_FAR_OUT))[:, None] - 1
             is_power_law = (far > 1e-6) & (np.abs(far - near) < 0.01)
             index = np.minimum(index, np.where(is_power_law, np.round(far, 6), np.inf))
