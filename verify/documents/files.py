@@ -1,0 +1,53 @@
+"""Bytes to text."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from verify.documents.limits import MAX_FILE_BYTES, UnreadableFile
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
+_FIXED_SPACE = re.compile("[\u00a0\u2007\u202f]")
+_CONTROL = re.compile("[\x01-\x08\ud800-\udfff]")
+
+
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+
+
+def read_bytes(path: str) -> bytes:
+    file = Path(path)
+    try:
+        size = file.stat().st_size
+        if not file.is_file():
+            raise UnreadableFile(f"{path}: is not a regular file")
+        if size > MAX_FILE_BYTES:
+            raise UnreadableFile(f"{path}: is larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
+        return file.read_bytes()
+    except OSError as error:
+        raise UnreadableFile(f"{path}: {(error.strerror or 'cannot be read').lower()}") from None
+
+
+def decode(content: bytes, path: str) -> Decoded:
+    from charset_normalizer import from_bytes
+
+    # Mathematics looks like noise to the detector, hence the threshold; a note may also quote a charset declaration.
+    match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    if match is None or "\0" in str(match):
+        raise UnreadableFile(f"{path}: is not a text file")
+    return Decoded(str(match), match.encoding)
+
+
+def normalise(text: str) -> str:
+    """One kind of line end and of space. Only CRLF changes the length, which `edits` relies on."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return _CONTROL.sub("\ufffd", _FIXED_SPACE.sub(" ", text))
+
+
+def read_supporting_file(path: Path) -> str:
+    """The text of a file that a note refers to. If it is unreadable, its macros merely stay unknown."""
+    try:
+        return normalise(decode(read_bytes(str(path)), str(path)).text)
+    except UnreadableFile:
+        return ""
