@@ -1,0 +1,1 @@
+"""Holds the gradients and updates of NumPy code against their losses."""

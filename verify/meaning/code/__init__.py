@@ -1,0 +1,1 @@
+"""NumPy code as terms, read from its syntax tree. Nothing is executed."""
