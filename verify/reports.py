@@ -1,4 +1,4 @@
-"""The result of auditing one note."""
+"""The result of auditing one note, or one formula."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -9,6 +9,7 @@ from verify.results import Claim, Verdict
 
 WARNINGS = (Verdict.SLIP, Verdict.CONDITIONAL)
 FINDINGS = (Verdict.REFUTED, *WARNINGS)
+_WORST_FIRST = (*FINDINGS, Verdict.UNCHECKED, Verdict.TESTED, Verdict.PROVED, Verdict.GIVEN)
 
 
 def fails(claim: Claim, *, strict: bool) -> bool:
@@ -34,6 +35,42 @@ class FileReport:
     def __repr__(self) -> str:
         counts = ", ".join(f"{count} {verdict}" for verdict, count in count_verdicts([self]).items() if count)
         return f"<FileReport {self.path!r}: {self.error or counts or 'no claims'}>"
+
+    def _repr_html_(self) -> str:
+        from verify.output.html import note_fragment
+
+        return note_fragment(self)
+
+
+@dataclass(frozen=True)
+class FormulaReport:
+    """True only when the formula is confirmed."""
+
+    latex: str
+    claims: tuple[Claim, ...]
+    """One for each relation of a chain."""
+
+    @property
+    def verdict(self) -> Verdict:
+        """The worst of the claims' verdicts."""
+        return min((claim.verdict for claim in self.claims), key=_WORST_FIRST.index, default=Verdict.UNCHECKED)
+
+    def __bool__(self) -> bool:
+        return self.verdict.confirmed
+
+    def __str__(self) -> str:
+        from verify.output.terminal import describe
+
+        described = [describe(claim, None) for claim in self.claims]
+        return "\n".join(described) or f"unchecked: {self.latex!r} has no relation such as = or <."
+
+    def __repr__(self) -> str:
+        return f"<FormulaReport {self.verdict}: {self.latex!r}>"
+
+    def _repr_html_(self) -> str | None:
+        from verify.output.html import claims_fragment
+
+        return claims_fragment(self.claims) if self.claims else None
 
 
 def count_verdicts(reports: Iterable[FileReport]) -> dict[Verdict, int]:

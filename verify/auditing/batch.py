@@ -4,7 +4,6 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-
 from typing import TypeVar
 
 from verify.auditing.config import SettingsFinder

@@ -84,4 +84,5 @@ def _claim(fields: dict[str, Any]) -> Claim:
         fields["counterexample"] = Counterexample(**example | {"values": tuple(map(tuple, example["values"]))})
     if repair := fields["repair"]:
         fields["repair"] = Repair(**repair | {"edits": tuple(Edit(**edit) for edit in repair["edits"])})
-    return Claim(**fields | {"verdict": Verdict(fields["verdict"]), "assumptions": tuple(fields["assumptions"])})
+    fields.update(verdict=Verdict(fields["verdict"]), assumptions=tuple(fields["assumptions"]))
+    return Claim(**fields)

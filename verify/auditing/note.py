@@ -6,7 +6,7 @@ from pathlib import Path
 
 from verify.auditing.comments import BadComment, read_silences
 from verify.auditing.config import Settings, SettingsFinder
-from verify.documents import UnreadableFile, parse_document, read_document
+from verify.documents import UnreadableFile, read_document
 from verify.documents.model import Document
 from verify.reports import FileReport
 from verify.results import Claim
@@ -34,7 +34,7 @@ def audit(path: str | os.PathLike[str], *, cache: bool = True) -> FileReport:
 
 def audit_note(note: Note) -> FileReport:
     try:
-        return _audit_document(_read(note), note)
+        return _audit_document(read_document(note.path, macro_files=note.settings.macros, content=note.content), note)
     except UnreadableFile as error:
         return failure(note.path, str(error))
     except Exception as error:  # A fault of ours must not cost the other notes their results.
@@ -43,12 +43,6 @@ def audit_note(note: Note) -> FileReport:
 
 def failure(path: str, cause: str) -> FileReport:
     return FileReport(path, None, (), cause if cause.startswith(f"{path}:") else f"{path}: {cause}")
-
-
-def _read(note: Note) -> Document:
-    if note.content is None:
-        return read_document(note.path, macro_files=note.settings.macros)
-    return parse_document(note.content.decode(), note.path)
 
 
 def _audit_document(document: Document, note: Note) -> FileReport:

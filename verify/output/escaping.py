@@ -11,9 +11,9 @@ def visible(text: str, keep: str = "") -> str:
     return _ACTIVE.sub(lambda found: found[0] if found[0] in keep else ascii(found[0])[1:-1], text)
 
 
-def printable(text: str) -> str:
+def printable(text: str, tab: str = " ") -> str:
     """One line for a terminal or a CI log. GitHub obeys `::` at the start of a line, and `##[` anywhere."""
-    line = visible(text.replace("\t", " ")).replace("##[", "##\\[")
+    line = visible(text.replace("\t", tab), "\t").replace("##[", "##\\[")
     return line.replace("::", "\\::", 1) if line.lstrip().startswith("::") else line
 
 

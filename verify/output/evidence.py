@@ -6,6 +6,17 @@ from collections.abc import Sequence
 from verify.documents import comment
 from verify.results import Claim, Counterexample, Place, Verdict
 
+# For readers who cannot tell the colours apart.
+MARKS = {
+    Verdict.PROVED: "✓",
+    Verdict.TESTED: "≈",
+    Verdict.REFUTED: "✗",
+    Verdict.SLIP: "!",
+    Verdict.CONDITIONAL: "?",
+    Verdict.GIVEN: "≔",
+    Verdict.UNCHECKED: "○",
+}
+
 
 def location(path: str, place: Place) -> str:
     cell = "" if place.cell is None else f"cell {place.cell}:"
@@ -16,8 +27,13 @@ def line_name(place: Place) -> str:
     return f"line {place.line}" if place.cell is None else f"cell {place.cell}, line {place.line}"
 
 
+def file_region(claim: Claim) -> Place | None:
+    """Where to annotate the file. None in a notebook, whose lines are those of a cell and not of its JSON."""
+    return claim.fault or claim.place if claim.place.cell is None else None
+
+
 def evidence(claim: Claim, path: str) -> list[tuple[str, str]]:
-    """Pairs of a label and a line of plain text."""
+    """Pairs of a label and a line of plain text. `path` is empty for a formula that belongs to no note."""
     lines = []
     if claim.caused_by:
         lines.append(("cause", f"copies the error on {line_name(claim.caused_by)}"))
@@ -28,8 +44,10 @@ def evidence(claim: Claim, path: str) -> list[tuple[str, str]]:
     if claim.verdict is Verdict.TESTED and claim.instances:
         digits = f", to {claim.digits} digits" if claim.digits else ""
         lines.append(("evidence", f"held on {claim.instances} random instances{digits}"))
-    if claim.condition:
-        lines.append(("to settle it, add", comment(path, f"verify: assume {claim.condition}")))
+    if claim.condition and not path:
+        lines.append(("to settle it, give", claim.condition))
+    elif claim.condition:
+        lines.append(("to settle it, add", comment(path, f"assume {claim.condition}")))
     if claim.repair:
         lines.append(("fix" if is_fixable(claim) else "possible fix", claim.repair.description))
     return lines
