@@ -155,8 +155,7 @@ def _is_between_formulas(body: str, following: str) -> bool:
     opens_next = following.isascii() and (following.isalnum() or following == "\\")
     if body[:1].isdigit() and not _NOTATION.search(body) and (following.isdigit() or (opens_next and body[-1] in " (")):
         return True
-    edges = body[:1] + body[-1:]
-    if edges.isascii() and not any(character in " \n(" for character in edges):
+    if (body[:1] + body[-1:]).isascii() and body[:1] not in " \n" and body[-1:] not in " \n(":
         return False
     bare = _outside_groups(body)
     if _CHINESE.search(bare):

@@ -1,12 +1,13 @@
 """Bytes to text."""
 
+import math
 import re
 from pathlib import Path
 from typing import NamedTuple
 
 from verify.documents.limits import MAX_FILE_BYTES, UnreadableFile
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "gb18030", "cp1252"]
 _FIXED_SPACE = re.compile("[\u00a0\u2007\u202f]")
 _CONTROL = re.compile("[\x01-\x08\ud800-\udfff]")
 
@@ -32,11 +33,12 @@ def read_bytes(path: str) -> bytes:
 def decode(content: bytes, path: str) -> Decoded:
     from charset_normalizer import from_bytes
 
-    # Mathematics looks like noise to the detector, hence the threshold; a note may also quote a charset declaration.
-    match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    # Mathematics looks like noise to the detector, so it may neither reject a reading nor outrank valid UTF-8.
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None or "\0" in str(match):
-        raise UnreadableFile(f"{path}: is not a text file")
-    return Decoded(str(match), match.encoding)
+        raise UnreadableFile(f"{path}: is not a text file in UTF-8, UTF-16 with a BOM, GB18030 or Windows-1252")
+    return Decoded(str(match), "utf_8" if match.encoding == "ascii" else match.encoding)
 
 
 def normalise(text: str) -> str:

@@ -96,7 +96,7 @@ class LatexReader(Reader):
         name = match[0].partition("{")[2].rstrip("*}")
         header = _LANGUAGE.match(self.text, match.end(), min(end, match.end() + 500))
         closing = self.text.rfind(r"\end{", match.end(), end)
-        if name in vocabulary.CODE and header and header.end() < closing:
+        if name in vocabulary.CODE and header and self.text[header.end() : max(closing, 0)].strip():
             language = header[1] or header[2] or ("python" if name.startswith("py") else "")
             first, last = self.source_range(header.end(), closing)
             self.spans.append(Span("code", self.source[first:last], first, last, language=language.lower()))
