@@ -158,7 +158,7 @@ def test_wrong_code_is_refuted_once_on_its_line(name: str) -> None:
     assert finding.counterexample
 
 
-@pytest.mark.parametrize("name", ["climbing update", "reversed residual", "lost minus"])
+@pytest.mark.parametrize("name", ["sum against mean", "climbing update", "reversed residual", "lost minus"])
 def test_a_safe_repair_makes_the_code_hold(name: str) -> None:
     code, right, wrong = WRONG[name]
     assert {claim.verdict.confirmed for claim in audit(fixed(note(code.replace(right, wrong))))} == {True}

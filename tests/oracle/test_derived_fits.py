@@ -117,6 +117,7 @@ def test_collinear_columns_are_named() -> None:
 @pytest.mark.parametrize("model", ["ridge", "lasso"])
 def test_a_penalty_makes_collinear_columns_well_posed(model: str) -> None:
     assert fit(WITH_COPY, RESPONSE, model, penalty=3).verdict is Outcome.AGREES
+    assert fit(WITH_COPY[:3], RESPONSE[:3], model, penalty=0.1).verdict is Outcome.AGREES
 
 
 @pytest.mark.parametrize("gap", [1e-5, 1e-7, 1e-9, 1e-10])

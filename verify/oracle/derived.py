@@ -133,7 +133,7 @@ def _safe_rate(problem: Problem, coordinates: Coordinates, is_stochastic: bool) 
     """Half the reciprocal of the loss's largest curvature."""
     rows = np.sqrt(problem.weights)[:, None] * np.column_stack([np.ones(len(problem.weights)), coordinates.features])
     if is_stochastic:
-        return float(min(0.5 / (rows**2).sum(axis=1).max(), 2 / len(rows)))
+        return float(0.5 / (rows**2).sum(axis=1).max())
     ridge = np.r_[0, coordinates.penalty] if problem.ridge.any() else np.zeros(rows.shape[1])
     curvature = np.linalg.norm(rows.T @ rows + np.diag(ridge), 2)
     return float((2 if problem.family is LOGIT else 0.5) / curvature)

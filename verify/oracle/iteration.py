@@ -53,17 +53,19 @@ def iterate_by_sample(
 ) -> Run:
     """Shuffled passes over the samples with a falling step size. The path holds the mean iterate of each pass."""
     rng = np.random.default_rng(0)
-    passes = max(3, _SAMPLE_STEPS // samples)
+    passes = max(10, _SAMPLE_STEPS // samples)
+    # Even the sum of a whole pass's steps must end up short.
+    fall = 1 / max(samples / 10, 100)
     path, point = [start], start
     for done in range(passes):
         total = np.zeros_like(start)
         for at, sample in enumerate(rng.permutation(samples)):
-            point = step(point, int(sample), rate / (1 + 20 * (done + at / samples) / passes))
+            point = step(point, int(sample), rate * fall ** ((done + at / samples) / passes))
             total += point
         if not abs(point).max() <= radius:
             return Run("ran away", [*path, point] if np.isfinite(point).all() else path)
         path.append(total / samples)
-    return Run("settled", path)
+    return Run("unsettled", path)
 
 
 def stiffness(step: Step, point: Array) -> float:

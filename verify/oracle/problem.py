@@ -63,7 +63,10 @@ class Problem:
         if self.family is not LINEAR:
             return self.family.model(self.response, self.design, check_rank=False)
         scale = np.sqrt(self.weights)
-        return OLS(scale * self.response, scale[:, None] * self.design, hasconst=False)
+        # Its ridge is wrong with fewer rows than columns. Rows of zeros cure that, and leave the loss as it is.
+        rows = (0, max(0, self.design.shape[1] - len(scale)))
+        design = np.pad(scale[:, None] * self.design, (rows, (0, 0)))
+        return OLS(np.pad(scale * self.response, rows), design, hasconst=False)
 
     def score(self, theta: Array) -> Array:
         """Minus the gradient of the loss and the ridge penalty."""
@@ -120,7 +123,7 @@ class Problem:
         return optimum
 
     def _estimate(self) -> Any:
-        penalty, count = self.ridge + self.lasso, len(self.response)
+        penalty, count = self.ridge + self.lasso, len(self.model.endog)
         if not penalty.any():
             return self._fit_unpenalised().params
         if self.lasso.any() and (self.ridge.any() or self.family is not LINEAR):

@@ -48,9 +48,18 @@ class Assessment:
 
     def counterexample(self, training: Training, sign: int) -> Counterexample | None:
         """Where the code, on the left, differs from the derivative with this sign."""
+        # A reader expects a penalty's strength to be positive.
+        scalars = [name for name, axes in self.readings[0].shapes.items() if not axes]
+        return self._compare(training, sign, dict.fromkeys(scalars, Trait.POSITIVE)).counterexample
+
+    def is_exact(self, training: Training) -> bool:
+        """Whether the multiple is 1 or -1."""
+        return self._compare(training, self.sign, {}).holds
+
+    def _compare(self, training: Training, sign: int, traits: Mapping[str, Trait]) -> Comparison:
         reading = self.readings[0]
         slope = reading.slope if sign > 0 else neg(reading.slope)
-        return compare(reading.claimed, slope, _setting(reading, training, {})).counterexample
+        return compare(reading.claimed, slope, _setting(reading, training, traits))
 
 
 def assess(training: Training, loss: Value, claimed: Value, functions: Mapping[str, Routine]) -> Assessment:

@@ -1,7 +1,7 @@
 """One block of code, with the trainings in it and the search for an edit that repairs one."""
 
 import ast
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -23,6 +23,13 @@ class Question:
     training: int
     loss: int
     is_update: bool
+
+
+@dataclass(frozen=True)
+class Remedy:
+    edit: CodeEdit
+    is_exact: bool
+    """It leaves the derivative itself, and not just a multiple."""
 
 
 @dataclass(frozen=True)
@@ -74,28 +81,31 @@ class Block:
                 value = value.operands[0]
         return value
 
-    def repairs(self, question: Question, found: Assessment, sign: int, *, in_loss: bool = False) -> Iterator[CodeEdit]:
-        """Edits, of one side alone, after which the question has this answer."""
+    def best_edit(self, question: Question, found: Assessment, sign: int, *, in_loss: bool = False) -> Remedy | None:
+        """An edit, of one side alone, after which the question has this answer."""
         _, loss, claimed = self.parts(question)
         edited, kept = (loss, claimed) if in_loss else (claimed, loss)
-        shared = self._statements(kept)
+        shared, count = self._statements(kept), _sample_count(edited, found)
         statements = [statement for statement in self._statements(edited) if statement not in shared]
-        count = _sample_count(edited, found)
-        for edit in islice(
-            (e for statement in statements for e in edits_of(statement, self.source, count)), _MAX_EDITS
-        ):
-            if (changed := self.after(edit)) and changed.answers(question) == sign:
-                yield edit
+        edits = (edit for statement in statements for edit in edits_of(statement, self.source, count))
+        best = None
+        for edit in islice(edits, _MAX_EDITS):
+            remedy = self._try(edit, question, sign)
+            # An update has a step size, so it is never the exact derivative.
+            if remedy and (remedy.is_exact or question.is_update):
+                return remedy
+            best = best or remedy
+        return best
 
-    def after(self, edit: CodeEdit) -> "Block | None":
-        source = parse_code(edit.applied(self.source.text))
-        return Block(source, self.elsewhere) if source else None
-
-    def answers(self, question: Question) -> int:
+    def _try(self, edit: CodeEdit, question: Question, sign: int) -> Remedy | None:
+        if (source := parse_code(edit.applied(self.source.text))) is None:
+            return None
+        changed = Block(source, self.elsewhere)
         try:
-            return self.assess(question).sign
+            found = changed.assess(question)
         except IndexError:
-            return 0
+            return None
+        return Remedy(edit, found.is_exact(changed.parts(question)[0])) if found.sign == sign else None
 
     def _statements(self, value: Value) -> list[ast.stmt]:
         """Those of this block that the value is computed by, nearest first."""

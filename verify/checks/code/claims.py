@@ -160,12 +160,15 @@ class Review:
         claim = self.claim(claimed, Verdict.REFUTED, f"{self.subject(claimed)} {verb} `{loss.name}`.")
         claim = replace(claim, assumptions=_assumptions(found), counterexample=found.counterexample(training, sign))
         # Every edit that passes leaves a multiple of the same gradient, so only one in the loss is a rival.
-        edit = next(self.block.repairs(question, found, sign), None)
-        rival = next(self.block.repairs(question, found, sign, in_loss=True), None) if found.differs else None
-        if edit is None:
-            return replace(claim, repair=rival and self.repair(rival, f", in `{loss.name}`", is_safe=False))
-        repair = self.repair(edit, f", or else change `{loss.name}`" * bool(rival), is_safe=rival is None)
-        return replace(claim, fault=self.page.place(edit.start, edit.end), repair=repair)
+        own = self.block.best_edit(question, found, sign)
+        rival = self.block.best_edit(question, found, sign, in_loss=True) if found.differs else None
+        if own is None:
+            return replace(
+                claim, repair=self.repair(rival.edit, f", in `{loss.name}`", is_safe=False) if rival else None
+            )
+        is_safe = rival is None or (own.is_exact and not rival.is_exact)
+        repair = self.repair(own.edit, "" if is_safe else f", or else change `{loss.name}`", is_safe=is_safe)
+        return replace(claim, fault=self.page.place(own.edit.start, own.edit.end), repair=repair)
 
     def repair(self, edit: CodeEdit, remark: str, *, is_safe: bool) -> Repair:
         text = edit.applied(self.block.source.text)

@@ -71,7 +71,7 @@ def _translate(training: Training, loss: Value, claimed: Value, translator: Tran
         slope=node("diff", total.entry(), entry),
         claimed=minus(term, entry) if claimed is training.update else term,
         shapes=translator.shapes,
-        oddness=translator.oddness + (SQUARE in translator.shapes.values()),
+        oddness=translator.oddness + 2 * (SQUARE in translator.shapes.values()),
         doubts=frozenset(translator.doubts),
     )
 
