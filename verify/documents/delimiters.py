@@ -159,7 +159,7 @@ def _is_between_formulas(body: str, following: str) -> bool:
         return False
     bare = _outside_groups(body)
     if _CHINESE.search(bare):
-        return prose_words(bare) > 0 and (opens_next and bool(_CHINESE.match(body[-1])) or not _NOTATION.search(body))
+        return prose_words(bare) > 0 and ((opens_next and bool(_CHINESE.match(body[-1]))) or not _NOTATION.search(body))
     lopsided = opens_next and body[-1].isspace() and not body[0].isspace()
     return prose_words(bare) >= (1 if lopsided or not _NOTATION.search(body) else 3)
 

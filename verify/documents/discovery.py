@@ -11,7 +11,7 @@ from verify.documents.files import read_supporting_file
 from verify.documents.formats import SUFFIXES, format_of
 
 if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+    from pathspec import GitIgnoreSpec, Pattern
 
     Rules = tuple[tuple[Path, GitIgnoreSpec], ...]
 
@@ -89,7 +89,7 @@ def _rules(folder: Path, patterns: list[str]) -> Rules:
         return ()
     from pathspec import GitIgnoreSpec
 
-    valid = []
+    valid: list[Pattern] = []
     for pattern in patterns:
         try:
             valid += GitIgnoreSpec.from_lines([pattern]).patterns

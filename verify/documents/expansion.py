@@ -19,6 +19,7 @@ _ARGUMENT_COUNTS = {
     **{f"\\{name}": 2 for name in ("frac", "dfrac", "tfrac", "binom")},
     **{f"\\{name}": 1 for name in ("sqrt", "hat", "widehat", "bar", "overline", "tilde", "widetilde", "vec", "dot")},
 }
+_SECOND_ARGUMENT = re.compile(r"\s*(?:\w|\\[a-zA-Z]++|\{(?:[^{}]|\{[^{}]{0,80}\}){0,200}+\})\s*(\\[a-zA-Z]+)")
 _PARAMETERS = {f"#{number}": number - 1 for number in range(1, 10)}
 
 
@@ -62,7 +63,15 @@ class Expansion:
                 load(file)
 
     def _takes_bare_macro(self, name: str) -> bool:
-        return name in _ARGUMENT_COUNTS and self._stream.peek() in self._macros.table
+        stream = self._stream
+        if name not in _ARGUMENT_COUNTS:
+            return False
+        if stream.peek() in self._macros.table:
+            return True
+        if _ARGUMENT_COUNTS[name] == 1:
+            return False
+        second = _SECOND_ARGUMENT.match(stream.text, stream.at)
+        return bool(stream.pending) or (second is not None and second[1] in self._macros.table)
 
     def _expand(self, first: Token) -> None:
         stream = self._stream
@@ -109,10 +118,15 @@ class Expansion:
         tokens: list[Token] = []
         for _ in range(_ARGUMENT_COUNTS[command.text]):
             macro = self._macros.table.get(self._stream.peek())
-            if macro is None or macro.parameters:
+            if macro and macro.parameters:
                 break
-            name = self._stream.take_visible()
-            tokens += [Token("{", name.start, name.end, 1), name, Token("}", name.start, name.end, 1)]
+            already_taken = len(self._stream.taken)
+            argument = self._stream.argument()
+            if macro:
+                (name,) = argument
+                tokens += [Token("{", name.start, name.end, 1), name, Token("}", name.start, name.end, 1)]
+            else:
+                tokens += self._stream.taken[already_taken:]
         self._emit(command)
         self._stream.push(tokens)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from verify.documents import vocabulary
 from verify.documents.delimiters import OPENING
@@ -20,7 +21,8 @@ _SILENT = (
 )
 _MARKUP = re.compile(
     rf"(?P<kept>\\(?:eq|c|auto)?ref\{{[^{{}}]{{0,100}}\}})|\\(?P<escaped>[%$&#_{{}}])"
-    rf"|\\begin[ \t]*\{{(?P<opened>[^{{}}]{{1,40}})\}}(?:(?<=tabular\}}|inipage\}}|\{{column\}}){_OPTIONS}{_GROUP}|\[[htbpH!]+\])?"
+    rf"|\\begin[ \t]*\{{(?P<opened>[^{{}}]{{1,40}})\}}"
+    rf"(?:(?<=tabular\}}|inipage\}}|\{{column\}}){_OPTIONS}{_GROUP}|\[[htbpH!]+\])?"
     rf"|\\end[ \t]*\{{(?P<closed>[^{{}}]{{1,40}})\}}|(?P<item>\\(?:item|par)(?![a-zA-Z]){_OPTIONS})"
     rf"|\\(?:{_SILENT})\*?{_OPTIONS}{_GROUP}|\\verb\*?(?P<bar>[^a-zA-Z\s]).{{0,300}}?(?P=bar)"
     rf"|(?P<space>\\\\{_OPTIONS}|\\[ ,;\n]|[~&])|\\[a-zA-Z@]+\*?(?:<[^<>\n]{{0,40}}>)?|\\.|[{{}}\x01-\x08]"
@@ -68,6 +70,10 @@ class LatexReader(Reader):
     def add_formula(self, kind: SpanKind, start: int, end: int) -> None:
         if span := traced_span(kind, self.traced, start, end):
             self.spans.append(span)
+
+    def add_unreadable(self, kind: SpanKind, start: int, end: int, problem: str) -> None:
+        if span := traced_span(kind, self.traced, start, end):
+            self.spans.append(replace(span, problem=problem))
 
     def on_ensured(self, match: re.Match[str]) -> int:
         depth = 0

@@ -115,6 +115,8 @@ def _def(stream: Stream) -> list[Definition]:
     parts: list[list[str]] = [[]]
     while stream.peek() != "{":
         text = stream.take_visible().text
+        if text in DEFINERS or text == "}":
+            raise Malformed
         if text[0] == "#":
             parts.append([])
         else:

@@ -24,7 +24,7 @@ BLOCKS = (
 )
 INLINES = (
     r"(?P<comment><!--)|(?P<script><(?P<tag>script|style|pre|code)\b[^<>]{0,300}>)"
-    r"|(?P<role>(?:\$|\{math\}|:math:)`(?P<latex>[^`]{1,20000}+)`\$?)"
+    r"|(?P<role>(?:\$|\{math\}|:math:)`(?P<latex>[^`]++)`\$?)"
     r"|(?P<quoted>`++)"
     rf"|(?P<formula>{OPENING}|\\\\[\[(])|\\[^a-zA-Z]|\]\([^()\s]{{0,500}}+\)"
 )
@@ -65,7 +65,7 @@ _MARKUP = re.compile(
 def _unmark(match: re.Match[str]) -> str:
     if match["cited"]:
         return rf"\eqref{{{match['cited']}}}"
-    return match["escaped"] or (match["linked"] or "").strip("*_`")
+    return match["escaped"] or _MARKUP.sub(_unmark, match["linked"] or "")
 
 
 class MarkdownReader(Reader):
@@ -77,6 +77,7 @@ class MarkdownReader(Reader):
         macros.define(Definition(name, Macro((meaning,), final=True)) for name, meaning in _ESCAPES.items())
         self._missing: set[str] = set()
         self._open_fences: list[str] = []
+        self._indented_until = 0
         if front := _FRONT_MATTER.match(text):
             macros.define(embedded_definitions(front[1]))
             if title := _TITLE.search(text, 0, front.end()):
@@ -110,6 +111,14 @@ class MarkdownReader(Reader):
         if at < 0:
             self._missing.add(closing)
         return at
+
+    def _closing_fence(self, ticks: str, start: int) -> re.Match[str] | None:
+        if ticks in self._missing:
+            return None
+        closing = re.compile(rf"^[ \t>]*+{ticks}{ticks[0]}*+[ \t]*$", re.M).search(self.text, start)
+        if closing is None:
+            self._missing.add(ticks)
+        return closing
 
     def on_heading(self, match: re.Match[str]) -> int:
         start = match.start("title")
@@ -164,10 +173,13 @@ class MarkdownReader(Reader):
 
     def on_indented(self, match: re.Match[str]) -> int:
         """Indentation makes code, unless it continues a list or holds what is plainly mathematics."""
+        if match.start() < self._indented_until:
+            return match.end()
         previous = self.text[max(match.start() - 2000, 0) : match.start()].rstrip().rpartition("\n\n")[2]
         if self._open_fences or any(map(_CONTAINER.match, previous.split("\n"))):
             return match.end()
         block = _INDENTED.match(self.text, match.start())
+        self._indented_until = block.end() if block else 0
         if not block or not block[0].strip() or re.search(r"\$\$|(?<!\w)\$[^$\n]+\$(?!\w)|\\begin\{|\\frac", block[0]):
             return match.end()
         end = match.start() + len(block[0].rstrip())
@@ -188,7 +200,7 @@ class MarkdownReader(Reader):
         if is_directive or (ticks[0] == ":" and names[0] != "math"):
             self._open_fences.append(ticks[:3])
             return self.add_label(label_of(names[0].partition("-")[0]), match.start(), start)
-        closing = re.compile(rf"^[ \t>]*+{ticks}{ticks[0]}*+[ \t]*$", re.M).search(self.text, start)
+        closing = self._closing_fence(ticks, start)
         end, resume = closing.span() if closing else (len(self.text), len(self.text))
         self.claim(match.start(), resume)
         if names[0] != "math":

@@ -24,7 +24,8 @@ _NAMED_MAIN = re.compile(
     r"%[ \t]*![ \t]*TEX[ \t]+root[ \t]*=[ \t]*([^\n]+)|\\documentclass\[([^\]]+)\]\{subfiles\}", re.I
 )
 _PAGE_INPUT = re.compile(
-    r"(?:\{\{< include |\{include\} |\.\. include:: |child ?= ?|before_body: |in_header: |include-(?:in-header|before-body): )"
+    r"(?:\{\{< include |\{include\} |\.\. include:: |child ?= ?"
+    r"|before_body: |in_header: |include-(?:in-header|before-body): )"
     r"[\"']?([\w./-]{1,200})"
 )
 
@@ -52,11 +53,7 @@ def _read_outline(file: Path, *_stamp: int) -> _Outline:
 
 
 def page_inputs(text: str) -> list[Input]:
-    return (
-        [Input(name) for name in _PAGE_INPUT.findall(text)]
-        if "includ" in text or "child" in text or "_body" in text or "in_header" in text
-        else []
-    )
+    return [Input(name) for name in _PAGE_INPUT.findall(text)]
 
 
 def _marked_root(folder: Path) -> Path | None:
@@ -120,7 +117,8 @@ def tex_context(note: Path, text: str) -> tuple[Project, list[Definition]]:
     if not _CLASS.search(text):
         named = _named_main(note, text)
         for main in (*named, *_main_files_near(note)):
-            project, definitions = Project(main), []
+            project = Project(main)
+            definitions: list[Definition] = []
             for item in project.walk(project.main):
                 if item == note:
                     return project, definitions

@@ -100,9 +100,7 @@ class Reader(ABC):
 
     def add_unreadable(self, kind: SpanKind, start: int, end: int, problem: str) -> None:
         text = self.text[start:end].rstrip()[:MAX_FORMULA_LENGTH]
-        first, last = self.source_range(start, start + len(text))
-        origins = None if last - first == len(text) else ((first, last),) * len(text)
-        self.spans.append(Span(kind, text.translate(_MARKERS), first, last, origins, problem=problem))
+        self.spans.append(Span(kind, text, *self.source_range(start, start + len(text)), problem=problem))
 
     def kind(self, start: int, end: int) -> SpanKind:
         """Of the formula at `text[start:end]`, delimiters included."""

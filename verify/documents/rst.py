@@ -26,10 +26,11 @@ class RstReader(Reader):
     pattern = re.compile(
         r"^(?:(?P<directive>[ \t]*+\.\.[ \t]+verify:(?P<words>[^\n]*))"
         r"|(?P<block>(?P<indent>[ \t]*+(?:[-*+] |\d{1,3}\. )?)\.\.(?:[ \t]+(?P<name>[\w:-]{1,40}?)::|(?=\s)))"
-        rf"|(?P<heading>(?P<over>{_RULE}{{3,}}+\n[ \t]*+)?(?P<title>[^\s=~^-][^\n]{{0,200}}+)\n(?P<rule>{_RULE})(?P=rule){{2,}}+[ \t]*$)"
+        rf"|(?P<heading>(?P<over>{_RULE}{{3,}}+\n[ \t]*+)?(?P<title>[^\s=~^-][^\n]{{0,200}}+)\n"
+        rf"(?P<rule>{_RULE})(?P=rule){{2,}}+[ \t]*$)"
         r"|(?P<doctest>[ \t]*+>>> [^\n]*+(?:\n[^\n]++)*+))"
-        r"|(?P<literal>::\n(?=[ \t]*\n))|``[^`]{1,500}+``"
-        r"|(?P<role>(?P<before>:[\w:-]{1,30}:)?`(?P<latex>[^`]{1,20000}+)`(?P<after>:math:|_)?)"
+        r"|(?P<literal>::\n(?=[ \t]*\n))|``[^\n]{1,500}?``(?!`)"
+        r"|(?P<role>(?P<before>:[\w:-]{1,30}:)?`(?P<latex>(?:[^`\n]|\n(?!\n))++)`(?P<after>:math:|_)?)"
         r"|(?P<formula>\$\$|\$)|\\.",
         re.M,
     )

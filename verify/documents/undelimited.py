@@ -31,6 +31,7 @@ _ENUMERATOR = re.compile(
 )
 _EVENT = re.compile(r"[A-Za-z]\([^()=]{1,20}=[^()]{1,60}\)(?=\s*=)")
 _ENDS_IN_FUNCTION = re.compile(rf"[a-zA-Z]?(?:{'|'.join(sorted(FUNCTIONS))})[a-zA-Z]?")
+_AFTER_A_SYMBOL = ("is", "and", "be", "has", "are", "or")
 _IN_WORDS = "part of it is written in words"
 
 
@@ -89,28 +90,26 @@ def _settle_words(pieces: list[_Piece]) -> None:
 
 def _is_symbolic(before: _Piece, piece: _Piece, after: _Piece) -> bool:
     word = piece.text
-    joins_left = before.role in ("relation", "operator")
-    joins_right = after.role in ("relation", "operator")
     touches_left = before.end == piece.start and before.role in ("operand", "close", "operator", "relation")
     touches_right = after.start == piece.end and after.role in ("open", "operator", "relation", "operand")
+    joins_left, joins_right = _is_sign(before), _is_sign(after)
     if word in ("a", "A", "I"):
-        is_article = after.start > piece.end and (after.role == "word" or not (joins_left or joins_right))
-        names_symbol = after.text in ("is", "and", "be", "has", "are", "or") or (word == "A" and before.text.islower())
-        return not is_article or names_symbol or joins_left or touches_left or after.role in ("prose", "close")
+        names_symbol = after.text in _AFTER_A_SYMBOL or (word == "A" and before.text.islower())
+        return after.role != "word" or names_symbol or joins_left or touches_left
     if len(word) == 1 or (before.text in "^_" and touches_left) or (after.text in "^_" and touches_right):
         return True
+    is_term = joins_left and (joins_right or after.text == "\n") and before.text != "-"
     if word.lower() in COMMON:
-        return (joins_left and (joins_right or after.text == "\n") and "-" not in (before.text, after.text)) or (
-            len(word) == 2 and (touches_left or touches_right) and (joins_left or joins_right) and before.text != "-"
-        )
+        is_glued = (touches_left and joins_left and before.text != "-") or (touches_right and joins_right)
+        return is_term or (len(word) == 2 and (before.text == "+" or (is_glued and after.text != "-")))
     if not is_prose_word(word) or _ENDS_IN_FUNCTION.fullmatch(word):
         return len(word) <= 3 or joins_left or joins_right or touches_right or word.lower() in FUNCTIONS
-    is_called = touches_right and after.role == "open"
-    return (
-        after.text in ("=", ":=")
-        or (is_called and (joins_left or before.role == "prose"))
-        or (joins_left and joins_right and before.text != "-")
-    )
+    is_called = touches_right and after.role == "open" and (joins_left or before.role == "prose")
+    return after.text in ("=", ":=") or is_called or is_term
+
+
+def _is_sign(piece: _Piece) -> bool:
+    return piece.role in ("relation", "operator")
 
 
 def _pair_brackets(pieces: list[_Piece]) -> None:
@@ -159,11 +158,10 @@ def _trimmed(run: list[_Piece], before: _Piece | None) -> list[_Piece]:
         first, last = run[low], run[high - 1]
         # A relation after words has those words, not the formula before them, as its left side.
         follows_words = first.role == "relation" and _is_word(before)
+        starts_word = last.text in FUNCTIONS or (high - low == 2 and last.text == "-")  # "log loss", "x-axis"
         if first.role in ("comma", "stop", "close") or follows_words or _pairs_outside(first, first, last):
             low += 1
-        elif last.role in ("comma", "stop", "open") or _pairs_outside(last, first, last) or last.text in FUNCTIONS:
-            high -= 1
-        elif high - low == 2 and last.text == "-":
+        elif last.role in ("comma", "stop", "open") or _pairs_outside(last, first, last) or starts_word:
             high -= 1
         else:
             break
