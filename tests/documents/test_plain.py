@@ -17,6 +17,7 @@ def spans(text: str, *kinds: str) -> list[Span]:
         (r"Then l = nlog\sigma + exp(-t) dx holds", [r"l = nlog\sigma + exp(-t) dx"]),
         (r"Hence loss = \sum_i e_i^2. Next", [r"loss = \sum_i e_i^2"]),
         (r"Since y = ax + by we are done", ["y = ax + by"]),
+        (r"Take the OLS \beta = 2 here", [r"\beta = 2"]),
         (r"where A is symmetric and I think so", ["A"]),
         ("已知θ²≤1且f（x）＝x²（见上）", ["θ²≤1", "f（x）＝x²"]),
         (r"记f(x;w)=x_{\text{总 和}}；完", [r"f(x;w)=x_{\text{总 和}}"]),

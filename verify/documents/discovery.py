@@ -11,7 +11,7 @@ from verify.documents.files import read_supporting_file
 from verify.documents.formats import SUFFIXES, format_of
 
 if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec, Pattern
+    from pathspec import GitIgnoreSpec
 
     Rules = tuple[tuple[Path, GitIgnoreSpec], ...]
 
@@ -89,13 +89,13 @@ def _rules(folder: Path, patterns: list[str]) -> Rules:
         return ()
     from pathspec import GitIgnoreSpec
 
-    valid: list[Pattern] = []
+    spec = GitIgnoreSpec.from_lines([])
     for pattern in patterns:
         try:
-            valid += GitIgnoreSpec.from_lines([pattern]).patterns
+            spec += GitIgnoreSpec.from_lines([pattern])
         except ValueError:
             continue  # As in git, a malformed pattern matches nothing.
-    return ((folder, GitIgnoreSpec(valid)),)
+    return ((folder, spec),)
 
 
 def _matches(rules: Rules, place: Path, is_folder: bool = False) -> bool:

@@ -36,8 +36,10 @@ def decode(content: bytes, path: str) -> Decoded:
     # Mathematics looks like noise to the detector, so it may neither reject a reading nor outrank valid UTF-8.
     matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
     match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
-    if match is None or "\0" in str(match):
+    if match is None:
         raise UnreadableFile(f"{path}: is not a text file in UTF-8, UTF-16 with a BOM, GB18030 or Windows-1252")
+    if "\0" in str(match):
+        raise UnreadableFile(f"{path}: is not a text file: it holds a NUL character")
     return Decoded(str(match), "utf_8" if match.encoding == "ascii" else match.encoding)
 
 

@@ -103,7 +103,9 @@ def _is_symbolic(before: _Piece, piece: _Piece, after: _Piece) -> bool:
         is_glued = (touches_left and joins_left and before.text != "-") or (touches_right and joins_right)
         return is_term or (len(word) == 2 and (before.text == "+" or (is_glued and after.text != "-")))
     if not is_prose_word(word) or _ENDS_IN_FUNCTION.fullmatch(word):
-        return len(word) <= 3 or joins_left or joins_right or touches_right or word.lower() in FUNCTIONS
+        # Three letters that stand apart after a word are an abbreviation, as in "the OLS \beta".
+        is_product = len(word) == 2 or (len(word) == 3 and before.role != "prose")
+        return is_product or joins_left or joins_right or touches_right or word.lower() in FUNCTIONS
     is_called = touches_right and after.role == "open" and (joins_left or before.role == "prose")
     return after.text in ("=", ":=") or is_called or is_term
 
