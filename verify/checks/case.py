@@ -1,0 +1,206 @@
+"""One step under examination, and the search for the definitions under which it holds."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from verify.checks.evaluation.compare import Comparison, compare
+from verify.checks.evaluation.evaluator import Budget
+from verify.documents.model import Document
+from verify.meaning.definitions import Definition, TooLarge, Unfolding, variable_of
+from verify.meaning.instance import Instance, Variation, instantiate
+from verify.meaning.scope import Scope, View
+from verify.meaning.shapes import ShapeError
+from verify.meaning.steps import Step
+from verify.syntax.letters import unbold
+from verify.terms import Term, node
+
+MOST_UNFOLDINGS = 48
+MOST_TRIALS = 10
+
+Plan = tuple[Definition, ...]
+Test = Callable[[Instance, Budget], Comparison]
+
+
+def equal(instance: Instance, budget: Budget) -> Comparison:
+    return compare(instance.left, instance.right, instance.setting, budget)
+
+
+@dataclass(frozen=True)
+class Question:
+    left: Term
+    right: Term
+    test: Test = equal
+    variation: Variation = field(default_factory=Variation)
+    related: bool = True
+
+
+@dataclass(frozen=True)
+class Attempt:
+    plan: Plan
+    left: Term
+    right: Term
+    constraints: tuple[Term, ...]
+    used: tuple[Definition, ...]
+    open: tuple[Definition, ...]
+    """Those that could still be applied."""
+    required: tuple[Definition, ...]
+    gap: frozenset[str]
+    """What only one side mentions."""
+    instance: Instance | None = None
+    comparison: Comparison = field(default_factory=Comparison)
+    mismatch: bool = False
+    """The shapes cannot match."""
+
+    @property
+    def is_complete(self) -> bool:
+        return all(each.special or each.under_chance or each.section < 0 for each in self.open)
+
+
+@dataclass
+class Outcome:
+    question: Question
+    attempts: list[Attempt] = field(default_factory=list)
+
+    @property
+    def success(self) -> Attempt | None:
+        return self.attempts[-1] if self.attempts and self.attempts[-1].comparison.holds else None
+
+    @property
+    def closest(self) -> list[Attempt]:
+        """The failures in which the sides were most alike, the best first."""
+        failures = [each for each in self.attempts if each.comparison.fails or each.mismatch]
+        return sorted(failures, key=lambda each: (each.mismatch, len(each.gap), not each.is_complete, len(each.plan)))
+
+
+@lru_cache(maxsize=4096)
+def atoms(term: Term) -> frozenset[str]:
+    """The symbols and unknown quantities that a term is made of."""
+    found = {unbold(name) for name in term.free if name not in "ijk" and name[0] != "#"}
+    for part in term.walk():
+        if part.op in ("call", "opaque"):
+            found.add(unbold(part.name))
+        elif part.op == "density":
+            found.add(f"{part.name}({', '.join(sorted(map(variable_of, part.args[0].args)))})")
+    return frozenset(found)
+
+
+class Case:
+    def __init__(self, step: Step, scope: Scope, document: Document) -> None:
+        self.step = step
+        self.scope = scope
+        self.document = document
+        self.view = View(scope, step)
+        self.budget = Budget()
+        self.left, self.right = step.left.term, step.right.term
+
+    def question(self, test: Test = equal) -> Question:
+        return Question(self.left, self.right, test)
+
+    def search(self, question: Question) -> Outcome:
+        outcome = Outcome(question)
+        for attempt in self._unfoldings(question):
+            outcome.attempts.append(self._tried(attempt, question))
+            if outcome.success or len(outcome.attempts) >= MOST_TRIALS or self.budget.steps < 0:
+                break
+        return outcome
+
+    def holds_for(self, left: Term) -> bool:
+        """Whether the step's equality would hold with another left side."""
+        return self.search(Question(left, self.right)).success is not None
+
+    def replay(self, plan: Plan, question: Question) -> Attempt | None:
+        """Ask another question under the same definitions."""
+        for _ in range(12):
+            attempt = self.unfolded(plan, question)
+            if attempt is None or not attempt.required:
+                return attempt and self._tried(attempt, question)
+            plan += attempt.required[:1]
+        return None
+
+    def unfolded(self, plan: Plan, question: Question) -> Attempt | None:
+        unfolding = Unfolding(plan, self.view.options, self.view.depends)
+        try:
+            left, right, *constraints = map(unfolding.term, (question.left, question.right, *question.variation.constraints))
+        except TooLarge:
+            return None
+        gap = atoms(left) ^ atoms(right)
+        return Attempt(plan, left, right, tuple(constraints), tuple(unfolding.used), tuple(unfolding.open), tuple(unfolding.required), gap)
+
+    def _tried(self, attempt: Attempt, question: Question) -> Attempt:
+        names = attempt.left.free | attempt.right.free
+        stated = tuple(each for each in self.scope.assumed + self._supposed() if each.free <= names)
+        variation = replace(question.variation, constraints=attempt.constraints + stated)
+        try:
+            instance = instantiate(attempt.left, attempt.right, self.scope, variation, related=question.related)
+        except ShapeError as error:
+            return replace(attempt, comparison=Comparison(reason=str(error)), mismatch=True)
+        return replace(attempt, instance=instance, comparison=question.test(instance, self.budget))
+
+    def _supposed(self) -> list[Term]:
+        """The inequalities that this sentence puts on its symbols."""
+        return [
+            node("rel", step.left.term, step.right.term, name=step.relation.name)
+            for chain in self.step.chain.neighbours
+            if chain is not self.step.chain and chain.role == "supposes"
+            for step in chain.steps
+            if step.is_complete and step.relation.name in ("<", ">", "<=", ">=", "!=")
+            if all(part.op in ("sym", "num", "add", "neg", "mul", "div", "bars") for side in (step.left, step.right) for part in side.term.walk())
+        ][:4]
+
+    def _unfoldings(self, question: Question) -> Iterator[Attempt]:
+        """Best first: the fewer symbols that only one side has, the likelier the step is to hold."""
+        queue: list[tuple[int, int, Attempt]] = []
+        seen: set[frozenset[Definition]] = set()
+        tried: set[tuple[Term, Term]] = set()
+
+        def offer(plan: Plan) -> None:
+            if frozenset(plan) in seen or len(seen) >= MOST_UNFOLDINGS:
+                return
+            seen.add(frozenset(plan))
+            if attempt := self.unfolded(plan, question):
+                heapq.heappush(queue, (-1 if attempt.required and len(seen) < 24 else len(attempt.gap), len(seen), attempt))
+
+        offer(())
+        while queue:
+            attempt = heapq.heappop(queue)[2]
+            if attempt.required:
+                attempt = self._forced(attempt, question, offer) or attempt
+            if attempt.required or (attempt.left, attempt.right) in tried:
+                continue
+            tried.add((attempt.left, attempt.right))
+            yield attempt
+            for extra in self._moves(attempt):
+                offer(attempt.plan + extra)
+
+    def _forced(self, attempt: Attempt, question: Question, offer: Callable[[Plan], None]) -> Attempt | None:
+        """Take the first form of each symbol that must be unfolded, and keep the other forms for later."""
+        current: Attempt | None = attempt
+        others = []
+        while current and current.required and len(current.plan) < 24:
+            others += [(*current.plan, other) for other in current.required[1:]]
+            current = self.unfolded((*current.plan, current.required[0]), question)
+        for plan in others:
+            offer(plan)
+        return current
+
+    def _moves(self, attempt: Attempt) -> Iterator[Plan]:
+        has_chance = any(part.op in ("expect", "variance", "covariance") for side in (attempt.left, attempt.right) for part in side.walk())
+        usable = [
+            each
+            for each in attempt.open
+            if each not in attempt.plan and (has_chance or not each.under_chance)
+            if not each.special or not atoms(each.head).isdisjoint(attempt.gap) and unbold(each.head.name) in attempt.gap
+        ]
+        lopsided = [each for each in usable if not atoms(each.head).isdisjoint(attempt.gap) or each.head.op not in ("sym", "call")]
+        for group in (lopsided, [each for each in usable if not each.rewrite or each.head.op == "density"]):
+            best: dict[Term, Definition] = {}
+            for each in sorted(group, key=lambda each: len(atoms(each.value) - atoms(attempt.left) - atoms(attempt.right))):
+                best.setdefault(each.head, each)
+            if len(best) > 1:
+                yield tuple(best.values())
+        for each in dict.fromkeys(lopsided + usable):
+            yield (each,)

@@ -1,0 +1,71 @@
+"""The stock conditions that an author may have left unsaid."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from verify.checks.case import Attempt, Case, Question
+from verify.meaning.instance import Instance, Variation
+from verify.meaning.laws import CENTRED, STANDARD
+from verify.meaning.setting import Trait
+from verify.syntax.letters import latex_of
+
+_MOST_CONDITIONS = 14
+
+
+def rescue(case: Case, attempt: Attempt, question: Question) -> tuple[Attempt, str] | None:
+    """A condition under which a failed step holds, in the words of an `assume` comment."""
+    for count, (variation, words) in enumerate(_conditions(attempt.instance) if attempt.instance else ()):
+        result = case.replay(attempt.plan, replace(question, variation=variation)) if count < _MOST_CONDITIONS else None
+        if result and result.comparison.holds:
+            return result, words
+    return None
+
+
+def _named(names: list[str]) -> str:
+    spelled = [latex_of(stem) + (f"_{{{label}}}" if label else "") for stem, _, label in (name.rstrip(STANDARD + CENTRED).partition("_") for name in names)]
+    return " and ".join(spelled) + (" is" if len(names) == 1 else " are")
+
+
+def _condition(names: list[str], *traits: Trait) -> tuple[Variation, str]:
+    return Variation(tuple((name, trait) for name in names for trait in traits)), f"{_named(names)} {' and '.join(traits)}"
+
+
+def _conditions(instance: Instance) -> Iterator[tuple[Variation, str]]:
+    setting = instance.setting
+    parts = [*instance.left.walk(), *instance.right.walk()]
+    free = instance.left.free | instance.right.free
+    symbols = [part for part in dict.fromkeys(parts) if part.op == "sym" and part.name in free and not setting.has(part.name, Trait.ARBITRARY, Trait.SIZE, Trait.INDEX)]
+    if instance.guessed_matrices:
+        yield Variation(commuting=True), f"{_named(list(instance.guessed_matrices))} scalars"
+    if densities := sorted({part.name for part in parts if part.op == "density"}):
+        yield _condition(densities, Trait.INDEPENDENT)[0], f"the variables of {_named(densities).rsplit(' ', 1)[0]} are independent"
+    if random := sorted(name for name in free if setting.has(name, Trait.RANDOM)):
+        yield _condition(random, Trait.INDEPENDENT)
+        yield _condition(random, Trait.INDEPENDENT, Trait.IDENTICAL)
+    moved = {part.args[1].name for part in parts if part.op == "diff"}
+    matrices = {part.name: part.shape[0] == part.shape[1] for part in symbols if part.shape and "1" not in part.shape}
+    square = [name for name, is_square in matrices.items() if is_square] + [part.name for part in symbols if len(part.args) == 2 and not part.shape]
+    square = [name for name in dict.fromkeys(square) if not setting.has(name, Trait.SYMMETRIC, Trait.DEFINITE)]
+    yield from (_condition([name], Trait.SYMMETRIC) for name in square)
+    inverted = {each.name for part in parts if part.op == "pow" and part.shape for each in part.walk()} | moved
+    if len(group := [name for name in square if name in inverted]) > 1:
+        yield _condition(group, Trait.SYMMETRIC)
+    transposed = {part.args[0].name for part in parts if part.op == "transpose"}
+    yield from (_condition([name], Trait.ORTHONORMAL) for name in matrices if name in transposed and name not in moved)
+    unknown = [part for part in symbols if not setting.has(part.name, Trait.BINARY, Trait.SIGN, Trait.SIMPLEX, Trait.CENTRED) and part.name not in matrices]
+    summed = {each.name for part in parts if part.op == "sum" for each in part.args[0].walk() if part.args[1] in each.args}
+    for name in dict.fromkeys(part.name for part in unknown if part.name in summed):
+        yield from (_condition([name], trait) for trait in (Trait.SIMPLEX, Trait.CENTRED))
+    labels = [part.name for part in unknown if (part.args or part.name in "ytz") and _has_any_sign(part.name, instance)]
+    for name in dict.fromkeys(labels + [part.name for part in parts if part.op == "call"]):
+        yield from (_condition([name], trait) for trait in (Trait.BINARY, Trait.SIGN))
+    signed = [name for name in dict.fromkeys(part.name for part in unknown) if _has_any_sign(name, instance)]
+    if signed and any(part.op in ("fn", "pow", "rel") and part.name not in ("exp", "log") and part.args[-1].name != "2" for part in parts):
+        yield from (_condition([name], Trait.POSITIVE) for name in signed[:3])
+        yield _condition(signed, Trait.POSITIVE)
+
+
+def _has_any_sign(name: str, instance: Instance) -> bool:
+    return not instance.setting.has(name, Trait.POSITIVE, Trait.UNIT, Trait.NEGATIVE)

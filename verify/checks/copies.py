@@ -1,0 +1,64 @@
+"""Finds lines that only copy an error which was already reported."""
+
+from dataclasses import replace
+
+from verify.checks import verdicts
+from verify.checks.case import Case, Outcome
+from verify.checks.edits import Evidence, changes
+from verify.checks.repair import find_fix, reread
+from verify.checks.verdicts import Fix, Ruling
+from verify.results import Place
+from verify.terms import Term
+
+_SMALLEST_COPY = 12
+
+
+def copied_error(case: Case, outcome: Outcome | None) -> Ruling | None:
+    """`outcome` is that of the step against the repaired text; None for a definition."""
+    return _verbatim(case) or (outcome and _carried(case, outcome))
+
+
+def _verbatim(case: Case) -> Ruling | None:
+    expression = case.step.right
+    for miscopy in case.scope.miscopies:
+        is_inner = miscopy.written.op == miscopy.repaired.op and miscopy.repaired.op not in ("mul", "neg", "add")
+        if not is_inner or miscopy.written not in case.right.walk() or sum(1 for _ in miscopy.written.walk()) < _SMALLEST_COPY:
+            continue
+
+        def repaired(term: Term, old: Term = miscopy.written, new: Term = miscopy.repaired) -> Term:
+            return new if term == old else term.map(repaired)
+
+        wanted = repaired(case.right)
+        for evidence in Evidence:
+            for change in changes(case.right, wanted, expression.formula.span.text, case.scope.lexicon, evidence, everywhere=True):
+                if change.term == wanted:
+                    edits = change.edits if reread(case, expression, change) == wanted else ()
+                    return verdicts.copied(case, Fix(expression, wanted, change.description, edits, change.start, change.end, miscopy.has_rival), miscopy.place)
+    return None
+
+
+def _carried(case: Case, outcome: Outcome) -> Ruling | None:
+    """The step is right about the text as it was written, and wrong about its repair."""
+    attempt = next((each for each in outcome.closest if not each.mismatch), None)
+    origin = attempt and _origin(case, outcome)
+    if not (attempt and origin):
+        return None
+    fix = find_fix(case, attempt, case.step.right, lambda term: replace(outcome.question, right=term), Evidence)
+    has_rival = any(each.place == origin and each.has_rival for each in case.scope.miscopies)
+    ruling = verdicts.refuted(case, "equality", attempt, f"This carries on the error on line {origin.line}.", fix and replace(fix, has_rival=has_rival), origin)
+    return ruling if fix else replace(ruling, fix=Fix(case.step.right, case.left, "", (), 0, 0))
+
+
+def _origin(case: Case, outcome: Outcome) -> Place | None:
+    left = case.step.left
+    if left.written and left.fault and case.search(replace(outcome.question, left=left.written)).success:
+        return left.fault
+    for attempt in outcome.closest[:2]:
+        for definition in attempt.used:
+            if definition.miswritten:
+                repaired, definition.value = definition.value, definition.miswritten[0]
+                result = case.replay(attempt.plan, outcome.question)
+                definition.value = repaired
+                if result and result.comparison.holds:
+                    return definition.miswritten[1]
+    return None

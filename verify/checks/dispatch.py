@@ -1,0 +1,27 @@
+"""Sends each step to the rule that knows its kind of claim."""
+
+from verify.checks.case import Case
+from verify.checks.rules import approximation, definition, equality, inequality, limit, limit_law, optimum, proportion, update
+from verify.checks.verdicts import Ruling
+from verify.meaning.facts import EQUALS
+
+
+def decide(case: Case) -> Ruling:
+    relation = case.step.relation.name
+    if case.step.chain.is_mistake:
+        return definition.check(case)
+    if relation in (*EQUALS, "←") and update.applies(case):
+        return update.check(case)
+    if relation == "→" or (relation == "≈" and (limit.approach_of(case.step) or case.step.chain.role == "supposes" and case.step.is_first)):
+        return limit.check(case)
+    if relation == "≈" or (relation in EQUALS and approximation.has_order(case.right) and case.right.op != "order"):
+        return approximation.check(case)
+    if relation == "∝" or (relation in EQUALS and any(map(proportion.has_constant, (case.left, case.right)))):
+        return proportion.check(case)
+    if relation in ("<", "<=", ">", ">="):
+        return inequality.check(case)
+    if relation not in EQUALS:
+        return definition.check(case)
+    if law := limit_law.statement(case):
+        return limit_law.check(case, *law)
+    return optimum.check(case) if optimum.applies(case) else equality.check(case)

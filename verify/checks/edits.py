@@ -1,0 +1,316 @@
+"""The small changes that might repair an expression: each gives the new term, and the change to the text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+
+from verify.meaning.lexicon import Lexicon
+from verify.syntax.brackets import TextEdit
+from verify.syntax.letters import is_bold, is_capital, latex_of, undecorated
+from verify.terms import ONE, TWO, ZERO, Term, add, div, fn, mul, neg, node, num, power, rational, sym
+
+
+class Evidence(IntEnum):
+    """How surely a step that this edit repairs was wrong, rather than resting on something that we missed."""
+
+    STRONG = 1
+    FAIR = 2
+    """A stock condition, such as symmetry, could explain it too."""
+    WEAK = 3
+    """It adds or removes a symbol, which an unstated fact could explain."""
+
+
+@dataclass(frozen=True)
+class Change:
+    term: Term
+    description: str
+    edits: tuple[TextEdit, ...]
+    start: int
+    end: int
+    is_slip: bool = False
+
+
+@dataclass(frozen=True)
+class Site:
+    """A node, and what an edit needs to know about its surroundings."""
+
+    term: Term
+    parent: Term | None
+    at: int
+    text: str
+    other: Term
+    """The other side of the step."""
+    lexicon: Lexicon
+    bound: tuple[str, ...]
+
+    @property
+    def source(self) -> str:
+        return self.text[self.term.start : self.term.end]
+
+    @property
+    def role(self) -> str:
+        return self.parent.op if self.parent else "side"
+
+    @property
+    def is_bracketed(self) -> bool:
+        inner = [arg for arg in self.term.args if arg.start >= 0]
+        return bool(inner) and _OPENING.match(self.source) is not None and self.term.start < inner[0].start and inner[-1].end < self.term.end
+
+    def rewritten(self, term: Term, description: str, new: str) -> Change:
+        return Change(term, description, (TextEdit(self.term.start, self.term.end, self.as_argument(new)),), self.term.start, self.term.end)
+
+    def wrapped(self, term: Term, description: str, before: str, after: str = "") -> Change:
+        start, end = self.term.start, self.term.end
+        if self.text[start - 1 : start] in ("^", "_"):
+            before, after = "{" + before, after + "}"
+        edits = [TextEdit(start, start, before)] * bool(before) + [TextEdit(end, end, after)] * bool(after)
+        return Change(term, description, tuple(edits), start, end)
+
+    def as_argument(self, new: str) -> str:
+        before = self.text[max(self.term.start - 6, 0) : self.term.start]
+        return f"{{{new}}}" if len(new) > 1 and re.search(r"([_^]|frac\w?|sqrt)$", before) else new
+
+    def enclosed(self, term: Term, description: str, before: str, after: str = "") -> Change:
+        """Like `wrapped`, with brackets where the node is a sum or, for a suffix, a product."""
+        is_loose = self.term.op in ("add", "neg") or (bool(after) and self.term.op in ("mul", "div", "sum", "pow", "fn"))
+        brackets = ("(", ")") if is_loose and not self.is_bracketed else ("", "")
+        return self.wrapped(term, description, before + brackets[0], brackets[1] + after)
+
+
+_OPENING = re.compile(r"(\\left|\\[bB]igg?l?)?\s*(\(|\[|\\\{)")
+Editor = Callable[[Site], Iterator[Change]]
+EDITORS: list[tuple[Evidence, Editor]] = []
+
+
+def editor(evidence: Evidence) -> Callable[[Editor], Editor]:
+    def register(function: Editor) -> Editor:
+        EDITORS.append((evidence, function))
+        return function
+
+    return register
+
+
+def _is_summand(site: Site) -> bool:
+    return site.role in ("side", "add") or (site.role in ("sum", "integral", "total", "expect") and site.at == 0)
+
+
+@editor(Evidence.STRONG)
+def sign(site: Site) -> Iterator[Change]:
+    term, text = site.term, site.text
+    if term.op == "neg":
+        if found := re.search("[-−–]", text[term.start : max(term.args[0].start, term.start + 1)]):
+            at = term.start + found.start()
+            is_infix = site.role == "add" and site.at > 0
+            yield Change(term.args[0], "change - to +" if is_infix else "remove the minus", (TextEdit(at, at + 1, "+" * is_infix),), at, at + 1)
+    elif site.role == "add" and site.at > 0 and site.parent:
+        at = text.rfind("+", max(site.parent.args[site.at - 1].end, 0), term.start)
+        yield Change(neg(term), "change + to -", (TextEdit(at, at + 1, "-"),) * (at >= 0), max(at, term.start - 3), term.start if at < 0 else at + 1)
+    elif site.role in ("side", "add") or (site.parent and (site.parent.name == "exp" or (site.role == "pow" and site.at == 1))):
+        inner = _OPENING.match(site.source) if site.role == "fn" else None
+        if inner and term.op != "add":
+            at = term.start + inner.end()
+            yield Change(neg(term), "add a minus", (TextEdit(at, at, "-"),), term.start, term.end)
+        else:
+            yield site.enclosed(neg(term), "add a minus", "-")
+
+
+@editor(Evidence.STRONG)
+def number(site: Site) -> Iterator[Change]:
+    term = site.term
+    if term.op != "num" or not term.name.isdigit() or site.role == "sym" or site.source != term.name:
+        return
+    value = int(term.name)
+    others = {int(part.name) for part in site.other.walk() if part.op == "num" and part.name.isdigit() and len(part.name) < 6}
+    candidates = [value - 1, value + 1, *sorted(others)[:4], 2 * value, value * value, 3 * value, value // 2]
+    is_limit = site.role in ("sum", "prod", "integral")
+    for new in dict.fromkeys(candidates):
+        if new != value and (new > 0 or (new == 0 and is_limit)) and (new != 1 or site.role not in ("pow", "mul")):
+            yield site.rewritten(num(new), f"change {value} to {new}", str(new))
+
+
+@editor(Evidence.STRONG)
+def numeric_factor(site: Site) -> Iterator[Change]:
+    term = site.term
+    if term.op == "mul":
+        yield from _dropped_factors(site, numeric=True)
+    is_exponent = site.parent is not None and site.parent.name == "exp"
+    if (_is_summand(site) or is_exponent or site.role == "neg") and term.op not in ("neg", "num") and not site.is_bracketed:
+        yield site.enclosed(mul(TWO, term), "add the factor 2", "2 " if not site.source[:1].isdigit() else r"2 \cdot ")
+        yield site.enclosed(mul(div(ONE, TWO), term), "add the factor 1/2", r"\frac{1}{2} ")
+
+
+def _dropped_factors(site: Site, *, numeric: bool) -> Iterator[Change]:
+    factors = site.term.args
+    for at, factor in enumerate(factors):
+        if (rational(factor) is not None) == numeric and factor.start >= 0 and factor != ZERO:
+            start, end = (factor.start, factors[at + 1].start) if at + 1 < len(factors) else (factors[at - 1].end, factor.end)
+            words = f"remove the factor {_short(site.text[factor.start : factor.end])}"
+            yield Change(mul(*factors[:at], *factors[at + 1 :]), words, (TextEdit(start, end, ""),), factor.start, factor.end)
+
+
+def _short(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) < 40 else text[:37] + "..."
+
+
+def _is_operand(site: Site) -> bool:
+    is_limit = site.role in ("sum", "prod", "integral", "total", "diff", "let", "limit", "optimum") and site.at > 0
+    return site.role not in ("sym", "tuple", "rel", "entry") and not is_limit and site.term.op not in ("num", "neg", "tuple", "rel")
+
+
+@editor(Evidence.STRONG)
+def missing_function(site: Site) -> Iterator[Change]:
+    term = site.term
+    names = {part.name for part in site.other.walk() if part.op == "fn"}
+    if term.op == "fn" and term.name in ("log", "sqrt") and term.args[0].start >= 0:
+        inner = site.text[term.args[0].start : term.args[0].end]
+        is_loose = term.name == "sqrt" and term.args[0].op == "add"
+        yield site.rewritten(term.args[0], f"remove the {term.name.replace('sqrt', 'root')}", f"({inner})" if is_loose else inner)
+    if not _is_operand(site) or term.op in ("sum", "const") or term.name == "log":
+        return
+    spelling = r"\ln" if "ln" in site.text else r"\log"
+    if "log" in names:
+        brackets = ("", "") if site.is_bracketed else (" ", "") if term.op == "sym" else (r"\left(", r"\right)")
+        yield site.wrapped(fn("log", term), f"add the missing {spelling[1:]}", spelling + brackets[0], brackets[1])
+    if "sqrt" in names or (site.role == "div" and site.at == 1):
+        yield site.wrapped(fn("sqrt", term), "add the missing root", r"\sqrt{", "}")
+
+
+@editor(Evidence.STRONG)
+def short_root(site: Site) -> Iterator[Change]:
+    """\\sqrt2\\pi for \\sqrt{2\\pi}."""
+    factors = site.term.args if site.term.op == "mul" else ()
+    for at, (root, beside) in enumerate(zip(factors, factors[1:], strict=False)):
+        if root.op == "fn" and root.name == "sqrt" and min(root.args[0].start, beside.start) >= 0:
+            inside = site.text[root.args[0].start : root.args[0].end] + " " * site.text[beside.start].isalpha() + site.text[beside.start : beside.end]
+            term = mul(*factors[:at], fn("sqrt", mul(root.args[0], beside)), *factors[at + 2 :])
+            yield Change(term, rf"write \sqrt{{{inside}}}", (TextEdit(root.start, beside.end, rf"\sqrt{{{inside}}}"),), root.start, beside.end)
+
+
+@editor(Evidence.STRONG)
+def swap(site: Site) -> Iterator[Change]:
+    term = site.term
+    if term.op == "optimum" and term.name.startswith("arg") and (found := re.search("max|min", site.source)):
+        new = "min" if found[0] == "max" else "max"
+        start = term.start + found.start()
+        yield Change(Term("optimum", term.name.replace(found[0], new), term.args), f"change {found[0]} to {new}", (TextEdit(start, start + 3, new),), start, start + 3)
+    if term.op == "div" and min(arg.start for arg in term.args) >= 0 and ONE not in term.args:
+        top, bottom = term.args
+        edits = TextEdit(top.start, top.end, site.text[bottom.start : bottom.end]), TextEdit(bottom.start, bottom.end, site.text[top.start : top.end])
+        yield Change(div(bottom, top), "turn the fraction over", edits, term.start, term.end)
+
+
+@editor(Evidence.FAIR)
+def exponent(site: Site) -> Iterator[Change]:
+    term = site.term
+    if term.op == "pow" and rational(term.args[1]) is not None and term.args[0].end >= 0:
+        start = site.text.rfind("^", term.start, term.args[1].start + 1)
+        edit = TextEdit(start, term.args[1].end + (site.text[term.args[1].end : term.args[1].end + 1] == "}" and "{" in site.text[start : term.args[1].start]), "")
+        yield Change(term.args[0], "remove the exponent", (edit,) * (start >= 0), term.start, term.end)
+    elif _is_operand(site) and site.role != "pow" and (term.op in ("sym", "call", "norm", "bars", "let") or site.is_bracketed or site.role == "div"):
+        inside = ("(", ")") if "^" in site.source and term.op == "sym" else ("", "")
+        yield site.enclosed(power(term, TWO), "add the missing square", inside[0], inside[1] + "^2")
+        if any(is_capital(name) for name in term.free):
+            yield site.enclosed(power(term, neg(ONE)), "add the missing inverse", inside[0], inside[1] + "^{-1}")
+
+
+@editor(Evidence.FAIR)
+def transpose(site: Site) -> Iterator[Change]:
+    term = site.term
+    if term.op == "transpose" and term.args[0].end >= 0:
+        yield Change(term.args[0], "remove the transpose", (TextEdit(term.args[0].end, term.end, ""),), term.start, term.end)
+    elif term.op == "sym" and _is_operand(site) and site.role != "transpose" and (is_capital(term.name) or is_bold(term.name) or "top" in site.text or "^T" in site.text):
+        inside = ("{", "}") if "^" in site.source else ("", "")
+        yield site.wrapped(node("transpose", term), "add a transpose", inside[0], inside[1] + (r"^\top " if "top" in site.text else "^T"))
+    if term.op == "mul" and len(term.args) == 2 and min(arg.start for arg in term.args) >= 0 and any(map(is_capital, term.free)) | ("^" in site.source):
+        first, second = (site.text[arg.start : arg.end] for arg in term.args)
+        yield site.rewritten(mul(*term.args[::-1]), "swap the factors", f"{second} {first}")
+        flipped = [arg.args[0] if arg.op == "transpose" else node("transpose", arg) for arg in term.args]
+        texts = [site.text[new.start : new.end] if new.op != "transpose" else f"{{{site.text[arg.start : arg.end]}}}^T" for arg, new in zip(term.args, flipped, strict=True)]
+        yield site.rewritten(mul(*flipped[::-1]), "transpose the product", f"{texts[1]} {texts[0]}")
+        yield site.rewritten(mul(*flipped), "transpose each factor", " ".join(texts))
+
+
+@editor(Evidence.FAIR)
+def index(site: Site) -> Iterator[Change]:
+    term = site.term
+    if site.role == "sym" and term.op in ("sym", "num") and not term.args:
+        others = sorted(name for name in {*site.bound, *site.other.free} if name in site.lexicon.indices and name != term.name)
+        for name in others[:4]:
+            yield site.rewritten(sym(name), f"change the index {term.name} to {name}", latex_of(name))
+    elif term.op == "sym" and len(term.args) == 2 and term.args[0] != term.args[1] and min(arg.start for arg in term.args) >= 0:
+        edits = tuple(TextEdit(a.start, a.end, site.text[b.start : b.end]) for a, b in (term.args, term.args[::-1]))
+        yield Change(term.with_args(term.args[::-1]), "swap the indices", edits, term.start, term.end)
+    elif site.role in ("sum", "prod") and site.at == 3:
+        if term.op == "sym":
+            yield site.rewritten(add(term, neg(ONE)), f"sum to {term.name} - 1", site.source + "-1")
+        elif term.op == "add" and len(term.args) == 2 and term.args[0].start >= 0:
+            yield site.rewritten(term.args[0], f"sum to {term.args[0].name}", site.text[term.args[0].start : term.args[0].end])
+    elif site.role == "integral" and site.at == 2 and term == ZERO:
+        yield site.rewritten(neg(Term("const", "inf")), "integrate from -∞", r"-\infty")
+
+
+@editor(Evidence.WEAK)
+def symbol(site: Site) -> Iterator[Change]:
+    term = site.term
+    if term.op != "sym" or not _is_operand(site) and site.role != "tuple":
+        return
+    others = dict.fromkeys(part for part in site.other.walk() if part.op == "sym" and part != term and part.name not in site.lexicon.indices)
+    ranked = sorted(others, key=lambda part: (undecorated(part.name) != undecorated(term.name), len(part.args) != len(term.args)))
+    for other in ranked[:4]:
+        if other.free - {other.name} <= {*site.bound, *site.other.free}:
+            yield site.rewritten(other, f"write {written(other)} for {_short(site.source)}", written(other))
+
+
+def written(symbol: Term) -> str:
+    """LaTeX for a symbol whose indices are single letters or numerals."""
+    label = symbol.name.partition("_")[2]
+    below = label + "".join(latex_of(index.name) + " " * (len(index.name) == 1 and not index.name.isascii()) for index in symbol.args if index.name)
+    return latex_of(symbol.name) + (f"_{{{below}}}" if below else "")
+
+
+@editor(Evidence.WEAK)
+def factor_or_term(site: Site) -> Iterator[Change]:
+    term = site.term
+    if term.op == "mul":
+        yield from _dropped_factors(site, numeric=False)
+    if term.op == "add":
+        for at, each in list(enumerate(term.args))[1:]:
+            edit = TextEdit(term.args[at - 1].end, each.end, "")
+            words = f"remove the term {_short(site.text[each.start : each.end])}"
+            yield Change(add(*term.args[:at], *term.args[at + 1 :]), words, (edit,) * (edit.start >= 0), each.start, each.end)
+    if (_is_summand(site) or site.role == "neg") and term.op != "neg":
+        sizes = [part.args[3] for part in site.other.walk() if part.op in ("sum", "prod") and part.args[3].op == "sym"]
+        factors = [part for part in site.other.walk() if part.op == "sym" and part.name not in site.lexicon.indices and part.name[0] != "#"]
+        for factor in list(dict.fromkeys(sizes + factors))[:5]:
+            if factor.name[0] != "#" and factor.free - {factor.name} <= {*site.bound, *site.other.free}:
+                yield site.enclosed(mul(factor, term), f"add the factor {written(factor)}", written(factor) + " ")
+
+
+def changes(side: Term, other: Term, text: str, lexicon: Lexicon, evidence: Evidence, *, everywhere: bool = False) -> Iterator[Change]:
+    """Each edit of one kind, applied to the whole side. What both sides share is left alone inside."""
+    shared = set() if everywhere else {part for part in other.walk() if len(part.args) > 1}
+    sites: list[tuple[Site, Callable[[Term], Term]]] = []
+
+    def visit(term: Term, parent: Term | None, at: int, bound: tuple[str, ...], rebuild: Callable[[Term], Term]) -> None:
+        if term.start >= 0:
+            sites.append((Site(term, parent, at, text, other, lexicon, bound), rebuild))
+        if term in shared and term.op != "sym" and not bound:
+            return
+        inner = (*bound, term.args[1].name) if term.op in ("sum", "prod") else bound
+        for place, arg in enumerate(term.args):
+            visit(arg, term, place, inner, _rebuilder(term, place, rebuild))
+
+    visit(side, None, 0, (), lambda term: term)
+    sites.sort(key=lambda pair: pair[0].term in shared)
+    for strength, function in EDITORS:
+        for site, rebuild in sites if strength is evidence else ():
+            for change in function(site):
+                yield Change(rebuild(change.term), change.description, change.edits, change.start, change.end, change.is_slip)
+
+
+def _rebuilder(parent: Term, at: int, rebuild: Callable[[Term], Term]) -> Callable[[Term], Term]:
+    return lambda term: rebuild(parent.with_args([*parent.args[:at], term, *parent.args[at + 1 :]]))

@@ -1,0 +1,228 @@
+"""Evaluation rules for derivatives, integrals, series, limits and optima."""
+
+from collections.abc import Callable
+from functools import cache
+
+from flint import arb, arb_mat
+
+from verify.checks.evaluation.algebra import finite_repetition, smooth
+from verify.checks.evaluation.arithmetic import entries, entrywise, is_finite
+from verify.checks.evaluation.evaluator import Environment, Evaluator, bind, evaluates, label
+from verify.checks.evaluation.world import Number, Undefined, Unsupported, Value, uniform
+from verify.meaning.setting import Trait
+from verify.terms import INFINITY, Term
+
+_STEP = arb(2) ** -64
+_NEGLIGIBLE = 1e-21
+NODES = 3
+"""How many points stand for a range that is not computed."""
+
+
+def size(value: Value) -> arb:
+    return sum((abs(arb(entry)) for entry in entries(value)), arb(0)).upper()
+
+
+def widened(value: Value, error: arb) -> Value:
+    return entrywise(lambda entry: arb(entry) + arb(0, error.upper()), value)
+
+
+@evaluates("diff")
+def derivative(ev: Evaluator, term: Term, environment: Environment) -> Value:
+    """Central differences, whose error at this precision is far below any difference that we report."""
+    body, variable = term.args
+    slopes, scale = [], arb(0)
+    ev.differentiating += 1
+    try:
+        for place in ev.places(variable, environment):
+            centre = ev.cell(variable.name, place, environment)
+            ahead, behind = (
+                ev.value(body, bind(environment, variable.name, {place: centre + step})) for step in (_STEP, -_STEP)
+            )
+            slopes.append(entries((ahead - behind) / (2 * _STEP)))
+            scale += size(ahead)
+    finally:
+        ev.differentiating -= 1
+    value = ev.shaped(term, [slope[at] for at in range(len(slopes[0])) for slope in slopes])
+    return value if ev.differentiating else widened(value, (scale + size(value)) * arb(2) ** -100)
+
+
+def node(key: object, at: int) -> float:
+    return 0.1 + 0.8 * (at + uniform("node", key, at)) / NODES
+
+
+def weight(key: object, at: int) -> arb:
+    return arb(0.4 + uniform("weight", key, at))
+
+
+def at_node(ev: Evaluator, variable: Term, environment: Environment, key: object, at: int) -> Environment:
+    """Every entry of the variable moves; the first is the node itself, which is what a density looks at."""
+    cells: dict[tuple[int | float, ...], Number] = {}
+    for count, place in enumerate(ev.places(variable, environment)):
+        is_diagonal = len(place) >= 2 and variable.shape is not None and variable.shape[1] != "1"
+        cells[place] = arb(node((key, tuple(sorted(place[-2:]))) if count else key, at))
+        if is_diagonal and place[-1] == place[-2]:
+            cells[place] += 4
+    return bind(environment, variable.name, cells)
+
+
+@evaluates("total")
+def total(ev: Evaluator, term: Term, environment: Environment) -> Value:
+    body, variable = term.args
+    if ev.exact and not term.name and not variable.shape and is_concrete(body):
+        is_positive = ev.world.setting.has(variable.name, Trait.POSITIVE, Trait.NONNEGATIVE, Trait.UNIT)
+        upper = arb(1) if ev.world.setting.has(variable.name, Trait.UNIT) else arb.pos_inf()
+        return _quadrature(ev, term, environment, arb(0) if is_positive else arb.neg_inf(), upper)
+    key = term.name
+    values = [ev.value(body, at_node(ev, variable, environment, key, at)) * weight(key, at) for at in range(NODES)]
+    return sum(values[1:], values[0])
+
+
+def is_concrete(body: Term) -> bool:
+    return not any(part.op in ("density", "opaque", "call") for part in body.walk())
+
+
+@evaluates("integral")
+def integral(ev: Evaluator, term: Term, environment: Environment) -> Value:
+    body, variable = term.args[:2]
+    lower, upper = (arb(ev.number(limit, environment)) for limit in term.args[2:])
+    if lower.is_nan() or upper.is_nan() or variable.shape:
+        raise Unsupported("the limits of an integral")
+    is_whole_line = not lower.is_finite() and not upper.is_finite() and lower < upper
+    if ev.exact and not (is_whole_line and not is_concrete(body)):
+        return _quadrature(ev, term, environment, lower, upper)
+    key = "" if is_whole_line else tuple(label(end) if end.is_finite() else str(end) for end in (lower, upper))
+    place = ev.indices(variable.args, environment)
+    start = lower if lower.is_finite() else upper - 1 if upper.is_finite() else arb(0)
+    length = upper - start if upper.is_finite() else arb(1)
+    values = [
+        ev.value(body, bind(environment, variable.name, {place: start + length * node(key, at)})) * weight(key, at)
+        for at in range(NODES)
+    ]
+    if ev.differentiating and not all(limit.free.isdisjoint(environment) for limit in term.args[2:]):
+        raise Undefined(term)
+    return sum(values[1:], values[0])
+
+
+@cache
+def _abscissa(kind: str, step: int) -> tuple[arb, arb]:
+    """A point and weight of the double-exponential rules, at t = step / 64."""
+    t = arb(step) / 64
+    u, speed = t.sinh() * arb.pi() / 2, t.cosh() * arb.pi() / 2
+    if kind == "finite":
+        return (1 / (1 + (-2 * u).exp())).mid(), (speed / (2 * u.cosh() ** 2)).mid()
+    if kind == "half":
+        return u.exp().mid(), (speed * u.exp()).mid()
+    return u.sinh().mid(), (speed * u.cosh()).mid()
+
+
+def _quadrature(ev: Evaluator, term: Term, environment: Environment, lower: arb, upper: arb) -> Value:
+    body, variable = term.args[:2]
+    if lower > upper:
+        return -_quadrature(ev, term, environment, upper, lower)
+    if lower < 0 < upper and any(part.name in ("abs", "max", "sign") or part.op == "rel" for part in body.walk()):
+        return _quadrature(ev, term, environment, lower, arb(0)) + _quadrature(ev, term, environment, arb(0), upper)
+    place = ev.indices(variable.args, environment)
+    kind = ("line", "half", "finite")[lower.is_finite() + upper.is_finite()]
+
+    def weighted(step: int) -> Value:
+        point, factor = _abscissa(kind, step)
+        if kind == "finite":
+            point, factor = lower + (upper - lower) * point, factor * (upper - lower)
+        elif kind == "half":
+            point = lower + point if lower.is_finite() else upper - point
+        return ev.value(body, bind(environment, variable.name, {place: point})) * factor
+
+    return _trapezoid(weighted, term, precise=not ev.differentiating)
+
+
+def _trapezoid(weighted: Callable[[int], Value], term: Term, *, precise: bool) -> Value:
+    running = weighted(0)
+    mass, ends = size(running), []
+    for direction in (-16, 16):
+        step, small = 0, 0
+        while small < 2:
+            step += direction
+            if abs(step) > 304:
+                raise Undefined(term.args[0])
+            running += (value := weighted(step))
+            mass += size(value)
+            small = small + 1 if size(value) <= mass * _NEGLIGIBLE and abs(step) > 64 else 0
+        ends.append(step - direction)
+    for stride in (8, 4, 2, 1):
+        before = running * (2 * stride) / 64
+        for step in range(ends[0] + stride, ends[1], 2 * stride):
+            running += weighted(step)
+        estimate = running * stride / 64
+        # Halving the stride about doubles the number of right digits.
+        change = size(estimate - before) / (mass / 4) if mass > 0 else arb(0)
+        if stride <= 4 and change < 1e-10:
+            return widened(estimate, mass * (change**1.5 if change > 0 else 0) + mass * 1e-19) if precise else estimate
+    raise Undefined(term.args[0])
+
+
+@evaluates("sum", "prod")
+def repetition(ev: Evaluator, term: Term, environment: Environment) -> Value:
+    body, index, lower, upper = term.args
+    if upper != INFINITY:
+        return finite_repetition(ev, term, environment)
+    if term.op == "prod":
+        raise Unsupported("an infinite product")
+    first = ev.integer(lower, environment)
+    running: Value = ev.shaped(term, [0] * ev.count(term))
+    mass, small = arb(0), 0
+    for at in range(first, first + 600 if ev.exact else max(first, 4) + 2):
+        value = ev.value(body, bind(environment, index.name, {(): at}))
+        running += value if ev.exact or at < 4 else value * weight("series", at)
+        mass += size(value)
+        small = small + 1 if size(value) <= mass * _NEGLIGIBLE and mass > 0 else 0
+        if ev.exact and small > 2 and (not ev.differentiating or size(value) < mass * 1e-45):
+            return running if ev.differentiating else widened(running, mass * 1e-18)
+    if ev.exact:
+        raise Undefined(body)
+    return running
+
+
+@evaluates("limit")
+def limit(ev: Evaluator, term: Term, environment: Environment) -> Value:
+    body, variable, target = term.args
+    point = arb(ev.number(target, environment))
+    place = ev.indices(variable.args, environment)
+    if not ev.exact:
+        return _functional(ev, term, environment, [point])
+
+    def near(bits: int, side: int) -> Value:
+        value: Number = point + side * arb(2) ** -bits if point.is_finite() else 2**bits * (1 if point > 0 else -1)
+        return ev.value(body, bind(environment, variable.name, {place: value}))
+
+    far, close = near(100, 1), near(120, 1)
+    change = size(close - far)
+    if not isinstance(close, arb_mat) and change > 1 and abs(close) > abs(far):
+        return arb.pos_inf() if close > 0 else arb.neg_inf()
+    if point.is_finite():
+        try:
+            change += size(near(120, -1) - close)
+        except Undefined:
+            pass  # The function lives on one side of the point only.
+    return widened(close, 2 * change + size(close) * 1e-30)
+
+
+@evaluates("optimum")
+def optimum(ev: Evaluator, term: Term, environment: Environment) -> Value:
+    return _functional(ev, term, environment, [])
+
+
+def _functional(ev: Evaluator, term: Term, environment: Environment, extra: list[Number]) -> Value:
+    """An unknown value that depends on the whole body, as a function of the bound variables."""
+    body, bound = term.args[:2]
+    samples = list(extra)
+    for at in range(2):
+        inner = environment
+        for count, variable in enumerate(bound.args if bound.op == "tuple" else [bound]):
+            if ev.world.setting.has(variable.name, Trait.SIZE, Trait.INDEX):
+                inner = bind(inner, variable.name, {(): at + 1})
+            else:
+                inner = at_node(ev, variable, inner, count, at)
+        samples += entries(ev.value(body, inner))
+    if not all(map(is_finite, samples[len(extra) :])):
+        raise Undefined(body)
+    return smooth(ev, term, samples)

@@ -1,0 +1,310 @@
+"""Compares two typed terms in random worlds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property, wraps
+from typing import ParamSpec
+
+from flint import arb, arb_mat, ctx
+
+from verify.checks.evaluation.arithmetic import RELATIONS, entries, order
+from verify.checks.evaluation.display import counterexample
+from verify.checks.evaluation.evaluator import Budget, Environment, Evaluator, bind
+from verify.checks.evaluation.sampler import Measure, Sampler
+from verify.checks.evaluation.world import Number, Style, Undefined, Unsupported, Value, World, uniform
+from verify.meaning.setting import Setting, Trait
+from verify.results import Counterexample
+from verify.terms import ONE, Term
+
+PRECISION = 320
+NO_POINT = "no point was found where both sides have a value"
+Arguments = ParamSpec("Arguments")
+Pair = tuple[Value, Value]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    holds: bool = False
+    fails: bool = False
+    reason: str = ""
+    """Why it neither holds nor fails."""
+    instances: int = 0
+    digits: int = 0
+    conclusive: bool = False
+    """The failure does not rest on a guess at an unknown function or range."""
+    witness: Callable[[], Counterexample] | None = None
+    factor: int = 0
+    """For a proportion: the sign of the ratio."""
+
+    @cached_property
+    def counterexample(self) -> Counterexample | None:
+        with ctx.workprec(PRECISION):
+            return self.witness() if self.witness else None
+
+
+def comparison(compute: Callable[Arguments, Comparison]) -> Callable[Arguments, Comparison]:
+    """Run at full precision, and turn what cannot be evaluated into an undecided result."""
+
+    @wraps(compute)
+    def guarded(*args: Arguments.args, **keywords: Arguments.kwargs) -> Comparison:
+        with ctx.workprec(PRECISION):
+            try:
+                return compute(*args, **keywords)
+            except Unsupported as error:
+                return Comparison(reason=str(error))
+
+    return guarded
+
+
+def pairs(left: Value, right: Value) -> list[tuple[Number, Number]]:
+    """Entry beside entry; a number stands against every entry of an array."""
+    first, second = entries(left), entries(right)
+    if isinstance(left, arb_mat) and isinstance(right, arb_mat) and len(first) != len(second):
+        raise Unsupported("the shapes do not match")
+    count = max(len(first), len(second))
+    return list(zip(first * (count // len(first)), second * (count // len(second)), strict=True))
+
+
+def agreement(left: Value, right: Value) -> int:
+    """To how many digits two values are known to agree; 0 when they differ. Raises `Undefined` when too blurred to say."""
+    digits = 90
+    for a, b in pairs(left, right):
+        a, b = arb(a), arb(b)
+        if a.is_nan() or b.is_nan() or not (a.rad().is_finite() and b.rad().is_finite()):
+            raise Undefined(ONE)
+        if not (a.is_finite() and b.is_finite()):
+            if a.is_finite() or b.is_finite() or (a > 0) != (b > 0):
+                return 0
+        elif not a.overlaps(b):
+            return 0
+        elif (blur := (a - b).rad()) > 0:
+            scale = abs(a.mid()) + abs(b.mid()) if not (a.contains(0) and b.contains(0)) else 1
+            digits = min(digits, int(-float((blur / scale).log()) / 2.303))
+    if digits < 13:
+        raise Undefined(ONE)
+    return digits
+
+
+def both(left: Term, right: Term) -> Measure[Pair]:
+    return lambda ev, environment: (ev.value(left, environment), ev.value(right, environment))
+
+
+def _witness(sampler: Sampler, sides: Measure[Pair], breaks: Callable[[Pair], bool], world: World, exact: bool) -> Callable[[], Counterexample]:
+    """Look for the failure again among numbers that a reader can check on paper."""
+
+    def find() -> Counterexample:
+        sampler.budget = Budget()
+
+        def measure(ev: Evaluator, environment: Environment) -> Counterexample | None:
+            values = sides(ev, environment)
+            return counterexample(ev, environment, *values) if breaks(values) else None
+
+        for number, size in enumerate((1, 1, 1, 2, 2, 2, 3, 3)):
+            sizes = dict.fromkeys(sampler.sizes, size) | dict.fromkeys(sampler.indices if size == 1 else [], 1)
+            try:
+                found = sampler.sample(number, measure, exact=exact, style=Style.SIMPLE, sizes=sizes)
+            except Unsupported:
+                break
+            if found and found[0]:
+                return found[0]
+        sampler.budget = Budget()
+        ev, environment = sampler.evaluator(replace(world, cells={}), exact=exact)
+        return counterexample(ev, environment, *sides(ev, environment))
+
+    return find
+
+
+def equal(sampler: Sampler, sides: Measure[Pair], numbers: Iterable[int], *, exact: bool = False) -> Comparison:
+    """Whether two measurements agree in each of these worlds."""
+    count, digits, tried = 0, 90, 0
+    for number in numbers:
+        tried += 1
+        found = sampler.sample(number, lambda ev, environment: agreement(*sides(ev, environment)), exact=exact)
+        if found is None:
+            if not count:
+                break
+            continue
+        if not found[0]:
+            witness = _witness(sampler, sides, lambda values: not agreement(*values), found[1], exact)
+            conclusive = not sampler.has_unknowns and (exact or not sampler.has_analysis)
+            return Comparison(fails=True, conclusive=conclusive, witness=witness)
+        count, digits = count + 1, min(digits, found[0])
+    return Comparison(holds=True, instances=count, digits=digits) if 2 * count >= tried and count else Comparison(reason=NO_POINT)
+
+
+def worlds_for(sampler: Sampler) -> range:
+    return range(24 if sampler.is_piecewise else 5 if len(sampler.indices) > 1 else 3)
+
+
+def settled(sampler: Sampler, sides: Measure[Pair], *, compute: bool = True) -> Comparison:
+    """Compare with integrals left alone, and only if that fails compute them."""
+    result = equal(sampler, sides, worlds_for(sampler))
+    if result.holds or not (sampler.has_analysis and compute):
+        return result
+    try:
+        computed = equal(sampler, sides, range(6 if sampler.is_piecewise else 2), exact=True)
+    except Unsupported:
+        return result
+    return computed if computed.holds or computed.fails else result
+
+
+@comparison
+def compare(left: Term, right: Term, setting: Setting, budget: Budget | None = None, *, compute: bool = True) -> Comparison:
+    return settled(Sampler([left, right], setting, budget), both(left, right), compute=compute)
+
+
+def _elsewhere(sampler: Sampler, ev: Evaluator, names: Iterable[str], shift: int = 1) -> tuple[Evaluator, Environment]:
+    """The same world, with other values for some symbols."""
+    world = ev.world
+    moved = {name: world.sizes[name] % 2 + 1 for name in names if name in sampler.indices}
+    other = replace(world, reseeded=dict.fromkeys(names, world.seed + 77_000 * shift), sizes={**world.sizes, **moved}, cells={})
+    return sampler.evaluator(other, exact=ev.exact)
+
+
+@comparison
+def unchanging(term: Term, names: frozenset[str], setting: Setting, budget: Budget | None = None) -> Comparison:
+    """Whether the term is the same for any values of these symbols."""
+    sampler = Sampler([term], setting, budget)
+
+    def sides(ev: Evaluator, environment: Environment) -> Pair:
+        other, moved = _elsewhere(sampler, ev, names)
+        return ev.value(term, environment), other.value(term, moved)
+
+    return settled(sampler, sides)
+
+
+@comparison
+def multiple(term: Term, other: Term, setting: Setting, names: frozenset[str], budget: Budget | None = None) -> Comparison:
+    """Whether term = c·other for a c that is free of these symbols. `factor` is the sign of c, or 0 if that varies."""
+    sampler = Sampler([term, other], setting, budget)
+    signs: set[int] = set()
+
+    def sides(ev: Evaluator, environment: Environment) -> Pair:
+        ratios = [(a, b) for a, b in pairs(ev.value(term, environment), ev.value(other, environment)) if not arb(b).contains(0)]
+        if not ratios:
+            raise Undefined(ONE)
+        ratio = arb(ratios[0][0]) / ratios[0][1]
+        signs.add(order(ratio, 0))
+        elsewhere, moved = _elsewhere(sampler, ev, names)
+        return elsewhere.value(term, moved), elsewhere.value(other, moved) * ratio
+
+    result = settled(sampler, sides)
+    if result.holds and signs == {0}:
+        return Comparison(reason="one side is zero")
+    return replace(result, factor=signs.pop() if len(signs) == 1 else 0)
+
+
+def data_of(term: Term, setting: Setting) -> frozenset[str]:
+    """The symbols that a mere constant factor must not depend on."""
+    indexed = {part.name for part in term.walk() if part.op in ("call", "opaque") or (part.op == "sym" and (part.args or part.shape))}
+    return frozenset(name for name in term.free if not setting.has(name, Trait.SIZE, Trait.POSITIVE)) | indexed
+
+
+def positive_multiple(term: Term, other: Term, setting: Setting) -> Comparison:
+    """Whether term = c·other for a positive c that depends only on sizes and positive constants."""
+    result = multiple(term, other, setting, data_of(term, setting) | data_of(other, setting))
+    if result.holds and result.factor <= 0:
+        return compare(term, other, setting)
+    return result
+
+
+@comparison
+def ordered(left: Term, relation: str, right: Term, setting: Setting, budget: Budget | None = None) -> Comparison:
+    """Whether an inequality survives many points, at many scales, and a search for its weakest."""
+    sampler = Sampler([left, right], setting, budget)
+    sides = both(left, right)
+    exact = sampler.has_analysis
+
+    def breaks(values: Pair) -> bool:
+        return any(order(a, b) not in RELATIONS[relation] for a, b in pairs(*values))
+
+    def margin(ev: Evaluator, environment: Environment) -> tuple[bool, float]:
+        values = sides(ev, environment)
+        if any(arb(entry).is_nan() for value in values for entry in entries(value)):
+            raise Undefined(ONE)
+        gaps = [abs(arb(a - b)) / (abs(a) + abs(b) + 1e-30) for a, b in pairs(*values)]
+        # Balls that overlap far out in a tail are no witness against a strict inequality.
+        is_blurred = ev.world.style is Style.WILD and all(order(a, b) == 0 for a, b in pairs(*values))
+        return breaks(values) and not is_blurred, min(float(gap.mid()) for gap in gaps)
+
+    count, closest = 0, None
+    for number in range(6 if exact else 60):
+        style = Style.GENERIC if number < 12 else Style.SIMPLE if number < 24 else Style.WILD
+        if found := sampler.sample(number, margin, exact=exact, style=style):
+            (broken, gap), world = found
+            if broken:
+                witness = _witness(sampler, sides, breaks, world, exact)
+                return Comparison(fails=True, conclusive=not sampler.has_unknowns, witness=witness, instances=count)
+            count += 1
+            closest = min(closest or (gap, number, world), (gap, number, world), key=lambda each: (each[0] == 0, *each[:2]))
+        elif number > 2 and not count:
+            break
+    if closest is None or count < 4:
+        return Comparison(reason=NO_POINT)
+    for size in (1, 6) if sampler.sizes and not exact else ():
+        for number in range(3):
+            found = sampler.sample(number, margin, sizes=dict.fromkeys(sampler.sizes, size) | dict.fromkeys(sampler.indices, 1))
+            if found and found[0][0]:
+                return Comparison(reason=f"it fails when a size is {size}")
+    if not exact and _descends_to_failure(sampler, margin, closest[2], closest[0]):
+        return Comparison(reason="it fails near its tightest point")
+    return Comparison(holds=True, instances=count, digits=13)
+
+
+def _descends_to_failure(sampler: Sampler, margin: Measure[tuple[bool, float]], world: World, gap: float) -> bool:
+    """A pattern search from the tightest point, which finds a narrow region where an inequality is false."""
+    setting = sampler.setting
+    free = (Trait.POSITIVE, Trait.NONNEGATIVE, Trait.NEGATIVE, Trait.UNIT, Trait.ARBITRARY, Trait.INDEPENDENT)
+    movable = [key for key in world.cells if setting.traits.get(key[0], frozenset()) <= set(free) and key[0] not in world.sizes]
+    cells, stride = dict(world.cells), 0.5
+    for _ in range(120 // (2 * len(movable) or 120)):
+        improved = False
+        for key, direction in ((key, direction) for key in movable for direction in (1, -1)):
+            old = arb(cells[key])
+            is_signed = not setting.has(key[0], *free[:4]) and key[0] not in world.narrowed
+            new = (old + direction * stride * (1 + abs(old)) if is_signed else old * (1 + stride) ** direction).mid()
+            if setting.has(key[0], Trait.UNIT) and new >= 1:
+                continue
+            try:
+                broken, found = margin(*sampler.evaluator(replace(world, cells=cells | {key: new}, style=Style.WILD), exact=False))
+            except Undefined:
+                continue
+            if broken:
+                return True
+            if found < gap:
+                cells[key], gap, improved = new, found, True
+        stride *= 1 if improved else 0.4
+    return False
+
+
+@comparison
+def within(left: Term, right: Term, tolerance: Term, setting: Setting, budget: Budget | None = None) -> Comparison:
+    """Whether the sides differ by no more than the tolerance. An infinite right side asks for a huge left one."""
+    sampler = Sampler([left, right, tolerance], setting, budget)
+
+    def sides(ev: Evaluator, environment: Environment) -> Pair:
+        first, second = both(left, right)(ev, environment)
+        allowed = abs(arb(ev.number(tolerance, environment)))
+        is_close = all(a / b.sgn() > 1 / allowed if not arb(b).is_finite() else abs(a - b) <= allowed * (1 + 1e-12) for a, b in pairs(first, second))
+        return (0, 0) if is_close else (first, second)
+
+    return replace(equal(sampler, sides, range(12 if sampler.is_piecewise else 4), exact=True), digits=0)
+
+
+@comparison
+def curvature(objective: Term, variable: Term, setting: Setting, budget: Budget | None = None) -> Comparison:
+    """`factor` is 1 if the objective curves up in this variable wherever we look, and -1 if it curves down."""
+    sampler = Sampler([objective, variable], setting, budget)
+
+    def bend(ev: Evaluator, environment: Environment) -> int:
+        places = ev.places(variable, environment)
+        heights = []
+        for stride in (-1, 0, 1):
+            cells = {place: ev.cell(variable.name, place, environment) + arb(stride * (uniform(ev.world.seed, place) - 0.4)) / 64 for place in places}
+            heights.append(ev.number(objective, bind(environment, variable.name, cells)))
+        return order(heights[0] + heights[2], 2 * heights[1])
+
+    signs = {found[0] for number in range(12) if (found := sampler.sample(number, bend))}
+    return Comparison(holds=True, factor=signs.pop() if len(signs) == 1 and not sampler.has_unknowns else 0)

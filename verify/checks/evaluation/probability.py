@@ -1,0 +1,196 @@
+"""Evaluation rules for expectations, on a finite sample space, and for densities, from one joint law."""
+
+from __future__ import annotations
+
+from functools import partial
+from itertools import product
+
+from flint import arb
+
+from verify.checks.evaluation import calculus
+from verify.checks.evaluation.arithmetic import entries, order
+from verify.checks.evaluation.evaluator import Environment, Evaluator, Layer, evaluates, label
+from verify.checks.evaluation.world import Indices, Number, Unsupported, Value, uniform
+from verify.meaning.setting import Trait
+from verify.terms import Term
+
+Source = tuple[object, ...]
+"""One independent source of chance."""
+
+_SHARED: Source = ()
+_MOST_OUTCOMES = 1500
+_CLASSES = 3
+
+
+class _Chance:
+    """The values of the random symbols while one expectation runs through its outcomes."""
+
+    def __init__(self, ev: Evaluator, measure: object) -> None:
+        self.ev = ev
+        self.setting = ev.world.setting
+        self.measure = measure
+        self.outcomes: dict[Source, int] = {}
+        self.touched: dict[Source, None] = {}
+
+    def layers(self, names: frozenset[str]) -> Environment:
+        return {name: Layer({}, partial(self.cell, name), None) for name in names}
+
+    def sources(self, name: str, indices: Indices) -> list[Source]:
+        arity = self.ev.world.arities.get(name, 0)
+        if self.setting.has(name, Trait.INDEPENDENT) or (arity > len(indices) and len(self.ev.world.random) == 1):
+            return [(name, *indices[:arity])]
+        # A symbol that is not known to be independent of the others depends on them.
+        others = [other for other in sorted(self.ev.world.random) if self.setting.has(other, Trait.INDEPENDENT)]
+        arities = self.ev.world.arities
+        return [_SHARED, *[(other, *[at] * arities.get(other, 0)) for other in others for at in (1, 2)[: 1 + bool(arities.get(other))]]]
+
+    def weights(self, source: Source) -> list[arb]:
+        is_identical = bool(source) and self.setting.has(str(source[0]), Trait.IDENTICAL)
+        key = "weights", self.ev.world.seed, source[:1] if is_identical else source, self.measure
+        if key not in self.ev.known:
+            raw = [arb(0.3 + uniform(key, outcome)) for outcome in range(3 if source else 6)]
+            self.ev.known[key] = [each / sum(raw) for each in raw]
+        weights: list[arb] = self.ev.known[key]
+        return weights
+
+    def raw(self, name: str, indices: Indices, outcomes: tuple[int, ...]) -> Number:
+        world = self.ev.world
+        if self.setting.has(name, Trait.IDENTICAL) and self.setting.has(name, Trait.INDEPENDENT):
+            indices = indices[world.arities.get(name, 0) :]
+        if name in world.conditioners:
+            # It must take a value more than once, or conditioning on it would leave nothing to chance.
+            outcomes = (outcomes[0] % 2,)
+        if self.setting.has(name, Trait.BINARY, Trait.SIGN) and outcomes[0] < 2:
+            return world.scalar(name, outcomes[0] * 0.75)
+        return world.scalar(name, world.draw(name, indices, outcomes))
+
+    def cell(self, name: str, indices: Indices) -> Number:
+        sources = self.sources(name, indices)
+        self.touched.update(dict.fromkeys(sources))
+        outcomes = tuple(self.outcomes.get(source, 0) for source in sources)
+        key = "chance", name, indices, outcomes, self.measure
+        if key not in self.ev.known:
+            self.ev.known[key] = self.standardised(name, indices, sources, outcomes)
+        return self.ev.known[key]
+
+    def standardised(self, name: str, indices: Indices, sources: list[Source], outcomes: tuple[int, ...]) -> Number:
+        value = self.raw(name, indices, outcomes)
+        if name not in self.setting.moments:
+            return value
+        _, mean, variance = self.setting.moments[name]
+        first, second = arb(0), arb(0)
+        for each, weight in self.space(sources):
+            first += weight * (raw := self.raw(name, indices, each))
+            second += weight * raw * raw
+        value = value - first
+        if variance:
+            value *= (self.ev.number(variance, {}) / (second - first * first)).sqrt()
+        return value + (self.ev.number(mean, {}) if mean else first)
+
+    def space(self, sources: list[Source]) -> list[tuple[tuple[int, ...], arb]]:
+        tables = [self.weights(source) for source in sources]
+        space = [((), arb(1))]
+        for table in tables:
+            if len(space) * len(table) > _MOST_OUTCOMES:
+                raise Unsupported("too many independent variables")
+            space = [((*outcomes, at), weight * each) for outcomes, weight in space for at, each in enumerate(table)]
+        return space
+
+
+@evaluates("expect")
+def expectation(ev: Evaluator, term: Term, environment: Environment) -> Value:
+    body, *given = term.args
+    random = ev.world.random
+    observed = [item for item in given if item.op == "sym" and item.name in random]
+    fixed = tuple(label(ev.value(item.args[1] if item.op == "rel" else item, environment)) for item in given if item not in observed)
+    seen = [ev.value(item, environment) for item in observed]
+    outer = tuple(id(environment[name]) for name in sorted(term.free) if name in environment and name not in random)
+    key = term, outer, tuple(map(label, seen)), fixed
+    if key in ev.known:
+        return ev.known[key][0]
+    chance = _Chance(ev, (term.name, fixed))
+    inner = {**environment, **chance.layers(random & term.free)}
+    value = _average(ev, chance, body, list(zip(observed, seen, strict=True)), inner)
+    # The environment is kept so that the identities in the key cannot be reused.
+    ev.known[key] = value, environment
+    return value
+
+
+def _average(ev: Evaluator, chance: _Chance, body: Term, observed: list[tuple[Term, Value]], inner: Environment) -> Value:
+    if body.op == "add" and not observed and all(arg.shape == body.shape for arg in body.args):
+        # Term by term there are far fewer outcomes to run through.
+        values = [_average(ev, chance, arg, [], inner) for arg in body.args]
+        return sum(values[1:], values[0])
+    chance.outcomes, chance.touched = {}, {}
+    for part in (body, *(item for item, _ in observed)):
+        ev.value(part, inner)
+    sources = list(chance.touched)
+    total: Value = ev.shaped(body, [0] * ev.count(body))
+    mass = arb(0)
+    for outcomes, weight in chance.space(sources):
+        chance.outcomes = dict(zip(sources, outcomes, strict=True))
+        if all(order(entries(ev.value(item, inner))[0], entries(value)[0]) == 0 for item, value in observed):
+            total += ev.value(body, inner) * weight
+            mass += weight
+    if len(chance.touched) > len(sources) or not mass > 0:
+        raise Unsupported("this expectation")
+    return total / mass
+
+
+def observed(ev: Evaluator) -> Environment:
+    """Outside any expectation, the random symbols take their values at the first outcome."""
+    return _Chance(ev, ("", ())).layers(ev.world.random)
+
+
+@evaluates("density")
+def density(ev: Evaluator, term: Term, environment: Environment) -> Value:
+    """A mixture of product laws: every marginal is consistent with it, and nothing is independent by accident."""
+    first, given = (
+        {key: value for item in items.args for key, value in _variables(ev, item, environment)} for items in term.args
+    )
+    classes = 1 if ev.world.setting.has(term.name, Trait.INDEPENDENT) else _CLASSES
+    weights = [arb(0.3 + uniform(ev.world.seed, term.name, at)) for at in range(classes)]
+    for variable, value in given.items():
+        weights = [weight * _factor(ev, term.name, at, variable, value) for at, weight in enumerate(weights)]
+    evidence = sum(weights)
+    for variable, value in first.items():
+        if variable not in given:
+            weights = [weight * _factor(ev, term.name, at, variable, value) for at, weight in enumerate(weights)]
+    return sum(weights) / evidence
+
+
+def _variables(ev: Evaluator, item: Term, environment: Environment) -> list[tuple[tuple[str, Indices], list[Number]]]:
+    symbol = item.args[0] if item.op == "rel" else item
+    choices = [
+        range(ev.integer(index.args[0], environment), ev.integer(index.args[1], environment) + 1)
+        if index.op == "opaque" and index.name == ":"
+        else ev.indices((index,), environment)
+        for index in symbol.args
+    ]
+    found = []
+    for indices in product(*choices):
+        if item.op == "rel":
+            values = entries(ev.value(item.args[1], environment))
+        else:
+            places = ev.places(Term("sym", symbol.name, (), symbol.shape), environment)
+            values = [ev.cell(symbol.name, indices + place, environment) for place in places]
+        # P(X = x) and p(x) are about one variable.
+        found.append(((symbol.name.lower(), indices), values))
+    return found
+
+
+def _factor(ev: Evaluator, law: str, component: int, variable: tuple[str, Indices], values: list[Number]) -> arb:
+    key = ev.world.seed, law, component, variable
+
+    def height(value: Number) -> arb:
+        return (arb(value) * (1 + 2 * uniform(key, "rate")) + 6 * uniform(key, "phase")).sin() + 1.2
+
+    support = ev.supports.get(variable[0])
+    if (key, support) not in ev.known:
+        if support:
+            points = range(ev.integer(support[0], {}), ev.integer(support[1], {}) + 1)
+            ev.known[key, support] = sum(map(height, points))
+        else:
+            nodes = range(calculus.NODES)
+            ev.known[key, support] = sum(calculus.weight("", at) * height(arb(calculus.node("", at))) for at in nodes)
+    return height(values[0]) / ev.known[key, support]

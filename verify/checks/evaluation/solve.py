@@ -1,0 +1,78 @@
+"""Moves a world onto the equations that the note states, by Newton's method in one symbol for each."""
+
+from flint import arb, arb_mat
+
+from verify.checks.evaluation.arithmetic import entries, plus
+from verify.checks.evaluation.evaluator import Environment, Evaluator, bind
+from verify.checks.evaluation.world import Indices, Number, Undefined
+from verify.meaning.setting import Trait
+from verify.terms import ONE, Term
+
+_STEP = arb(2) ** -110
+_FIXED = (Trait.SIZE, Trait.INDEX, Trait.COUNT, Trait.BINARY, Trait.SIGN, Trait.RANDOM, Trait.SIMPLEX, Trait.CENTRED)
+
+
+def satisfy(ev: Evaluator, environment: Environment, unknown: str) -> Environment:
+    """Raises `Undefined` when this world cannot be moved onto the constraints."""
+    used: frozenset[str] = frozenset()
+    constraints = ev.world.setting.constraints
+    for constraint in constraints:
+        if constraint.name == "=":
+            environment = _solved(ev, environment, constraint, _pivot(ev, constraint, used, unknown))
+            used |= constraint.free
+    for constraint in constraints:
+        if constraint.name != "=" and not ev.number(constraint, environment) > 0:
+            smaller, larger = constraint.args[:: 1 if "<" in constraint.name else -1]
+            raise Undefined(Term("add", "", (larger, Term("neg", "", (smaller,)))) if constraint.name != "!=" else ONE)
+    return environment
+
+
+def _pivot(ev: Evaluator, equation: Term, used: frozenset[str], unknown: str) -> Term:
+    wanted = max(ev.count(side) for side in equation.args)
+    symbols = [
+        part
+        for part in equation.walk()
+        if part.op == "sym"
+        and part.name in equation.free - used
+        and not ev.world.setting.has(part.name, *_FIXED)
+        and ev.count(part) >= wanted
+    ]
+    if not symbols:
+        raise Undefined(ONE)
+    pivot = min(symbols, key=lambda symbol: (symbol.name != unknown, bool(symbol.args), ev.count(symbol)))
+    return pivot.with_args(index if index.free <= equation.free else ONE for index in pivot.args)
+
+
+def _solved(ev: Evaluator, environment: Environment, equation: Term, pivot: Term) -> Environment:
+    places = ev.places(pivot, environment)[: max(ev.count(side) for side in equation.args)]
+
+    def at(point: list[Number]) -> Environment:
+        cells: dict[Indices, Number] = dict(zip(places, point, strict=True))
+        return bind(environment, pivot.name, cells)
+
+    def residual(point: list[Number]) -> arb_mat:
+        left, right = (ev.value(side, at(point)) for side in equation.args)
+        return arb_mat(len(places), 1, entries(plus(left, -right))).mid()
+
+    point = [arb(ev.cell(pivot.name, place, environment)) for place in places]
+    is_positive = ev.world.setting.has(pivot.name, Trait.POSITIVE, Trait.UNIT, Trait.NONNEGATIVE)
+    ceiling = 1 if ev.world.setting.has(pivot.name, Trait.UNIT) else arb.pos_inf()
+    for _ in range(40):
+        here = residual(point)
+        columns = [
+            ((residual([*point[:moved], point[moved] + _STEP, *point[moved + 1 :]]) - here) / _STEP).entries()
+            for moved in range(len(point))
+        ]
+        try:
+            step = arb_mat(columns).transpose().mid().solve(here).mid().entries()
+        except ZeroDivisionError:
+            break
+        if not all(change.is_finite() for change in step):
+            break
+        if all(abs(change) < 1e-60 * (1 + abs(value)) for change, value in zip(step, point, strict=True)):
+            return at([arb(value, 1e-55 * (1 + abs(value)).upper()) for value in point])
+        moved_to = [(value - change).mid() for value, change in zip(point, step, strict=True)]
+        if is_positive:
+            moved_to = [old / 3 if new <= 0 else (old + 1) / 2 if new >= ceiling else new for old, new in zip(point, moved_to, strict=True)]
+        point = [value.mid() for value in moved_to]
+    raise Undefined(ONE)

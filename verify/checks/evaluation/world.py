@@ -1,0 +1,147 @@
+"""A small random world: a size for each dimension and a value for each symbol, all derived from one seed."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import lru_cache
+from hashlib import blake2b
+
+from flint import arb, arb_mat
+
+from verify.meaning.setting import Setting, Trait
+from verify.terms import Shape, Term, bounds, rational
+
+Number = int | arb
+Value = int | arb | arb_mat
+Indices = tuple[int | float, ...]
+
+
+class Undefined(Exception):
+    """The term has no value at this point, though it may have one at another."""
+
+    def __init__(self, culprit: Term) -> None:
+        self.culprit = culprit
+
+
+class Unsupported(Exception):
+    """The term cannot be evaluated anywhere; the argument says why."""
+
+
+class Style(Enum):
+    GENERIC = "generic"
+    SIMPLE = "small numbers, for a reader"
+    WILD = "many scales, to strain an inequality"
+
+
+class Range(Enum):
+    """Where a symbol is kept so that a log or a series has a value."""
+
+    POSITIVE = 1
+    SMALL = 2
+    LARGE = 3
+
+
+@lru_cache(maxsize=1 << 16)
+def uniform(*key: object) -> float:
+    """The same number in [0, 1) on every run and machine."""
+    return int.from_bytes(blake2b(repr(key).encode(), digest_size=5).digest()) / (1 << 40)
+
+
+@dataclass
+class World:
+    setting: Setting
+    seed: int
+    sizes: Mapping[str, int]
+    shapes: Mapping[str, Shape] = field(default_factory=dict)
+    arities: Mapping[str, int] = field(default_factory=dict)
+    """How many indices tell the members of each random family apart."""
+    random: frozenset[str] = frozenset()
+    conditioners: frozenset[str] = frozenset()
+    style: Style = Style.GENERIC
+    narrowed: Mapping[str, Range] = field(default_factory=dict)
+    reseeded: Mapping[str, int] = field(default_factory=dict)
+    """Symbols that take their values from another seed, to see what depends on them."""
+    cells: dict[tuple[str, Indices], Number] = field(default_factory=dict)
+
+    def extent(self, dimension: str) -> range:
+        """The indices along one side of an array."""
+        if "+" in dimension:
+            return range(1, 1 + sum(len(self.extent(part)) for part in dimension.split("+")))
+        first, _, last = dimension.rpartition(":")
+        return range(int(first or 1), (int(last) if last.isdigit() else self.sizes.get(last, 2)) + 1)
+
+    def cell(self, name: str, indices: Indices) -> Number:
+        key = name, indices
+        if key not in self.cells:
+            self.cells[key] = self.sizes[name] if not indices and name in self.sizes else self._sample(name, indices)
+        return self.cells[key]
+
+    def draw(self, name: str, *key: object) -> float:
+        return uniform(self.reseeded.get(name, self.seed), name, key)
+
+    def _sample(self, name: str, indices: Indices) -> Number:
+        traits = self.setting.traits.get(name, frozenset())
+        if indices and not traits.isdisjoint((Trait.SIMPLEX, Trait.CENTRED)):
+            return self._balanced(name, indices, Trait.SIMPLEX in traits)
+        if len(indices) >= 2:
+            row, column = indices[-2:]
+            if Trait.ORTHONORMAL in traits:
+                return self._orthonormal(name, indices)
+            if Trait.DIAGONAL in traits and row != column:
+                return 0
+            if row > column and not traits.isdisjoint((Trait.SYMMETRIC, Trait.DEFINITE)):
+                return self.cell(name, (*indices[:-2], column, row))
+            if Trait.DEFINITE in traits or (name in self.narrowed and self.shapes.get(name, ("", "1"))[1] != "1"):
+                # A heavy diagonal makes the determinant and every quadratic form positive.
+                draw = self.draw(name, indices)
+                if self.style is Style.SIMPLE:
+                    return 3 + int(2 * draw) if row == column else int(2 * draw)
+                return arb(2.5 + 2 * draw if row == column else 1.2 * draw - 0.6)
+        return self.scalar(name, self.draw(name, indices))
+
+    def scalar(self, name: str, draw: float) -> Number:
+        """A value in the symbol's domain, from a uniform draw."""
+        traits = self.setting.traits.get(name, frozenset())
+        narrowed = self.narrowed.get(name)
+        if Trait.BINARY in traits or Trait.SIGN in traits:
+            return 1 if draw < 0.5 else 0 if Trait.BINARY in traits else -1
+        if Trait.INDEX in traits:
+            return 1 + int(2 * draw)
+        if Trait.SIZE in traits or Trait.COUNT in traits:
+            first = 6 if narrowed is Range.LARGE else int(Trait.SIZE in traits or narrowed is Range.POSITIVE)
+            return first + int(draw * (2 if narrowed is Range.SMALL else 4))
+        is_unit = Trait.UNIT in traits or narrowed is Range.SMALL
+        is_positive = narrowed or not traits.isdisjoint((Trait.POSITIVE, Trait.NONNEGATIVE, Trait.DEFINITE))
+        sign = -1 if Trait.NEGATIVE in traits or not (is_positive or is_unit or draw < 0.55) else 1
+        draw = draw * 64 % 1
+        if self.style is Style.SIMPLE:
+            return sign * (arb(1 + int(3 * draw)) / 4 if is_unit else 1 + int(3 * draw) + 3 * (narrowed is Range.LARGE))
+        if self.style is Style.WILD:
+            spread = (0.05, 1.0, 3.0, 7.0)[self.seed % 4] * (2 * draw - 1)
+            return sign * (1 / (1 + arb(spread).exp()) if is_unit else arb(spread).exp()).mid()
+        if is_unit:
+            return arb(sign * (0.15 + 0.65 * draw))
+        return arb(sign * (3 + 3 * draw if narrowed is Range.LARGE else 0.55 + 1.6 * draw))
+
+    def _balanced(self, name: str, indices: Indices, is_simplex: bool) -> Number:
+        first, last = self.setting.ranges.get(name) or bounds(self.shapes.get(name, ("#", "1"))[0])
+        members = range(int(rational(first) or 0), int(rational(last) or self.sizes.get(last.name, 2)) + 1)
+        raw = {at: self.scalar(name, self.draw(name, indices[:-1], at)) for at in (*members, indices[-1])}
+        if is_simplex:
+            return arb(abs(raw[indices[-1]])) / sum(abs(raw[at]) for at in members)
+        return raw[indices[-1]] - arb(sum(raw[at] for at in members)) / len(members)
+
+    def _orthonormal(self, name: str, indices: Indices) -> Number:
+        """An entry of the product of two random reflections."""
+        rows = self.extent(self.shapes.get(name, ("2", "2"))[0])
+        u, v = ({at: arb(self.draw(name, indices[:-2], which, at) - 0.4) for at in rows} for which in "uv")
+
+        def reflection(normal: dict[int, arb], row: int | float, column: int | float) -> arb:
+            if row not in normal or column not in normal:
+                raise Undefined(Term("sym", name))
+            length = sum(entry * entry for entry in normal.values())
+            return (row == column) - 2 * normal[int(row)] * normal[int(column)] / length
+
+        return sum(reflection(u, indices[-2], at) * reflection(v, at, indices[-1]) for at in rows)

@@ -1,0 +1,72 @@
+"""An expansion is checked by how fast its error shrinks, and a rounded number by its digits.
+
+With `O(h^3)` the error must shrink at least as fast as `h^3`. With `\\approx` it must shrink faster than the smallest
+term that was kept, as one symbol becomes small or large.
+
+Wrong: `e^h = 1 + h + h^2 + O(h^3)`
+
+Right: `e^h = 1 + h + \\frac{1}{2} h^2 + O(h^3)`
+"""
+
+from dataclasses import replace
+
+from verify.checks import failure, verdicts
+from verify.checks.case import Case, Question, Test
+from verify.checks.edits import Evidence
+from verify.checks.evaluation.asymptotics import shrinks
+from verify.checks.evaluation.compare import Comparison
+from verify.checks.evaluation.evaluator import Budget
+from verify.checks.repair import find_fix
+from verify.checks.rules import equality
+from verify.checks.verdicts import Ruling
+from verify.meaning.instance import Instance
+from verify.terms import ZERO, Term, add, minus, node
+
+RULE = "approximation"
+
+
+def has_order(term: Term) -> bool:
+    return any(part.op == "order" for part in term.walk())
+
+
+def _split(term: Term) -> tuple[Term, list[Term]]:
+    """The term without its O(...), and those."""
+    terms = term.args if term.op == "add" else (term,)
+    return add(*(each for each in terms if each.op != "order")), [each for each in terms if each.op == "order"]
+
+
+def _test(strictly: bool) -> Test:
+    def test(instance: Instance, budget: Budget) -> Comparison:
+        return shrinks(instance.left, instance.right.args, instance.setting, budget, strictly=strictly)
+
+    return test
+
+
+def _question(left: Term, right: Term) -> Question:
+    (left, _), (right, orders) = _split(left), _split(right)
+    yardsticks = [orders[0].args[0]] if orders else right.args if right.op == "add" else [right]
+    return Question(minus(left, right), node("tuple", *yardsticks), _test(not orders or orders[0].name == "small"), related=False)
+
+
+def check(case: Case) -> Ruling:
+    exact = case.search(case.question())
+    if exact.success:
+        return verdicts.confirmed(case, RULE, exact.success, equality.proves, "The two sides are equal.")
+    if ruling := equality.rounded(case, exact, RULE):
+        return ruling
+    rest, orders = _split(case.right)
+    if has_order(rest) or len(orders) > 1 or (has_order(case.left) and not orders) or (rest == ZERO and not orders):
+        return failure.undecided(case, RULE, exact)
+    outcome = case.search(_question(case.left, case.right))
+    if outcome.success:
+        return verdicts.confirmed(case, RULE, outcome.success, lambda _: False, "The error shrinks as fast as this claims.")
+    if case.step.is_first and equality.is_definable(case.left) and not case.view.options(case.left) and case.left.op == "sym":
+        return verdicts.given(case, "This is an approximate value.")
+    for attempt in [each for each in outcome.closest if not each.mismatch and rest != ZERO][:1]:
+        fix = find_fix(case, attempt, case.step.right, lambda term: _question(case.left, term), [Evidence.STRONG, Evidence.FAIR], everywhere=True)
+        is_in_order = fix is not None and _split(fix.term)[0] == rest
+        if fix and not is_in_order and fix.term != case.left and (orders or "minus" in fix.description or "change" in fix.description or case.right.op == "add"):
+            return verdicts.refuted(case, RULE, attempt, "The error does not shrink as fast as this claims.", replace(fix, has_rival=not orders))
+    if orders:
+        return failure.undecided(case, RULE, outcome)
+    return verdicts.unchecked(case, RULE, "approximation", "This is not an expansion in any one symbol; stating the error with O(...) would decide it.")

@@ -1,0 +1,127 @@
+"""Each `=` is checked against the expression just before it.
+
+The step is evaluated in small random worlds, with as few of the note's definitions as it needs, and then proved
+with SymPy. A decimal is compared to the digits that it shows.
+
+Wrong: `\\log \\prod_{i=1}^n p_i = \\sum_{i=1}^n p_i`
+
+Right: `\\log \\prod_{i=1}^n p_i = \\sum_{i=1}^n \\log p_i`
+"""
+
+from fractions import Fraction
+
+from verify.checks import failure, verdicts
+from verify.checks.case import Attempt, Case, Outcome, atoms
+from verify.checks.copies import copied_error
+from verify.checks.evaluation.compare import Comparison, within
+from verify.checks.evaluation.evaluator import Budget
+from verify.checks.proof import prove
+from verify.checks.rules import solution
+from verify.checks.verdicts import Ruling
+from verify.meaning.cues import says
+from verify.meaning.facts import is_name
+from verify.meaning.instance import Instance
+from verify.terms import ZERO, Term, node, num, rational
+
+RULE = "equality"
+_DIFFER = "The two sides are not equal."
+
+
+def proves(instance: Instance) -> bool:
+    return prove(node("rel", instance.left, instance.right, name="="), instance.setting)
+
+
+def check(case: Case) -> Ruling:
+    step = case.step
+    is_new = is_name(case.left) and all(each.section < 0 and is_definable(case.left) for each in case.view.options(case.left))
+    if step.is_first and is_new and not (case.scope.assertive and (case.right.op == "sym" or case.view.options(case.left))):
+        return copied_error(case, None) or solution.check(case) or verdicts.given(case, "This is a definition.")
+    outcome = case.search(case.question())
+    if attempt := outcome.success:
+        return _confirmed(case, attempt)
+    if found := failure.other_reading(case, outcome):
+        return _confirmed(case, *found)
+    ruling = rounded(case, outcome, RULE) or copied_error(case, outcome) or (step.is_first and solution.check(case))
+    if ruling:
+        return ruling
+    is_conflict = any(each.comparison.fails and not each.gap for each in outcome.attempts)
+    if message := _why_given(case, outcome):
+        return verdicts.given(case, message, conflicts=is_conflict)
+    names_it = step.is_first and is_definable(case.left)
+    if (ruling := failure.judge(case, RULE, outcome, _DIFFER, strict=names_it)) and not (names_it and _merely_redefines(case, ruling)):
+        return ruling
+    if names_it or (is_new and is_definable(case.left)) or (is_name(case.right) and not case.view.options(case.right) and not atoms(case.right) <= atoms(case.left)):
+        return verdicts.given(case, "This is a definition.", conflicts=is_conflict)
+    if step.is_first and not case.scope.assertive and not _is_calculation(case.left):
+        return verdicts.given(case, "This equation does not hold for all values, so it is taken as a condition on them.")
+    return failure.undecided(case, RULE, outcome)
+
+
+def _confirmed(case: Case, attempt: Attempt, *readings: str) -> Ruling:
+    restated = [each for each in attempt.used if each.head == case.left and each.value == case.right and not each.derived]
+    if case.step.is_first and restated:
+        return verdicts.given(case, f"This restates {restated[0].description}.")
+    return verdicts.confirmed(case, RULE, attempt, proves, "The two sides are equal.", *readings)
+
+
+def is_definable(head: Term) -> bool:
+    """A symbol, or a function or density of symbols."""
+    return head.op in ("sym", "density") or (head.op == "call" and all(arg.op == "sym" for arg in head.args))
+
+
+def _is_calculation(term: Term) -> bool:
+    return any(part.op in ("diff", "integral", "total", "limit", "expect", "variance", "covariance", "sum", "prod") for part in term.walk())
+
+
+def _why_given(case: Case, outcome: Outcome) -> str:
+    step, chain = case.step, case.step.chain
+    if case.scope.assertive:
+        return ""
+    if step.is_first and (chain.role == "supposes" or step.relation.name != "="):
+        return "This is a hypothesis." if step.relation.name == "=" else "This is a definition."
+    if step.is_first and chain.role == "defines" and (is_definable(case.left) or not _is_calculation(case.left)):
+        return "This is a definition."
+    has_unknown = all(each.left.free or each.right.free for each in outcome.attempts)
+    is_equation = ZERO in (case.left, case.right) or (step.is_first and None is not (rational(case.right) or rational(case.left)))
+    return "This is an equation to solve." if is_equation and has_unknown else ""
+
+
+def _merely_redefines(case: Case, ruling: Ruling) -> bool:
+    """A name may be given a slightly different value on purpose, unless the note claims to derive it."""
+    if ruling.fix is None:
+        return False
+    is_copy = any(each.value == ruling.fix.term or not each.value.free for each in case.view.options(case.left))
+    goes_on = case.step.following is not None and not case.step.relation.cites
+    is_derived = says("derives", case.step.chain.words) or bool(case.step.relation.cites)
+    is_local = all(each.section == case.scope.section for each in case.view.options(case.left)[:1])
+    if is_copy:
+        return not (goes_on and is_local and case.step.following and Case(case.step.following, case.scope, case.document).holds_for(ruling.fix.term))
+    return not (is_derived or is_local)
+
+
+def rounded(case: Case, outcome: Outcome, rule: str) -> Ruling | None:
+    """A result in decimals is right if it is right to the digits shown."""
+    last = case.right.args[0] if case.right.op == "neg" else case.right
+    last, scale = (last.args[0], Fraction(1, 100)) if last.op == "div" and last.args[1] == num(100) else (last, Fraction(1))
+    has_decimals = any(part.op == "num" and "." in part.name for side in (case.left, case.right) for part in side.walk())
+    numeric = [each for each in outcome.closest if not each.left.free and not each.right.free and each.comparison.conclusive]
+    if not numeric or not (has_decimals or case.step.relation.name == "≈"):
+        return None
+    unit = scale / 10 ** len(last.name.partition(".")[2])
+
+    def close(tolerance: Term) -> Attempt | None:
+        def test(instance: Instance, budget: Budget) -> Comparison:
+            return within(instance.left, instance.right, tolerance, instance.setting, budget)
+
+        attempt = case.replay(numeric[0].plan, case.question(test))
+        return attempt if attempt and attempt.comparison.holds else None
+
+    if last.op == "num" and ("." in last.name or case.step.relation.name == "≈") and (attempt := close(num(unit / 2))):
+        return verdicts.confirmed(case, rule, attempt, lambda _: False, "The value is right to the digits shown.")
+    is_rough = case.step.relation.name == "≈" or any("." in part.name for part in numeric[0].left.walk() if part.op == "num")
+    slack = node("fn", node("div", numeric[0].right, num(4 if case.step.relation.name == "≈" else 25)), name="abs")
+    if (last.op == "num" and close(num(unit))) or ((is_rough or last.op != "num") and close(slack)):
+        return verdicts.unchecked(case, rule, "rounding", "The value is close, but not right to the digits shown; earlier rounding may explain it.")
+    if case.step.relation.name == "≈" and last.op == "num" and all(not each.special for each in numeric[0].used):
+        return verdicts.refuted(case, rule, numeric[0], "The two sides are not close.")
+    return None

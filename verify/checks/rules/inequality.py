@@ -1,0 +1,87 @@
+"""An inequality is tried at many points and scales, and then at its tightest point; it is proved by the signs of its parts.
+
+One that only bounds a symbol, such as `x > 0`, is a hypothesis.
+
+Wrong: for `x > 0`, `\\log x \\ge x - 1`
+
+Right: for `x > 0`, `\\log x \\le x - 1`
+"""
+
+from dataclasses import replace
+
+from verify.checks import failure, verdicts
+from verify.checks.case import Attempt, Case, Test
+from verify.checks.conditions import rescue
+from verify.checks.edits import Evidence
+from verify.checks.evaluation.compare import Comparison, compare, ordered
+from verify.checks.evaluation.evaluator import Budget
+from verify.checks.proof import prove
+from verify.checks.repair import find_fix, holds
+from verify.checks.verdicts import Fix, Ruling
+from verify.meaning.assumptions import is_bound
+from verify.meaning.instance import Instance
+from verify.meaning.setting import Trait
+from verify.syntax.brackets import TextEdit
+from verify.terms import node
+
+RULE = "inequality"
+_REVERSED = {"<": (">", ">"), ">": ("<", "<"), "<=": (">=", r"\ge "), ">=": ("<=", r"\le ")}
+
+
+def _proves(relation: str, instance: Instance) -> bool:
+    return prove(node("rel", instance.left, instance.right, name=relation), instance.setting)
+
+
+def _test(relation: str) -> Test:
+    def test(instance: Instance, budget: Budget) -> Comparison:
+        parts = [*instance.left.walk(), *instance.right.walk()]
+        if not any(part.op in ("call", "opaque", "density", "total", "optimum") for part in parts):
+            return ordered(instance.left, relation, instance.right, instance.setting, budget)
+        # Our stand-ins for unknown functions are bounded, so surviving them shows nothing.
+        if _proves(relation, instance):
+            return ordered(instance.left, relation, instance.right, instance.setting, budget)
+        return compare(instance.left, instance.right, instance.setting, budget) if "=" in relation else Comparison(fails=True)
+
+    return test
+
+
+def check(case: Case) -> Ruling:
+    step, relation = case.step, case.step.relation.name
+    is_statement = all(each.name in _REVERSED for each in step.chain.statement.relations) and not step.chain.continues
+    only_counts = all(case.scope.lexicon.is_index(name) for name in case.left.free | case.right.free) and bool(case.left.free | case.right.free)
+    is_hypothesis = step.chain.role in ("supposes", "defines") and is_statement
+    if not case.scope.assertive and is_statement and (is_bound(step) or only_counts or (is_hypothesis and step.chain.formula.span.kind == "inline")):
+        return verdicts.given(case, "This is a hypothesis.")
+    outcome = case.search(case.question(_test(relation)))
+    if attempt := outcome.success:
+        return verdicts.confirmed(case, RULE, attempt, lambda instance: _proves(relation, instance), "The inequality holds.")
+    if is_hypothesis and not case.scope.assertive:
+        return verdicts.given(case, "This is a hypothesis.")
+    attempt = next((each for each in outcome.closest if each.is_complete and each.comparison.conclusive), None)
+    ruling = attempt and _judged(case, attempt)
+    if not ruling and is_statement and len(step.chain.statement.relations) <= 2 and not case.scope.assertive:
+        return verdicts.given(case, "This inequality does not hold for all values, so it is taken as a condition on them.")
+    return ruling or failure.undecided(case, RULE, outcome)
+
+
+def _judged(case: Case, attempt: Attempt) -> Ruling | None:
+    step, relation = case.step, case.step.relation
+    opposite, spelling = _REVERSED[relation.name]
+    question = case.question(_test(relation.name))
+    if any(each.special or each.upcoming for each in attempt.used) or not attempt.instance:
+        return None
+    if holds(case, attempt, case.question(_test(opposite))) and (case.scope.assertive or not step.is_first or case.left.free and case.right.free):
+        edit = TextEdit(relation.start, relation.end, spelling)
+        fix = Fix(step.right, case.right, "reverse the inequality", (edit,), relation.start, relation.end)
+        return verdicts.refuted(case, RULE, attempt, "The inequality points the wrong way.", fix)
+    setting = attempt.instance.setting
+    names = attempt.instance.left.free | attempt.instance.right.free
+    is_pinned = all(setting.traits.get(name, frozenset()) - {trait for each, trait in attempt.instance.conventions if each == name} or name in case.scope.constants for name in names)
+    averages = any(part.op in ("sum", "expect") for part in attempt.instance.left.walk())
+    if case.scope.assertive or (is_pinned and averages and case.right.free and names.isdisjoint(case.scope.constrained) and not any(setting.has(name, Trait.INDEX) for name in names)):
+        fix = find_fix(case, attempt, step.right, lambda term: replace(question, right=term), [Evidence.FAIR]) if not case.scope.assertive else None
+        saved = None if fix else rescue(case, attempt, question)
+        if saved and not case.scope.assertive:
+            return verdicts.conditional(case, RULE, *saved)
+        return verdicts.refuted(case, RULE, attempt, "The inequality fails.", fix and replace(fix, has_rival=True))
+    return None

@@ -1,0 +1,93 @@
+"""A limit stated in a sentence is checked under the approach that the same sentence gives.
+
+When the limit is wrong because a definition is, the repair goes to the definition.
+
+Wrong: with `w = e^{d^2}`, as `d \\to \\infty`, `w \\to 0`
+
+Right: with `w = e^{-d^2}`, as `d \\to \\infty`, `w \\to 0`
+"""
+
+from fractions import Fraction
+
+from verify.checks import failure, verdicts
+from verify.checks.case import Attempt, Case, Question
+from verify.checks.edits import Evidence, changes
+from verify.checks.evaluation.compare import Comparison, within
+from verify.checks.evaluation.evaluator import Budget
+from verify.checks.repair import reread
+from verify.checks.verdicts import Fix, Ruling
+from verify.meaning.cues import says
+from verify.meaning.instance import Instance, Variation
+from verify.meaning.steps import Step
+from verify.terms import INFINITY, Term, add, neg, node, num, rational
+
+RULE = "limit"
+_TINY = num(Fraction(1, 10**12))
+
+
+def _is_point(term: Term) -> bool:
+    return term in (INFINITY, neg(INFINITY)) or rational(term) is not None
+
+
+def approach_of(step: Step) -> Step | None:
+    """The other limit in the sentence, which says where this one is taken."""
+    limits = [each for chain in step.chain.neighbours for each in chain.steps if each.is_complete and each.relation.name in ("→", "≈")]
+    if step not in limits or len(limits) < 2:
+        return None
+    at = limits.index(step)
+    pair = limits[at - at % 2 : at - at % 2 + 2]
+    if len(pair) < 2:
+        return None
+    second = pair[1].chain
+    lead = second.statement.lead if second.formula is pair[0].chain.formula else second.formula.lead
+    approach, result = pair[::-1] if says("trailing condition", lead) else pair
+    return approach if result == step and _is_point(approach.right.term) else None
+
+
+def _test(instance: Instance, budget: Budget) -> Comparison:
+    return within(instance.left, instance.right, _TINY, instance.setting, budget)
+
+
+def check(case: Case) -> Ruling:
+    approach = approach_of(case.step)
+    if approach is None:
+        return verdicts.given(case, "This says where a limit is taken, or supposes one.")
+    moving, point = approach.left.term, approach.right.term
+    huge = num(10**30)
+    near = huge if point == INFINITY else neg(huge) if point == neg(INFINITY) else add(point, num(Fraction(1, 10**30)))
+    if moving.op == "sym":
+        question = Question(node("let", case.left, moving, near), node("let", case.right, moving, near), _test)
+    else:
+        question = Question(case.left, case.right, _test, Variation(constraints=(node("rel", moving, near, name="="),)))
+    outcome = case.search(question)
+    if outcome.success:
+        return verdicts.confirmed(case, RULE, outcome.success, lambda _: False, "The limit is as stated.")
+    for attempt in outcome.closest:
+        body = attempt.left.args[0] if moving.op == "sym" else attempt.left
+        is_slow = any(part.name == "log" for part in body.walk())
+        if attempt.is_complete and attempt.comparison.conclusive and not is_slow and moving.free <= body.free and _is_point(case.right):
+            if body.free - moving.free and not all(case.scope.traits.get(name) or name in "στi" for name in body.free - moving.free):
+                continue
+            fix = _fixed_definition(case, attempt, question) if case.step.relation.name == "≈" or attempt.used else None
+            if fix or case.step.relation.name == "→":
+                return verdicts.refuted(case, RULE, attempt, "The limit is not the stated one.", fix)
+    if case.step.chain.role == "supposes" or not any(moving.free <= each.left.free | each.right.free or each.used for each in outcome.attempts):
+        return verdicts.given(case, "This supposes a limit.")
+    return failure.undecided(case, RULE, outcome)
+
+
+def _fixed_definition(case: Case, attempt: Attempt, question: Question) -> Fix | None:
+    """A lost minus in the definition that the limit is about."""
+    for definition in attempt.used[:1]:
+        origin, written = definition.origin, definition.value
+        if origin is None or origin.trusted or origin.written:
+            continue
+        for change in changes(written, case.right, origin.formula.span.text, case.scope.lexicon, Evidence.STRONG, everywhere=True):
+            definition.value = change.term
+            result = case.replay(attempt.plan, question) if change.description == "add a minus" else None
+            definition.value = written
+            if result and result.comparison.holds:
+                edits = change.edits if reread(case, origin, change) == change.term else ()
+                line = case.document.position(origin.formula.span.start).line
+                return Fix(origin, change.term, f"{change.description} in the definition on line {line}", edits, change.start, change.end)
+    return None

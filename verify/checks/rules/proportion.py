@@ -1,0 +1,71 @@
+"""A step with `\\propto` or `+ const` may drop only what does not depend on the variable of interest.
+
+That variable is the one whose density or function heads the chain. Each `const` may be a different constant.
+
+Wrong: `p(w) \\propto e^{-(w-1)^2/2} \\propto e^{-w^2/2 - w}`
+
+Right: `p(w) \\propto e^{-(w-1)^2/2} \\propto e^{-w^2/2 + w}`
+"""
+
+from verify.checks import failure, verdicts
+from verify.checks.case import Case
+from verify.checks.evaluation.compare import Comparison, multiple, unchanging
+from verify.checks.evaluation.evaluator import Budget
+from verify.checks.proof import prove_constant
+from verify.checks.rules.equality import is_definable, proves
+from verify.checks.verdicts import Ruling
+from verify.meaning.instance import Instance
+from verify.meaning.setting import Trait
+from verify.syntax.letters import unbold
+from verify.terms import Term, div, minus
+
+RULE = "proportion"
+
+
+def has_constant(term: Term) -> bool:
+    """`const` is added to the whole expression."""
+    return term.op == "constant" or (term.op in ("add", "neg") and any(map(has_constant, term.args)))
+
+
+def _of_interest(case: Case) -> frozenset[str]:
+    head = case.step.chain.first.term if case.step.chain.first else case.left
+    while head.op in ("fn", "neg"):
+        head = head.args[0]
+    count = int(head.name.partition("|")[2] or len(head.args)) if head.op == "call" else 0
+    items = head.args[0].args if head.op == "density" else head.args[:count]
+    values = [item.args[1] if item.op == "rel" else item for item in items]
+    return frozenset(unbold(part.name) for value in values for part in [value.args[0] if value.op == "pow" else value] if part.op == "sym")
+
+
+def check(case: Case) -> Ruling:
+    is_ratio = case.step.relation.name == "∝"
+    stated = _of_interest(case)
+
+    def variables(instance: Instance) -> frozenset[str]:
+        free = instance.left.free | instance.right.free
+        # Where the note does not say, whatever is left on the right must keep its part.
+        return stated & free or frozenset(name for name in instance.right.free if not instance.setting.has(name, Trait.SIZE))
+
+    def test(instance: Instance, budget: Budget) -> Comparison:
+        if not (names := variables(instance)):
+            return Comparison(reason="the variable of interest is unclear")
+        if not is_ratio:
+            return unchanging(minus(instance.left, instance.right), names, instance.setting, budget)
+        result = multiple(instance.left, instance.right, instance.setting, names, budget)
+        return Comparison(reason="the ratio is negative") if result.holds and result.factor < 0 else result
+
+    def is_proved(instance: Instance) -> bool:
+        rest = (div if is_ratio else minus)(instance.left, instance.right)
+        return prove_constant(rest, variables(instance), instance.setting) or proves(instance)
+
+    outcome = case.search(case.question(test))
+    found = (outcome.success,) if outcome.success else failure.other_reading(case, outcome)
+    if found:
+        what = "ratio" if is_ratio else "difference"
+        names = ", ".join(sorted(variables(found[0].instance))) if found[0].instance else ""
+        return verdicts.confirmed(case, RULE, found[0], is_proved, f"The {what} of the two sides does not depend on {names}.")
+    head = case.left.args[0] if case.left.op == "fn" else case.left
+    if case.step.is_first and is_definable(head) and not case.scope.assertive:
+        return verdicts.given(case, "This is a definition, up to a constant.")
+    message = "What was dropped here depends on the variable."
+    return failure.judge(case, RULE, outcome, message, strict=not case.scope.assertive) or failure.undecided(case, RULE, outcome)

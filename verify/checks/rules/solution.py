@@ -1,0 +1,116 @@
+"""A solution or a rearranged equation is checked against the equation, or the objective, that it comes from.
+
+A value is right if it satisfies the last equation that the note set up, or makes the derivative of the note's objective
+vanish. The check does not show that there is no other solution.
+
+Wrong: `2w - 6 = 0`, so `w = -3`
+
+Right: `2w - 6 = 0`, so `w = 3`
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from verify.checks import verdicts
+from verify.checks.case import Case, Outcome, Question, atoms
+from verify.checks.edits import Evidence
+from verify.checks.proof import prove
+from verify.checks.repair import Ask, find_fix
+from verify.checks.verdicts import Ruling
+from verify.meaning.cues import says
+from verify.meaning.instance import Instance, Variation
+from verify.syntax.letters import unbold, undecorated
+from verify.syntax.vocabulary import HAT
+from verify.terms import TWO, ZERO, Term, fn, minus, neg, node
+
+RULE = "solution"
+_REACH = 10
+"""Within how many formulas a solution follows its equation."""
+
+
+class Premise(NamedTuple):
+    vanishing: Term
+    words: str
+    is_immediate: bool
+
+
+def check(case: Case) -> Ruling | None:
+    chain = case.step.chain
+    if chain.is_announced or (chain.role in ("supposes", "defines") and not says("solves", chain.words)):
+        return None
+    failures: list[tuple[Premise, Outcome, Ask]] = []
+    for premise in _premises(case):
+        ask = _asker(case, premise)
+        if case.search(Question(premise.vanishing, ZERO)).success:
+            continue
+        values = [case.right.args[0], neg(case.right.args[0])] if case.right.op == "either" else [case.right]
+        outcomes = [case.search(ask(value)) for value in values]
+        if all(outcome.success for outcome in outcomes) and (attempt := outcomes[0].success):
+            return replace(verdicts.confirmed(case, RULE, attempt, _proves, f"This agrees with {premise.words}."), solved=True)
+        failures.append((premise, outcomes[0], ask))
+    is_claimed = says("solves", chain.words) or any(says("solves", each.text) for each in [chain.formula.sentence.previous] if each and not each.formulas)
+    for premise, outcome, ask in failures[:2]:
+        if not (is_claimed or premise.is_immediate) or not outcome.closest or outcome.closest[0].mismatch:
+            continue
+        attempt = outcome.closest[0]
+        is_closed = atoms(_plain(case.right)) <= atoms(attempt.left) and is_claimed and attempt.comparison.conclusive
+        fix = find_fix(case, attempt, case.step.right, ask, list(Evidence)[: 2 + is_closed], everywhere=True)
+        if fix and (is_claimed or case.right.free or "minus" in fix.description):
+            return replace(verdicts.refuted(case, RULE, attempt, f"This does not agree with {premise.words}.", fix), solved=True)
+    return None
+
+
+def _proves(instance: Instance) -> bool:
+    return prove(node("rel", instance.left, instance.right, name="="), instance.setting)
+
+
+def _stem(name: str) -> str:
+    """θ for an estimate or an optimum of θ."""
+    if HAT not in name and "^*" not in name and not name.partition("_")[2].isupper():
+        return name
+    label = name.replace("^*", "").partition("_")[2]
+    return undecorated(name) + (f"_{label}" if label and not (len(label) > 1 and label.isalpha()) else "")
+
+
+def _plain(term: Term) -> Term:
+    term = term.map(_plain)
+    return Term("sym", _stem(term.name), term.args, None, term.start, term.end) if term.op == "sym" else term
+
+
+def _unknown(case: Case) -> Term | None:
+    left = case.left.args[0] if case.left.op == "pow" and case.left.args[1] == TWO else case.left
+    return _plain(left) if left.op == "sym" and left.name not in case.right.free else None
+
+
+def _premises(case: Case) -> Iterator[Premise]:
+    here, unknown = case.step.chain.formula.number, _unknown(case)
+    names = {unknown.name} if unknown else _plain(case.left).free | _plain(case.right).free
+    for equation in case.scope.equations[:-3:-1]:
+        relation, distance = _plain(equation.relation), here - equation.step.chain.formula.number
+        is_about = names <= relation.free if unknown else names <= relation.free | set("ijk") or len(names & relation.free) > 2
+        if distance <= _REACH and is_about and (equation.relation.args[0], equation.relation.args[1]) != (case.left, case.right):
+            line = case.document.position(equation.step.chain.formula.span.start).line
+            yield Premise(minus(*relation.args), f"the equation on line {line}", distance <= 1)
+    estimates = [part for side in (case.left, case.right) for part in side.walk() if part.op == "sym" and _stem(part.name) != part.name]
+    variable = unknown or (_plain(estimates[0]) if estimates else None)
+    if variable and (estimates or says("solves", case.step.chain.words)):
+        relevant = [each for each in case.scope.objectives if unbold(variable.name) in case.view.reaches(each.term)]
+        for objective in relevant[:-4:-1]:
+            line = case.document.position(objective.chain.formula.span.start).line
+            slope = objective.term if objective.term.op == "diff" else node("diff", objective.term, variable)
+            if slope.args[1].name == variable.name:
+                yield Premise(slope, f"a vanishing derivative of the objective on line {line}", False)
+
+
+def _asker(case: Case, premise: Premise) -> Ask:
+    unknown = _unknown(case)
+
+    def ask(right: Term) -> Question:
+        if unknown and all(index.op == "sym" for index in unknown.args) and (case.left.op == "sym" or right.free):
+            value = _plain(right) if case.left.op == "sym" else fn("sqrt", _plain(right))
+            return Question(node("let", premise.vanishing, unknown, value), ZERO)
+        constraint = node("rel", premise.vanishing, ZERO, name="=")
+        return Question(_plain(case.left), _plain(right), variation=Variation(constraints=(constraint,)))
+
+    return ask

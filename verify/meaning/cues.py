@@ -1,0 +1,140 @@
+"""What prose says about the formulas near it: one table of regular expressions for each language.
+
+◊ stands for a formula. To add a language, add a table; a cue that it leaves out is simply never heard.
+"""
+
+import re
+from functools import cache
+
+ENGLISH = {
+    # The role of a statement.
+    "defines": r"\b(let|defin\w+|denot\w+|put|write|writing|call|name|take|taking|choose|choosing|pick|consider|"
+    r"this time|here|introduc\w+|say|example|e\.g\.|instance|instead|replac\w+|substitut\w+|set|setting|where|with)\b",
+    "supposes": r"\b(if|when|whenever|unless|suppose|supposing|assum\w+|provided|case|hypothes\w+|iff|whether|"
+    r"subject to|s\.t\.|satisf\w+|requir\w+|constraint|condition|want|until|solve|such that|for|given|at|must|need)\b",
+    "concludes": r"\b(then|so|thus|hence|therefore|gives?|giving|yields?|yielding|get|obtain\w*|becomes?|follows?|"
+    r"leaving|leaves|have|find|implies|shows?|observe|note|is|are|equals?|as|now|reads?|finally|correct)\b",
+    "derives": r"\b(so|thus|hence|therefore|gives?|giving|yields?|get|obtain\w*|becomes?|leaving|simplif\w+|"
+    r"rewrit\w+|expand\w*|collecting|finally|plugging|putting)\b",
+    "mistake": r"\b(common|typical|frequent|classic|popular) (mistake|error|misconception|slip)|\b(mistakenly|"
+    r"wrongly|incorrectly|erroneously|tempting|tempted|naively|not true|do not have|don't have|not the case|"
+    r"cannot (say|write|conclude)|never write|wrong|incorrect)\b",
+    "retracted": r"\b(which|that|this|it) (is|was|would be) (clearly |obviously |simply )?(false|wrong|incorrect|a mistake|"
+    r"not (true|correct|right))|^\W*(is|are) (false|wrong|incorrect|not true)|^\W*(does|do) not hold|contradiction",
+    "solves": r"\b(solv\w+|zero|vanish\w*|stationary|rearrang\w+|minimi[sz]\w+|maximi[sz]\w+|minimum|maximum|optim\w+|"
+    r"mode|flat|critical|MAP|MLE)\b",
+    "theorem": r"^\W*(theorem|lemma|proposition|corollary)\b",
+    "proof": r"^\W*(proof|solution)\b",
+    "single sample": r"\b(stochastic|single|one|each|per|individual|alone|sample|example|observation|instance)\b",
+    "tends to": r"(tends?|goes|go|converges?) to|approach(es)?",
+    "trailing condition": r"\b(as|when|for|if)\W*$",
+    "infinity": r"infinity",
+    "zero": r"zero",
+    # What is optimised, and how.
+    "minimise": r"\b(minimi[sz]\w+|minimum|loss|cost|error|risk|penal\w+|residual|small|lowest|negative log|reduce)\b",
+    "maximise": r"\b(maximi[sz]\w+|maximum|(?<!negative )(?<!negative log-)(?<!negative log )likelihood|reward|"
+    r"utility|ELBO|highest)\b",
+    "objective": r"\b(objective|loss|cost|minimi[sz]\w+|fit)\b",
+    "descent": r"\b(descen\w+|downhill)\b",
+    "ascent": r"\b(ascen\w+|uphill|climb\w*)\b",
+    "adversary": r"\b(adversar\w+|discriminator|dual|multiplier|unlearn\w*)\b",
+    # Properties of a symbol.
+    "positive": r"\bpositive\b(?![- ](semi|definite|integer))|standard deviations?|learning rate|step size",
+    "nonnegative": r"\bnon-?negative\b(?! integer)",
+    "a positive integer": r"positive integers?|natural numbers?",
+    "between 0 and 1": r"between (0|zero) and (1|one)",
+    "0 or 1": r"\b(0|zero) or (1|one)\b|\b(1|one) or (0|zero)\b|\bbinary\b",
+    "plus or minus one": r"plus (one )?or minus one|[+]1 or [-−]1|[-−]1 or [+]?1",
+    "a probability vector": r"(add|sum)(s|ing)? (up )?to (one|1|unity)|one-hot|probability vector",
+    "centred": r"\bcent(e?red|ered)\b(?! (at|on|around))|sums? to zero",
+    "symmetric": r"\bsymmetric\b(?! (about|around))",
+    "symmetric positive definite": r"positive[- ](semi-?)?definite|covariance matri\w+|precision matri\w+|correlation matri\w+",
+    "orthonormal": r"\borthonormal\b(?! (basis|vectors?))|\borthogonal matri\w+",
+    "diagonal": r"\bdiagonal matri\w+|\b(is|are|be) diagonal",
+    "random": r"\brandom (variables?|vectors?|matri\w+)|\b(is|are) random",
+    "independent": r"(?<!linearly )(?<!conditionally )\bindependent(ly)?\b(?! (of|variable))|\bi\.?i\.?d\b|\buncorrelated\b",
+    "identically distributed": r"identically distributed|\bi\.?i\.?d\b|same distribution",
+    "arbitrary": r"\barbitrary\b|\bin general\b|not necessarily symmetric",
+    "constant": r"\bconstants?\b|\bfixed\b|deterministic|non-random",
+    "a vector": r"\bvectors?\b",
+    "a matrix": r"\bmatri(x|ces)\b",
+    "a scalar": r"\bscalars?\b|\bplain number|\breal numbers?",
+    "negation": r"(\bnot|\bnon-?|n't|\bnever|\bno longer)( necessarily| be| an?)*\W*$",
+    "conjunction": r"\W*(and|or)?\W*",
+    "breaks a phrase": r"\b(of|with|and|if|then|where|for|in|on|to|is|are|be|so|that|as|by|let|from|when)\b|[,;:.]",
+    # Laws.
+    "mean": r"\b(means?|expectations?|expected values?)( vector)?\W*$",
+    "variance": r"\b(variances?|covariance( matrix)?)\W*$",
+    "deviation of": r"^\W*(be|is|denotes?) the standard deviation of\W*$",
+    "density": r"\b(density|pdf)( function)?\W*$",
+    "distributed": r"distribut\w+|\bon\W*$|with parameters?",
+    "base two": r"base[- ](two|2)\b|\bbits\b",
+    "prime transposes": r"prime (means|denotes|is|for)( the)? transpos",
+}
+
+CHINESE = {
+    "defines": r"令|记|定义|设|取|称|其中|例如|比如|引入|代换|替换|换成",
+    "supposes": r"若|如果|当|假设|假定|倘若|满足|使得|要求|约束|条件|对于|是否|只要|希望",
+    "concludes": r"则|得|有|所以|因此|于是|故|即|那么|从而|可知|就是|成|为|是|这时",
+    "derives": r"得|所以|因此|于是|故|从而|改写|化简|展开|代入|整理",
+    "mistake": r"常见错误|常见的错误|误以为|误写|错误地|错误的|易错|不能写成|不能认为|错写",
+    "retracted": r"是错|不成立|不对|不正确|矛盾",
+    "solves": r"解出|解得|求解|等于零|等于0|为零|为0|驻点|移项|最高点|最低点|极值|最大值|最小值|最优|众数",
+    "theorem": r"^\W*(定理|引理|命题|推论)",
+    "proof": r"^\W*(证明|证：|解：)",
+    "single sample": r"随机梯度|单个|一个样本|每个|某个|单条|个样本",
+    "tends to": r"趋于|趋向于?|趋近于?|收敛[到于]",
+    "infinity": r"正?无穷大?",
+    "zero": r"零",
+    "minimise": r"最小|极小|损失|代价|成本|误差|风险|越小|负对数",
+    "maximise": r"最大化|极大化|最大值|(?<!负对数)似然|越大越好|奖励|收益",
+    "objective": r"目标函数|损失函数|代价函数|最小化|拟合",
+    "descent": r"下降",
+    "ascent": r"上升",
+    "adversary": r"对抗|判别器|对偶|乘子",
+    "positive": r"正数|正实数|为正(?![定交])|学习率|步长|标准差",
+    "nonnegative": r"非负(?!整数)",
+    "a positive integer": r"正整数",
+    "0 or 1": r"0\s*或\s*1|1\s*或\s*0|0-1\s*变量",
+    "plus or minus one": r"[+]?1\s*或\s*-1|-1\s*或\s*[+]?1|正负一",
+    "a probability vector": r"和为\s*[1一]|和等于\s*[1一]|独热",
+    "centred": r"中心化|去均值",
+    "symmetric": r"对称",
+    "symmetric positive definite": r"正定|协方差矩阵",
+    "orthonormal": r"正交矩阵|标准正交",
+    "diagonal": r"对角矩?阵",
+    "random": r"随机变量|随机向量",
+    "independent": r"独立(?!于)",
+    "identically distributed": r"同分布|同一分布",
+    "arbitrary": r"任意矩阵|任意方阵",
+    "constant": r"常数|常量",
+    "a vector": r"向量",
+    "a matrix": r"矩阵|方阵",
+    "a scalar": r"标量",
+    "negation": r"(不|非|未必)(一定)?是?(相互)?$",
+    "conjunction": r"\W*[和与及]\W*",
+    "breaks a phrase": r"[，；：。的且则是为]",
+    "mean": r"(均值|期望)[为是]?\W*$",
+    "variance": r"方差[为是]?\W*$",
+    "density": r"密度(函数)?[为是]?\W*$",
+    "distributed": r"服从|分布",
+    "base two": r"以\s*2\s*为底|比特",
+    "prime transposes": r"撇号?表示转置",
+}
+
+LANGUAGES = (ENGLISH, CHINESE)
+
+
+@cache
+def cue(name: str) -> re.Pattern[str]:
+    return re.compile("|".join(f"(?:{table[name]})" for table in LANGUAGES if name in table), re.IGNORECASE)
+
+
+def says(name: str, text: str) -> bool:
+    return bool(text.strip()) and cue(name).search(text) is not None
+
+
+def last_of(text: str, *names: str) -> str:
+    """Which of these cues comes last in the text; the earlier name wins a tie. Empty for none."""
+    ends = [max((match.end() for match in cue(name).finditer(text)), default=0) for name in names]
+    return names[ends.index(max(ends))] if max(ends) else ""

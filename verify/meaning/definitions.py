@@ -1,0 +1,224 @@
+"""A definition lets one term stand for another. Unfolding puts the chosen definitions into a claim."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from verify.results import Place
+from verify.syntax.letters import is_bold, styled, unbold
+from verify.terms import BINDERS, Term, node, substitute, sym
+
+if TYPE_CHECKING:
+    from verify.meaning.steps import Expression
+
+HeadKey = tuple[str, str]
+Bindings = dict[str, Term]
+
+LARGEST_UNFOLDING = 1500
+
+
+class TooLarge(Exception):
+    pass
+
+
+@dataclass(eq=False)
+class Definition:
+    head: Term
+    value: Term
+    parameters: frozenset[str] = frozenset()
+    description: str = ""
+    """How a verdict that uses it names it."""
+    origin: Expression | None = field(default=None, repr=False)
+    section: int = 0
+    special: bool = False
+    """A particular value or a solution. It may remove its symbol from a step, but does not hold throughout."""
+    announced: bool = False
+    """The conclusion of a theorem, which its own proof must not lean on."""
+    upcoming: bool = False
+    """From a later "where" clause."""
+    derived: bool = False
+    """Confirmed steps lead from its head to its value."""
+    miswritten: tuple[Term, Place] | None = None
+    """The value as the note has it, when that was refuted and this is its repair."""
+    rewrite: Callable[[Term], Term | None] | None = None
+    """Replaces matching, for laws."""
+    under_chance: bool = False
+    """It is about a random symbol, and matters only where an expectation is taken."""
+
+    @property
+    def key(self) -> HeadKey:
+        return head_key(self.head)
+
+    def match(self, term: Term) -> Bindings | None:
+        if self.rewrite:
+            return {} if self.rewrite(term) is not None else None
+        bindings: Bindings = {}
+        if self.head.op == "call" and term.op == "sym":
+            # J for J(θ), as in ∂J/∂θ.
+            return bindings if not term.args and all(not arg.args for arg in self.head.args) else None
+        if self.head.op == "sym" and len(term.args) > len(self.head.args):
+            term = term.with_args(term.args[: len(self.head.args)])
+        if self.head.op == "sym":
+            term = Term("sym", self.head.name, term.args)
+        return bindings if _matches(self.head, term, self.parameters, bindings) else None
+
+
+def head_key(term: Term) -> HeadKey:
+    return ("name", unbold(term.name)) if term.op in ("sym", "call") else (term.op, term.name.strip("·"))
+
+
+def _matches(pattern: Term, term: Term, parameters: frozenset[str], bindings: Bindings) -> bool:
+    if pattern.op == "sym" and not pattern.args and pattern.name in parameters:
+        return bindings.setdefault(pattern.name, term) == term
+    if pattern.op != term.op or pattern.name.strip("·") != term.name.strip("·") or len(pattern.args) != len(term.args):
+        return False
+    if pattern.op == "density":
+        return all(_same_variables(a.args, b.args, parameters, bindings) for a, b in zip(pattern.args, term.args, strict=True))
+    if pattern.op in BINDERS and pattern.args[1] != term.args[1] and not pattern.args[1].args:
+        renamed = substitute(pattern.args[0], {pattern.args[1].name: term.args[1]})
+        pattern = pattern.with_args([renamed, term.args[1], *pattern.args[2:]])
+    inner = parameters - {pattern.args[1].name} if pattern.op in BINDERS else parameters
+    return all(_matches(a, b, inner, bindings) for a, b in zip(pattern.args, term.args, strict=True))
+
+
+def _same_variables(patterns: tuple[Term, ...], items: tuple[Term, ...], parameters: frozenset[str], bindings: Bindings) -> bool:
+    """A density is known by the names of its variables, so p(y|x) covers p(y_i|x_i) and p(y = 1|x), but not p(x|y)."""
+    if len(patterns) != len(items):
+        return False
+    for pattern, item in zip(sorted(patterns, key=variable_of), sorted(items, key=variable_of), strict=True):
+        if variable_of(pattern) != variable_of(item):
+            return False
+        if pattern.op == "rel" and item.op == "rel" and not _matches(pattern.args[0], item.args[0], parameters, bindings):
+            return False
+        wanted, given = (each.args[1] if each.op == "rel" else each for each in (pattern, item))
+        if not _matches(wanted, given, parameters, bindings):
+            return False
+    return True
+
+
+def variable_of(item: Term) -> str:
+    return unbold((item.args[0] if item.op == "rel" else item).name).lower()
+
+
+def twin(name: str) -> str:
+    """The bold letter of a plain one, and the reverse: x_i is an entry of bold x."""
+    return unbold(name) if is_bold(name) else styled(name, "BOLD")
+
+
+Options = Callable[[Term], list[Definition]]
+
+
+class Unfolding:
+    """Applies a plan of definitions, and notes which others could still be applied, and which must."""
+
+    def __init__(self, plan: Iterable[Definition], options: Options, depends: Callable[[Definition], frozenset[str]]) -> None:
+        self.plan: dict[HeadKey, list[Definition]] = {}
+        for definition in plan:
+            self.plan.setdefault(definition.key, []).append(definition)
+        self.options = options
+        self.depends = depends
+        self.used: dict[Definition, None] = {}
+        self.open: dict[Definition, None] = {}
+        self.required: list[Definition] = []
+        """The choices for the first symbol that hides a variable from a derivative, an integral or a call."""
+        self.size = 0
+
+    def term(self, term: Term, bound: frozenset[str] = frozenset(), moving: frozenset[str] = frozenset(), within: tuple[Definition, ...] = ()) -> Term:
+        self.size += 1
+        if self.size > LARGEST_UNFOLDING:
+            raise TooLarge
+        if term.op == "num" or (term.op == "sym" and term.name in bound):
+            return term
+        choices = [each for each in self.options(term) if each not in within and self.is_free(each, bound)]
+        for definition in self.plan.get(head_key(term), ()) if choices else ():
+            if definition in choices:
+                return self.applied(definition, term, bound, moving, within)
+        if choices and not any(each.head == other.head for each in choices for other in within):
+            self.open.update(dict.fromkeys(choices))
+            hiding = [each for each in choices if not each.special and not each.under_chance and self.hides(each, term, moving)]
+            if hiding and not self.required and term.op in ("sym", "call"):
+                self.required = hiding
+        return self.inside(term, bound, moving, within)
+
+    def is_free(self, definition: Definition, bound: frozenset[str]) -> bool:
+        """A fact about E[X] says nothing of an X that is bound here."""
+        return definition.head.op in ("sym", "call", "density") or bound.isdisjoint(definition.head.free - definition.parameters)
+
+    def hides(self, definition: Definition, term: Term, moving: frozenset[str]) -> bool:
+        hidden = self.depends(definition)
+        if term.op == "sym" and definition.head.op == "call":
+            hidden |= {unbold(name) for name in definition.parameters}
+        return not moving.isdisjoint(hidden)
+
+    def inside(self, term: Term, bound: frozenset[str], moving: frozenset[str], within: tuple[Definition, ...]) -> Term:
+        if not term.args or term.op == "density":
+            return term
+        if term.op == "gradient":
+            return self.gradient(term, bound, moving, within)
+        if term.op not in BINDERS and term.op not in ("diff", "let"):
+            return term.with_args([self.term(arg, bound, moving, within) for arg in term.args])
+        body, variable, *rest = term.args
+        names = {each.name for each in (variable.args if variable.op == "tuple" else [variable])}
+        moved = moving if term.op in ("sum", "prod") else moving | {unbold(name) for name in names}
+        hidden = bound | names | ({twin(variable.name)} if term.op == "diff" else set())
+        body = self.term(body, hidden, moved, within)
+        result = term.with_args([body, variable, *[self.term(arg, bound, moving, within) for arg in rest]])
+        if term.op != "diff":
+            return result
+        # The derivative in a defined symbol is taken first, and its definition goes in afterwards.
+        for definition in self.options(variable) if variable.name not in bound else ():
+            if definition.head.op == "sym" and not definition.special and definition not in within:
+                self.open[definition] = None
+                if definition in self.plan.get(definition.key, ()):
+                    return node("let", result, definition.head, self.term(definition.head, bound, moving, within))
+        return result
+
+    def gradient(self, term: Term, bound: frozenset[str], moving: frozenset[str], within: tuple[Definition, ...]) -> Term:
+        """∇J is in the one parameter of J."""
+        body = term.args[0]
+        heads = [each.head for each in self.options(body) if each.head.op == "call" and len(each.head.args) == 1]
+        if body.op != "sym" or not heads or heads[0].args[0].op != "sym":
+            return term
+        for _ in range(int(term.name) if term.name.isdigit() else 1):
+            body = node("diff", body, heads[0].args[0])
+        return self.term(body, bound, moving, within)
+
+    def applied(self, definition: Definition, term: Term, bound: frozenset[str], moving: frozenset[str], within: tuple[Definition, ...]) -> Term:
+        self.used[definition] = None
+        inner = (*within, definition)
+        if definition.rewrite:
+            return self.term(definition.rewrite(term) or term, bound, moving, inner)
+        bindings = definition.match(term) or {}
+        changed = {name: self.term(value, bound, moving, within) for name, value in bindings.items() if value != sym(name)}
+        indices = {name: value for name, value in changed.items() if definition.head.op == "sym"}
+        # Indices go in first, so that y_1 can meet a definition of its own; arguments last, to reach hidden uses.
+        value = substitute(definition.value, indices)
+        arguments = {name: value for name, value in changed.items() if name not in indices}
+        value = self.term(value, bound | arguments.keys(), moving | {unbold(name) for name in arguments}, inner)
+        value = _with_arguments(value, arguments)
+        if term.op == definition.head.op == "sym" and (extra := term.args[len(definition.head.args) :]):
+            return node("entry", value, *extra)
+        return value
+
+
+def _with_arguments(body: Term, arguments: Bindings) -> Term:
+    values = dict(arguments)
+    for name, value in arguments.items():
+        if is_bold(name):
+            values[twin(name)] = Term("sym", unbold(value.name), value.args) if value.op == "sym" else value
+    shielded = {name for name, value in arguments.items() if not is_bold(name) and value.op != "sym" and _is_query(body, name)}
+    if not shielded:
+        return substitute(body, values)
+
+    def renamed(term: Term) -> Term:
+        return sym(term.name + "~~") if term.op == "sym" and not term.args and term.name in shielded else term.map(renamed)
+
+    return substitute(renamed(body), {name + "~~" * (name in shielded): value for name, value in values.items()})
+
+
+def _is_query(body: Term, name: str) -> bool:
+    """The x of k(x, x_i) is not the array of the x_i."""
+    uses = [part for part in body.walk() if part.op == "sym" and part.name == name]
+    return any(part.args for part in uses) and not all(part.args for part in uses) and not any(part.op in ("transpose", "norm") for part in body.walk())

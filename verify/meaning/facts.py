@@ -1,0 +1,179 @@
+"""Turns the equalities of a chain into definitions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from verify.meaning import laws
+from verify.meaning.definitions import Definition, variable_of
+from verify.meaning.lexicon import Lexicon
+from verify.meaning.scope import Scope
+from verify.meaning.setting import Trait
+from verify.meaning.steps import Chain, Expression
+from verify.syntax.letters import is_bold, is_capital, undecorated
+from verify.terms import ONE, ZERO, Term, add, div, fn, minus, mul, neg, node, power, rational, substitute
+
+EQUALS = ("=", ":=", "=:", "≡")
+_ARRAYS = frozenset({"transpose", "trace", "det", "norm", "inner"})
+
+
+def is_name(term: Term) -> bool:
+    """It can only get a meaning from a definition."""
+    return term.op in ("sym", "call")
+
+
+def parameters_of(head: Term, lexicon: Lexicon) -> frozenset[str]:
+    indices = {name for name in head.free if name in lexicon.indices or (lexicon.is_index(name) and name not in lexicon.sizes)}
+    placed = {name for part in head.walk() if part.op == "sym" for index in part.args for name in index.free}
+    if head.op == "density":
+        items = [item.args[1] if item.op == "rel" else item for items in head.args for item in items.args]
+    else:
+        items = list(head.args) if head.op == "call" else []
+    return frozenset({item.name for item in items if item.op == "sym" and not item.args} | (indices & placed))
+
+
+def definition_of(head: Term, value: Term, origin: Expression, scope: Scope, line: int) -> Definition:
+    parameters = parameters_of(head, scope.lexicon)
+    is_particular = head.op == "sym" and not value.free and not any(part.op in ("call", "opaque") for part in value.walk())
+    return Definition(
+        head,
+        value,
+        parameters,
+        f"the equation on line {line}",
+        origin,
+        origin.formula.sentence.section,
+        special=is_particular or _is_model(head, value, scope),
+    )
+
+
+def _is_model(head: Term, value: Term, scope: Scope) -> bool:
+    """y = f(x) + ε says how the data arose. A derivative still takes y as given."""
+    noises = [part.name for part in value.args if part.op == "sym"] if head.op == "sym" and value.op == "add" else []
+    return any(undecorated(name) in ("ε", "𝛆") for name in noises) and not is_capital(head.name)
+
+
+def is_usable(head: Term, value: Term) -> bool:
+    if value.op in ("tuple", "set", "either", "interval", "rel") or head.op in ("num", "const", "tuple") or head == value:
+        return False
+    is_loose = any(part.op in ("constant", "order", "either") for term in (head, value) for part in term.walk())
+    return not is_loose and not (is_name(head) and any(part == head for part in value.walk()))
+
+
+def upcoming(chain: Chain, scope: Scope, line: int) -> Iterator[Definition]:
+    """What a chain will define, for the steps just before it."""
+    for step in chain.steps[:1]:
+        if step.is_complete and step.relation.name in EQUALS and is_name(step.left.term) and is_usable(step.left.term, step.right.term):
+            yield replace(definition_of(step.left.term, step.right.term, step.right, scope, line), upcoming=True)
+
+
+def record(run: list[Expression], confirmed: list[bool], chain: Chain, scope: Scope, line: int, *, replacing: bool, solved: bool) -> None:
+    """`run` holds expressions that the chain says are equal, and `confirmed[k]` is about the link after `run[k]`."""
+    first, *forms = run
+    kept = [form for at, form in enumerate(forms) if form is forms[-1] or (at == 0 and not confirmed[0]) or not all(confirmed[at : at + 2])]
+    if confirmed[0] and len(forms) > 1 and is_name(first.term):
+        kept = [forms[0], *kept]
+    pairs = [(first, form) for form in dict.fromkeys(kept)]
+    if all(confirmed) and not is_name(first.term) and not _is_worth_remembering(first.term):
+        pairs = []
+    for at, middle in enumerate(forms):
+        is_new = is_name(middle.term) or middle.term.op in ("density", "expect", "variance")
+        if is_new and not all(confirmed[at : at + 2]):
+            others = [forms[at + 1], forms[-1]] if middle is not forms[-1] else [run[at]] * (not is_name(run[at].term))
+            pairs += [(middle, other) for other in dict.fromkeys(others)]
+    made = []
+    for head, value in pairs:
+        if is_usable(head.term, value.term):
+            definition = definition_of(head.term, value.term, value, scope, line)
+            definition.announced = chain.is_announced and not all(confirmed)
+            definition.derived = all(confirmed)
+            if value.written and value.fault:
+                definition.miswritten = value.written, value.fault
+            definition.special |= solved and head.term.op == "sym" and undecorated(head.term.name) == head.term.name
+            made += _variants(definition, scope)
+    if not is_name(first.term) and not all(confirmed) and is_usable(first.term, forms[-1].term) and not chain.is_announced:
+        made += _consequences(first, forms[-1], scope, line)
+    scope.define(made, replacing=replacing)
+    for label in chain.statement.labels:
+        scope.labelled.setdefault(label, []).extend(made)
+    if not chain.is_announced:
+        laws.note_equality(first.term, forms[-1].term, chain, scope, line)
+
+
+def _is_worth_remembering(head: Term) -> bool:
+    return head.op in ("expect", "variance", "covariance", "density", "integral", "total", "pow") and len(head.free) < 3
+
+
+def _variants(definition: Definition, scope: Scope) -> list[Definition]:
+    head = definition.head
+    if head.op == "mul":
+        definition.rewrite = lambda term: _with_factors_replaced(term, definition)
+    if head.op != "density":
+        return [definition]
+    first, given = head.args
+    if len(first.args) == 1 and first.args[0].op == "rel" and first.args[0].args[1] == ONE and definition.value.free:
+        # With the chance of a 1 known, a label that is 0 or 1 has its whole law.
+        label = first.args[0].args[0]
+        whole = head.with_args([node("tuple", label), given])
+        value = add(mul(label, definition.value), mul(minus(ONE, label), minus(ONE, definition.value)))
+        if variable_of(label) not in scope.lexicon.many_valued and not label.args:
+            scope.declare(label.name, Trait.BINARY)
+            description = f"{definition.description}, with a label that is 0 or 1"
+            return [definition, replace(definition, head=whole, value=value, parameters=definition.parameters | {label.name}, description=description)]
+    return [definition]
+
+
+def _with_factors_replaced(term: Term, definition: Definition) -> Term | None:
+    """A u = λ u applies inside a longer product too."""
+    plain = replace(definition, rewrite=None)
+    width = len(definition.head.args)
+    for at in range(len(term.args) - width + 1 if term.op == "mul" else 0):
+        if (bindings := plain.match(mul(*term.args[at : at + width]))) is not None:
+            return mul(*term.args[:at], substitute(definition.value, bindings), *term.args[at + width :])
+    return None
+
+
+def _consequences(left: Expression, right: Expression, scope: Scope, line: int) -> list[Definition]:
+    """What an equation says about the symbols in it."""
+    first, last = left.term, right.term
+    if first.op == "sum" and first.args[0].op == "sym" and first.args[1] in first.args[0].args[-1:] and last in (ZERO, ONE):
+        scope.declare(first.args[0].name, Trait.SIMPLEX if last == ONE else Trait.CENTRED)
+        return []
+    is_identity = last.op == "identity" or last.name in ("I", "𝐈")
+    if is_identity and first.op == "mul" and len(first.args) == 2:
+        for name in {part.name for part in first.args if part.op == "sym" and node("transpose", part) in first.args[:1]}:
+            scope.declare(name, Trait.ORTHONORMAL)
+    if first.op == "transpose" and first.args[0] == last and last.op == "sym":
+        scope.declare(last.name, Trait.SYMMETRIC)
+    made = []
+    for side, other in ((first, last), (last, first)):
+        for unknown, value in _isolated(side, other):
+            if unknown.name not in value.free and not scope.lexicon.is_index(unknown.name):
+                definition = definition_of(unknown, value, right, scope, line)
+                definition.special = not (side.op == "pow" and side is first and bool(value.free))
+                made.append(definition)
+    return made[:4]
+
+
+def _isolated(side: Term, value: Term) -> Iterator[tuple[Term, Term]]:
+    """Each symbol that can be brought to one side, and what it then equals."""
+    args = side.args
+    if side.op == "sym":
+        yield side, value
+    elif side.op == "neg":
+        yield from _isolated(args[0], neg(value))
+    elif side.op == "add":
+        for at, arg in enumerate(args):
+            yield from _isolated(arg, minus(value, add(*args[:at], *args[at + 1 :])))
+    elif any(part.op in _ARRAYS or (part.op == "sym" and is_bold(part.name)) for part in side.walk()):
+        return
+    elif side.op == "mul" and value != ZERO:
+        for at, arg in reversed(list(enumerate(args))):
+            yield from _isolated(arg, div(value, mul(*args[:at], *args[at + 1 :])))
+    elif side.op == "div" and value != ZERO:
+        yield from _isolated(args[0], mul(value, args[1]))
+        yield from _isolated(args[1], div(args[0], value))
+    elif side.op == "pow" and (exponent := rational(args[1])) and args[0].op == "sym" and (value.free or exponent % 2):
+        yield args[0], fn("sqrt", value) if exponent == 2 else power(value, div(ONE, args[1]))
+    elif side.op == "fn" and side.name in ("log", "exp"):
+        yield from _isolated(args[0], fn("exp" if side.name == "log" else "log", value))

@@ -1,0 +1,90 @@
+"""Definitions that a note may use without stating them. Each verdict that rests on one names it."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from verify.meaning.definitions import Definition, variable_of
+from verify.meaning.library import FUNCTIONS, formula
+from verify.meaning.operators import UNSTATED
+from verify.syntax.letters import is_capital
+from verify.syntax.vocabulary import BAR
+from verify.terms import ONE, Term, add, div, fn, minus, mul, neg, node, substitute, sym
+
+if TYPE_CHECKING:
+    from verify.meaning.scope import Scope
+    from verify.meaning.steps import Step
+
+
+def known_definitions(term: Term, scope: Scope, step: Step | None) -> list[Definition]:
+    found = _mean(term, scope, step) if term.op == "sym" else _function(term) if term.op == "call" else None
+    found = _likelihood(term, step) if term.op == "density" and step else found
+    return [_definition(term, *found)] if found else []
+
+
+@lru_cache(maxsize=1024)
+def _definition(head: Term, value: Term, description: str) -> Definition:
+    return Definition(head, value, description=description, section=-1)
+
+
+def _mean(term: Term, scope: Scope, step: Step | None) -> tuple[Term, str] | None:
+    if not term.name.endswith(BAR) or term.args:
+        return None
+    member = term.name[:-1]
+    terms = [each.term for each in step.chain.expressions if each] if step else []
+    loops = [part for each in terms for part in each.walk() if part.op == "sum" and part.args[2] == ONE]
+    own = [loop for loop in loops if member in loop.free] or loops
+    count = own[0].args[3] if own else scope.ranges.get("i", (ONE, sym("n")))[1]
+    count = sym("n") if count.name.startswith(UNSTATED) else count
+    return div(node("sum", sym(member, sym("ι")), sym("ι"), ONE, count), count), f"{term.name} is the mean of the {member}_i"
+
+
+def _likelihood(density: Term, step: Step) -> tuple[Term, str] | None:
+    """p(y | X, θ) beside a product over the y_i is the product of the p(y_i | x_i, θ)."""
+    first, given = density.args
+    loops = [part for side in (step.left, step.right) for part in side.term.walk() if part.op in ("prod", "sum")]
+    if not given.args or any(item.op != "sym" or item.args for item in first.args):
+        return None
+    for loop in loops:
+        members = {variable_of(part): part for part in loop.args[0].walk() if part.op == "sym" and part.args == (loop.args[1],)}
+        if all(variable_of(item) in members for item in first.args):
+            sample = density.map(lambda items, members=members: items.map(lambda item: members.get(variable_of(item), item)))  # type: ignore[misc]
+            return node("prod", sample, *loop.args[1:]), "the samples in a likelihood are independent (by convention)"
+    return None
+
+
+def _function(call: Term) -> tuple[Term, str] | None:
+    name, args = call.name, call.args
+    stem, _, bar = name.partition("|")
+    if len(args) == 1 and (latex := FUNCTIONS.get("sigmoid" if name == "σ" else name)):
+        return substitute(formula(latex), {"x": args[0]}), f"{name} has its usual meaning"
+    if name == "ψ" and len(args) == 1:
+        return fn("digamma", args[0]), "ψ is the digamma function"
+    if name == "softmax" and len(args) == 1:
+        weights = fn("exp", args[0])
+        return div(weights, node("inner", Term("ones"), weights)), "softmax has its usual meaning"
+    if len(args) == 1 and args[0].op == "call" and "^-1" in name + args[0].name and len(args[0].args) == 1:
+        is_inverse = name.removesuffix("^-1") == args[0].name.removesuffix("^-1") and name != args[0].name
+        return (args[0].args[0], f"{name} undoes {args[0].name}") if is_inverse else None
+    if stem in ("KL", "D_KL") and bar and len(args) == 2 and all(arg.op == "density" for arg in args):
+        body = mul(args[0], fn("log", div(*args)))
+        for variable in args[0].args[0].args:
+            body = node("total", body, variable)
+        is_plain = all(item.op == "sym" for item in args[0].args[0].args)
+        return (body, "KL is the Kullback–Leibler divergence") if is_plain else None
+    if all(arg.op == "sym" and is_capital(arg.name) for arg in args) and stem in ("H", "h", "I"):
+        return _entropy(stem, args, int(bar or 0))
+    return None
+
+
+def _entropy(stem: str, variables: tuple[Term, ...], bar: int) -> tuple[Term, str] | None:
+    def joint(*some: Term) -> Term:
+        return node("opaque", name="entropy of " + ", ".join(sorted(map(repr, some))))
+
+    if stem != "I":
+        value = minus(joint(*variables), joint(*variables[bar:])) if bar else joint(*variables)
+        return value, f"{stem} is an entropy"
+    if len(variables) == 2:
+        return add(joint(variables[0]), joint(variables[1]), neg(joint(*variables))), "I is the mutual information"
+    return None

@@ -1,0 +1,178 @@
+"""What a note says about the law of a random symbol, as definitions: its density, its moments and its expectations."""
+
+from __future__ import annotations
+
+from verify.meaning.cues import says
+from verify.meaning.definitions import Definition, variable_of
+from verify.meaning.distributions import FAMILIES, ONLY_AFTER_TILDE
+from verify.meaning.library import of_law
+from verify.meaning.scope import Scope
+from verify.meaning.setting import Trait
+from verify.meaning.steps import Chain
+from verify.syntax.letters import is_capital, unbold
+from verify.terms import INFINITY, ONE, TWO, ZERO, Term, add, div, minus, mul, neg, node, power, substitute, sym
+
+STANDARD, CENTRED = "°", "º"
+"""End the names of the parts that are left of a random symbol once its mean, and perhaps its variance, are taken out."""
+
+_POINT = sym("x~")
+
+
+def as_law(term: Term) -> Term | None:
+    """The distribution on the right of ∼."""
+    if term.op == "fn" and term.name == "beta":
+        return node("law", *term.args, name="binomial") if term.args[0].name in ("n", "N", "m", "1") else None
+    if term.op == "call" and len(term.args) == 2 and term.name in ONLY_AFTER_TILDE:
+        return node("law", *term.args, name=ONLY_AFTER_TILDE[term.name])
+    return term if term.op == "law" else None
+
+
+def note_law(variable: Term, law: Term, scope: Scope, line: int) -> None:
+    family, description = FAMILIES[law.name], f"the law on line {line}"
+    scope.declare(variable.name, Trait.RANDOM)
+    for parameter, trait in zip(law.args, family.parameters, strict=True):
+        is_square = parameter.op == "pow" and parameter.args[1] == TWO
+        if trait and (parameter.op == "sym" or is_square):
+            scope.declare(parameter.args[0].name if is_square else parameter.name, trait)
+    if law.name == "normal":
+        for name in filter(is_capital, law.args[1].free):
+            scope.declare(name, Trait.DEFINITE)
+    scope.moments[variable.name] = {"law": law}
+    for part in ("mean", "variance"):
+        note_moment(variable, part, of_law(law.name, part, law.args), scope, line)
+    limits = of_law(law.name, "lower", law.args), of_law(law.name, "upper", law.args)
+    note_expectations(variable, node("named", _POINT, *law.args, name=law.name), limits, family.discrete, scope, description)
+    scope.define([_density(variable, law, scope, description)], replacing=True)
+    for model in [each for forms in scope.definitions.values() for each in forms if each.value.op == "add"]:
+        noises = [part for part in model.value.args if part.op == "sym" and part.name == variable.name]
+        if law.name == "normal" and noises and model.head.op == "sym" and not model.under_chance:
+            signal = [part for part in model.value.args if part not in noises] + [law.args[0]] * (law.args[0] != ZERO)
+            scope.define([_density(model.head, law.with_args([add(*signal), law.args[1]]), scope, description)])
+
+
+def _density(variable: Term, law: Term, scope: Scope, description: str) -> Definition:
+    def rewrite(term: Term) -> Term | None:
+        first, given = term.args
+        if len(first.args) != 1 or variable_of(first.args[0]) != variable_of(variable):
+            return None
+        subject, value = first.args[0].args if first.args[0].op == "rel" else (first.args[0], first.args[0])
+        conditions = {name for item in given.args for name in item.free if not scope.lexicon.is_index(name)}
+        random = {name for name in law.free if scope.has(name, Trait.RANDOM)}
+        if not random <= conditions <= law.free or len(subject.args) != len(variable.args):
+            return None
+        indices = {old.name: new for old, new in zip(variable.args, subject.args, strict=True) if old.op == "sym"}
+        return node("named", value, *substitute(law, indices).args, name=law.name)
+
+    head = node("density", node("tuple", variable), node("tuple"), name="p")
+    return Definition(head, law, description=description, section=scope.section, rewrite=rewrite)
+
+
+def note_moment(variable: Term, part: str, value: Term, scope: Scope, line: int) -> None:
+    """Write the symbol as its mean plus a multiple of a standardised one."""
+    if any(each.op in ("expect", "variance", "total", "integral", "density", "opaque", "call") for each in value.walk()):
+        return
+    if variable.name in value.free or any(scope.has(name, Trait.RANDOM) for name in value.free):
+        return
+    scope.declare(variable.name, Trait.RANDOM)
+    moments = scope.moments.setdefault(variable.name, {})
+    index = next((each for each in variable.args if each.op == "sym"), None)
+    moments[part] = substitute(value, {index.name: sym("ι~")}) if index else value
+    head = variable.with_args(sym("ι~") if each is index else each for each in variable.args)
+    noise = Term("sym", unbold(variable.name) + (STANDARD if "variance" in moments else CENTRED), head.args)
+    spread = mul(power(moments["variance"], div(ONE, TWO)), noise) if "variance" in moments else noise
+    mean = moments.get("mean", Term("sym", "mean of " + variable.name, () if scope.has(variable.name, Trait.IDENTICAL) else head.args))
+    description = f"the moments of {variable.name} on line {line}"
+    value = spread if mean == ZERO else add(mean, spread)
+    scope.define([Definition(head, value, frozenset({"ι~"}), description, section=scope.section, under_chance=True)], replacing=True)
+
+
+def note_expectations(variable: Term, density: Term, limits: tuple[Term, Term], discrete: bool, scope: Scope, description: str) -> None:
+    """An expectation over this symbol alone is a sum or an integral against its density, which is written in `_POINT`."""
+
+    def rewrite(term: Term) -> Term | None:
+        uses = {part for part in term.walk() if part.op == "sym" and part.name == variable.name}
+        others = [name for name in term.free - {variable.name} if scope.has(name, Trait.RANDOM) or name in scope.averaged]
+        if len(uses) != 1 or others or len(term.args) != 1 or len(next(iter(uses)).args) != len(variable.args):
+            return None
+        (used,) = uses
+        if term.op == "variance":
+            return minus(node("expect", power(term.args[0], TWO)), power(node("expect", term.args[0]), TWO))
+        if any(part.op in ("expect", "variance", "sum") for part in term.args[0].walk()):
+            return None
+
+        def at_point(part: Term) -> Term:
+            return _POINT if part == used else part.map(at_point)
+
+        indices = {old.name: new for old, new in zip(variable.args, used.args, strict=True) if old.op == "sym"}
+        weight, lower, upper = (substitute(part, indices) for part in (density, *limits))
+        return node("sum" if discrete else "integral", mul(at_point(term.args[0]), weight), _POINT, lower, upper)
+
+    heads = [node(op, variable) for op in ("expect", "variance")]
+    made = [Definition(head, density, description=description, section=scope.section, rewrite=rewrite, under_chance=True) for head in heads]
+    scope.define(made, replacing=True)
+
+
+def note_equality(head: Term, value: Term, chain: Chain, scope: Scope, line: int) -> None:
+    if head.op in ("expect", "variance") and len(head.args) == 1 and head.args[0].op == "sym" and not head.name:
+        known = scope.moments.get(head.args[0].name, {})
+        is_derived = any(not each.under_chance for each in scope.definitions.get(("name", unbold(head.args[0].name)), ()))
+        if "law" not in known and not is_derived:
+            note_moment(head.args[0], "mean" if head.op == "expect" else "variance", value, scope, line)
+    elif head.op == "sym" and value.op == "law" and not head.args:
+        # p = N(μ, σ²) names a density.
+        density = node("density", node("tuple", sym("x")), node("tuple"), name=head.name)
+        named = node("named", sym("x"), *value.args, name=value.name)
+        scope.define([Definition(density, named, frozenset("x"), f"the law on line {line}", section=scope.section)], replacing=True)
+        for square in (part for part in value.args[1:] if part.op == "pow"):
+            scope.declare(square.args[0].name, Trait.POSITIVE)
+    elif head.op in ("call", "density"):
+        _note_density(head, value, chain, scope, f"the density on line {line}")
+
+
+def _note_density(head: Term, value: Term, chain: Chain, scope: Scope, description: str) -> None:
+    """A stated density or mass function, with its range stated in the same sentence."""
+    items = head.args[0].args if head.op == "density" else head.args
+    if len(items) != 1 or (head.op == "density" and head.args[1].args):
+        return
+    named = [each.expressions[0].term for each in chain.neighbours if len(each.expressions) == 1 and each.expressions[0]]
+    if items[0].op == "rel":
+        variable, point = items[0].args
+    elif says("density", chain.formula.lead) and named:
+        variable, point = named[0], items[0]
+    else:
+        return
+    lowers = [
+        step.right.term
+        for other in chain.neighbours
+        for step in other.steps
+        if step.is_complete and step.left.term == point and step.relation.name in (">", ">=")
+    ]
+    if variable.op == "sym" and point.op == "sym" and not point.args and lowers:
+        scope.declare(variable.name, Trait.RANDOM)
+        density = substitute(value, {point.name: _POINT})
+        note_expectations(variable, density, (lowers[0], INFINITY), scope.lexicon.is_index(point.name) and point.name != "t", scope, description)
+
+
+def note_proportion(head: Term, value: Term, scope: Scope, line: int) -> None:
+    """A density that is known up to a factor is known, and so are expectations under it."""
+    if head.op != "density" or len(head.args[0].args) != 1 or (variable := head.args[0].args[0]).op != "sym":
+        return
+    if any(part.op in ("density", "call", "opaque", "transpose") for part in value.walk()) or variable.args:
+        return
+    is_unit = scope.has(variable.name, Trait.UNIT)
+    limits = (ZERO, ONE if is_unit else INFINITY) if is_unit or scope.has(variable.name, Trait.POSITIVE) else (neg(INFINITY), INFINITY)
+    description = f"the proportion on line {line}"
+    mass = node("integral", value, variable, *limits)
+
+    def rewrite(term: Term) -> Term | None:
+        if term.args[1:] != head.args[1].args or variable.name not in term.args[0].free:
+            return None
+        return div(node("integral", mul(term.args[0], value), variable, *limits), mass)
+
+    mean = Definition(node("expect", variable, *head.args[1].args), value, description=description, section=scope.section, rewrite=rewrite)
+    scope.define([Definition(head, div(value, mass), description=description, section=scope.section), mean])
+
+
+def deviation(name: Term, of: Term, scope: Scope, line: int) -> Definition:
+    value = power(node("variance", of), div(ONE, TWO))
+    return Definition(name, value, description=f"the words on line {line}", section=scope.section)

@@ -1,0 +1,190 @@
+"""How a note uses its letters: as indices, sizes, functions or numbers."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from verify.meaning.trees import base_of, is_bracket, letters, only_item, only_letter, parts, peel, script, spelled
+from verify.syntax.letters import is_bold, is_capital, unbold
+from verify.terms import Term
+
+USUAL_INDICES = frozenset("ijk")
+POSSIBLE_INDICES = frozenset("ijklmnt")
+
+
+def use_of(item: Term) -> str:
+    """σ and σ_1 are often unrelated, so their uses are counted apart."""
+    base, scripts = peel(item)
+    return base.name + "_" * any(node.op == "sub" for node in scripts)
+
+
+@dataclass
+class Lexicon:
+    indices: set[str] = field(default_factory=lambda: set(USUAL_INDICES))
+    sizes: set[str] = field(default_factory=set)
+    called: set[str] = field(default_factory=set)
+    """Followed somewhere by brackets that can only hold arguments."""
+    operands: set[str] = field(default_factory=set)
+    """Used somewhere in arithmetic with no brackets after it."""
+    subscripts: dict[str, set[str]] = field(default_factory=dict)
+    """The letters below each letter."""
+    subscript_counts: Counter[tuple[str, str]] = field(default_factory=Counter)
+    families: set[str] = field(default_factory=set)
+    """Letters whose subscripts pick one of many, rather than make a new name."""
+    two_indexed: set[str] = field(default_factory=set)
+    upper_indexed: set[str] = field(default_factory=set)
+    assigned: set[str] = field(default_factory=set)
+    differentiated: set[str] = field(default_factory=set)
+    many_valued: set[str] = field(default_factory=set)
+    """Said, inside brackets, to equal something other than 0 or 1; in lower case."""
+    prime_transposes: bool = False
+    speaks_of_chance: bool = False
+    log_base: int | None = None
+
+    def is_index(self, letter: str) -> bool:
+        return letter in self.indices or letter in self.sizes or letter in POSSIBLE_INDICES
+
+    @property
+    def plain_e_is_expectation(self) -> bool:
+        return self.speaks_of_chance and "E" not in self.differentiated
+
+
+def survey(trees: Iterable[Term], left_sides: Iterable[Term] = ()) -> Lexicon:
+    lexicon = Lexicon()
+    for tree in trees:
+        for node in tree.walk():
+            if node.op == "row":
+                _survey_row(lexicon, node.args)
+            elif node.op == "rel" and node.name == "=" and spelled(node.args[1]) not in ("0", "1"):
+                lexicon.many_valued.add(only_letter(node.args[0]).lower())
+            elif node.op == "list" and any(_is_dots(part) for part in node.args):
+                lexicon.families.update(base_of(item).name for part in node.args if (item := only_item(part)))
+    lexicon.assigned.update(only_letter(tree) for tree in left_sides)
+    varying = lexicon.indices | (POSSIBLE_INDICES - lexicon.sizes - {"n", "m"})
+    lexicon.families.update(name for name, below in lexicon.subscripts.items() if below & varying)
+    lexicon.families.update(lexicon.upper_indexed)
+    lexicon.families.update(unbold(name) for name in lexicon.operands | lexicon.assigned if name and is_bold(name))
+    return lexicon
+
+
+def operands(tree: Term) -> set[str]:
+    """The letters that this one formula uses as numbers."""
+    return {
+        use_of(item)
+        for node in tree.walk()
+        if node.op == "row"
+        for at, item in enumerate(node.args)
+        if _is_operand(node.args, at)
+    }
+
+
+def _is_dots(tree: Term) -> bool:
+    return tree.op == "row" and any(item.op == "dots" for item in tree.args)
+
+
+def _is_operand(items: tuple[Term, ...], at: int) -> bool:
+    if len(items) == 1:
+        return items[0].op == "sup" and base_of(items[0]).op == "letter"
+    if base_of(items[at]).op not in ("letter", "word") or (at + 1 < len(items) and is_bracket(items[at + 1], "([")):
+        return False
+    return not at or base_of(items[at - 1]).name not in ("partial", "nabla", "d")
+
+
+def _survey_row(lexicon: Lexicon, items: tuple[Term, ...]) -> None:
+    has_dots = any(item.op == "dots" for item in items)
+    for at, item in enumerate(items):
+        base, scripts = peel(item)
+        following = items[at + 1] if at + 1 < len(items) else None
+        if base.op == "word" and base.name in ("sum", "prod"):
+            _survey_limits(lexicon, item)
+        elif base.name in ("partial", "nabla") and following:
+            _survey_derivative(lexicon, following, base.name)
+        elif base.name in ("Var", "Cov", "var", "cov", "𝔼"):
+            lexicon.speaks_of_chance = True
+        elif base.op in ("letter", "word"):
+            if _is_operand(items, at):
+                lexicon.operands.add(use_of(item))
+            if following and is_bracket(following, "(["):
+                _survey_call(lexicon, item, following)
+            if scripts:
+                _survey_scripts(lexicon, base.name, scripts, has_dots)
+        if following and item.op == "after" and item.name == "'":
+            lexicon.prime_transposes |= _is_transposed(base, items[at + 1 :])
+
+
+def _survey_limits(lexicon: Lexicon, item: Term) -> None:
+    below, above = script(item, "sub"), script(item, "sup")
+    for part in parts(below) if below else ():
+        letter = only_letter(part.args[0] if part.op == "rel" else part)
+        if letter and (letter in POSSIBLE_INDICES or (part.op == "rel" and part.name == "=" and letter not in "xyz")):
+            lexicon.indices.add(letter)
+    if above and (letter := only_letter(above)) and letter != "∞":
+        lexicon.sizes.add(letter)
+
+
+def _survey_derivative(lexicon: Lexicon, following: Term, operator: str) -> None:
+    base = base_of(following)
+    lexicon.differentiated.add(base.name)
+    above = script(following, "sup")
+    if operator == "partial" and above and only_letter(above) in POSSIBLE_INDICES - {"n"}:
+        lexicon.upper_indexed.add(base.name)
+
+
+def _survey_call(lexicon: Lexicon, item: Term, following: Term) -> None:
+    bracket = base_of(following)
+    inside = bracket.args[0]
+    if base_of(item).name == "E":
+        lone = only_item(inside)
+        is_parameter = inside.op == "list" or (lone is not None and not any(map(is_capital, letters(lone))))
+        lexicon.speaks_of_chance |= bracket.name == "[" or not is_parameter
+    if bracket.name == "(" and "sup" not in (item.op, following.op) and holds_arguments(inside):
+        lexicon.called.add(use_of(item))
+
+
+def holds_arguments(inside: Term) -> bool:
+    """Nobody brackets a lone symbol or a list in order to multiply by it."""
+    if inside.op in ("list", "given"):
+        return True
+    item = only_item(inside)
+    if item is None or base_of(item).op not in ("letter", "number"):
+        return False
+    return all(node.op == "sub" or (node.op == "sup" and is_upper_index(node.args[1])) for node in peel(item)[1])
+
+
+def is_upper_index(above: Term) -> bool:
+    """The (i) of x^{(i)}, or the [l+1] of W^{[l+1]}."""
+    item = above.args[0] if above.op == "row" and above.args else None
+    if item is None or item.op != "bracket" or item.name not in ("(", "["):
+        return False
+    if any(other.name not in ("T", "⊤") for other in above.args[1:]):
+        return False
+    return all(_is_shifted_letter(part) for part in parts(item.args[0]))
+
+
+def _is_shifted_letter(tree: Term) -> bool:
+    kinds = [base_of(item).op for item in tree.args] if tree.op == "row" else []
+    return kinds in (["number"], ["word"], ["letter", "sign", "number"]) or set(kinds) == {"letter"}
+
+
+def _survey_scripts(lexicon: Lexicon, name: str, scripts: list[Term], has_dots: bool) -> None:
+    for node in scripts:
+        if node.op == "sub":
+            below = node.args[1]
+            lexicon.subscripts.setdefault(name, set()).update(letters(below))
+            lexicon.subscript_counts.update((name, letter) for letter in letters(below))
+            if below.op == "list" or (len(below.args) == 2 and letters(below) & POSSIBLE_INDICES):
+                lexicon.two_indexed.add(name)
+            if has_dots:
+                lexicon.families.add(name)
+        elif node.op == "sup" and name != "e" and is_upper_index(node.args[1]):
+            lexicon.upper_indexed.add(name)
+
+
+def _is_transposed(base: Term, rest: tuple[Term, ...]) -> bool:
+    """X'X, x'Ax or (y - Xb)'(y - Xb): a prime that can be neither a derivative nor part of a name."""
+    later = [base_of(item) for item in rest[:3]]
+    if base.op == "bracket":
+        return later[0] == base or (later[0].op == "letter" and is_capital(later[0].name))
+    if later[0].op != "letter":
+        return False
+    return base in later and any(is_capital(item.name) or is_bold(item.name) for item in (base, later[0]))

@@ -1,0 +1,135 @@
+"""Places each formula in its sentence, paragraph and section."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from verify.documents.model import Document, Span
+from verify.meaning.cues import says
+from verify.syntax.lexer import Unreadable
+from verify.syntax.statements import Statement, read_statements
+
+FORMULA = "◊"
+
+# A full stop after "e.g" or "i.i.d" ends nothing, and neither does a line break inside wrapped English.
+_SENTENCE_END = re.compile(
+    r"(?<!\b[a-zA-Z])[.?!](?=\s|$)|[。？！]|\n\s*\n|(?<=[\u3400-\u9fff）])\n(?=[\u3400-\u9fff（])|(?<=◊)[ \t]*\n(?=[\u3400-\u9fff（])"
+)
+
+
+@dataclass
+class Sentence:
+    text: str = ""
+    """With ◊ for each formula."""
+    formulas: list[Formula] = field(default_factory=list)
+    paragraph: int = 0
+    section: int = 0
+    part: str = ""
+    """"theorem", "proof" or nothing."""
+    heading: str = ""
+    previous: Sentence | None = field(default=None, repr=False)
+    following: Sentence | None = field(default=None, repr=False)
+
+    @property
+    def is_balanced(self) -> bool:
+        """A bracket may open in the prose, or in one formula, and close in another."""
+        text = self.text + " ".join(formula.span.text for formula in self.formulas)
+        return sum(map(text.count, ("(", "（", "[", r"\{"))) == sum(map(text.count, (")", "）", "]", r"\}")))
+
+    @property
+    def gaps(self) -> list[str]:
+        """The words around the formulas: gap k stands before formula k."""
+        return self.text.split(FORMULA)
+
+
+@dataclass
+class Formula:
+    span: Span
+    number: int
+    sentence: Sentence = field(repr=False)
+    statements: list[Statement]
+    problem: Unreadable | None = None
+    lead: str = ""
+    """The words between the formula before it, or the start of the sentence, and this one."""
+    before: str = ""
+    tail: str = ""
+    after: str = ""
+
+
+def narrate(document: Document) -> list[Sentence | Span]:
+    """Sentences, with code and directives between them, in order."""
+    story = _Story()
+    for span in document.spans:
+        if span.kind == "prose":
+            story.add_prose(span.text.replace(FORMULA, " "))
+        elif span.kind in ("inline", "display"):
+            story.add_formula(span)
+        else:
+            story.close()
+            if span.kind == "heading":
+                story.section, story.heading, story.part = story.section + 1, span.text, _part(span.text, "")
+            else:
+                story.items.append(span)
+    story.close()
+    return story.items
+
+
+def _part(text: str, current: str) -> str:
+    return next((part for part in ("theorem", "proof") if says(part, text[:24])), current)
+
+
+class _Story:
+    def __init__(self) -> None:
+        self.items: list[Sentence | Span] = []
+        self.open = Sentence()
+        self.last: Sentence | None = None
+        self.paragraph = self.section = self.count = 0
+        self.heading = self.part = ""
+
+    def add_prose(self, text: str) -> None:
+        after_display = self.open.text.endswith(FORMULA) and self.open.formulas[-1].span.kind == "display"
+        start = 0
+        for end in _SENTENCE_END.finditer(self.open.text[-1:] + text, len(self.open.text[-1:])):
+            stop = end.end() - (len(end.string) - len(text))
+            piece, is_break = text[start:stop], not end[0].strip()
+            rest = text[stop:].lstrip()
+            # A display sits in a paragraph of its own, but the sentence runs on through it.
+            runs_in = not rest and bool(self.open.text.strip() + piece.strip()) and not (self.open.text + piece).rstrip().endswith(FORMULA)
+            runs_out = after_display and not start and not piece.strip() and (rest[:1].islower() or rest[:2] in ("其中", "这里"))
+            self.open.text += piece
+            start = stop
+            if not (is_break and (runs_in or runs_out)):
+                self.close()
+                self.paragraph += is_break
+        self.open.text += text[start:]
+
+    def add_formula(self, span: Span) -> None:
+        formula = Formula(span, self.count, self.open, [])
+        self.count += 1
+        try:
+            if span.problem:
+                raise Unreadable(span.problem, 0)
+            formula.statements = read_statements(span.text)
+        except Unreadable as problem:
+            formula.problem = problem
+        self.open.formulas.append(formula)
+        self.open.text += FORMULA
+        if re.search(r"[.。]\s*(\\\\|\\end\{\w+\*?\}|\\label\{[^}]*\}|\s)*$", span.text[-80:]):
+            self.close()
+
+    def close(self) -> None:
+        sentence, self.open = self.open, Sentence()
+        if not sentence.text.strip():
+            return
+        self.part = _part(sentence.text, self.part)
+        sentence.paragraph, sentence.section = self.paragraph, self.section
+        sentence.part, sentence.heading, sentence.previous = self.part, self.heading, self.last
+        if self.last:
+            self.last.following = sentence
+        gaps = sentence.gaps
+        for at, formula in enumerate(sentence.formulas):
+            formula.lead, formula.tail = gaps[at], gaps[at + 1]
+            formula.before, formula.after = FORMULA.join(gaps[max(at - 8, 0) : at + 1]), FORMULA.join(gaps[at + 1 : at + 9])
+        self.items.append(sentence)
+        self.last = sentence

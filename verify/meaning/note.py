@@ -1,0 +1,82 @@
+"""Reads a whole note into chains, and gathers what can be known of it before any claim is checked."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from verify.documents.model import Document, Span
+from verify.meaning.cues import says
+from verify.meaning.kinds import Key, Kind, infer
+from verify.meaning.lexicon import Lexicon, survey
+from verify.meaning.narrative import Sentence, narrate
+from verify.meaning.steps import Chain, chains_of, spoken_limits
+from verify.syntax.lexer import Unreadable
+from verify.terms import Term, node
+
+
+@dataclass
+class Section:
+    hints: dict[Key, Kind] = field(default_factory=dict)
+    averaged: set[str] = field(default_factory=set)
+
+
+@dataclass
+class Note:
+    lexicon: Lexicon
+    items: list[tuple[Sentence, list[Chain]] | Span]
+    sections: dict[int, Section]
+
+
+def read_note(document: Document) -> Note:
+    story = narrate(document)
+    sentences = [item for item in story if isinstance(item, Sentence)]
+    lexicon = _lexicon(sentences)
+    items: list[tuple[Sentence, list[Chain]] | Span] = []
+    terms: dict[int, list[Term]] = {}
+    previous: Chain | None = None
+    for item in story:
+        if isinstance(item, Span):
+            items.append(item)
+            continue
+        chains: list[Chain] = []
+        for formula in item.formulas:
+            try:
+                found = chains_of(formula, lexicon, previous)
+            except RecursionError:
+                formula.problem, found = Unreadable("it nests too deeply", 0), []
+            previous = next((chain for chain in reversed(found) if not chain.statement.aside), None)
+            chains += found
+        chains = spoken_limits(chains)
+        for chain in chains:
+            chain.neighbours = chains[:40]
+            sides = [each.term for each in chain.expressions if each]
+            is_equation = all(relation.name == "=" for relation in chain.statement.relations)
+            terms.setdefault(item.section, []).extend([node("rel", *sides)] if is_equation and len(sides) > 1 else sides)
+        items.append((item, chains))
+    return Note(lexicon, items, {number: _section(found) for number, found in terms.items()})
+
+
+def _lexicon(sentences: list[Sentence]) -> Lexicon:
+    statements = [statement for sentence in sentences for formula in sentence.formulas for statement in formula.statements]
+    trees = [side.parses[0].tree for statement in statements for side in statement.sides if side.parses]
+    heads = [each.sides[0].parses[0].tree for each in statements if each.relations and each.sides[0].parses]
+    lexicon = survey(trees, heads)
+    words = " ".join(sentence.text for sentence in sentences)
+    lexicon.speaks_of_chance |= says("random", words)
+    lexicon.prime_transposes |= says("prime transposes", words)
+    if any(re.search(r"\blog|对数", each.text) and says("base two", each.text) for each in sentences):
+        lexicon.log_base = 2
+    return lexicon
+
+
+def _section(terms: list[Term]) -> Section:
+    averaged = set()
+    for part in (part for term in terms for part in term.walk() if part.op in ("expect", "variance", "covariance")):
+        for body in part.args[: 2 if part.op == "covariance" else 1]:
+            body = body.args[0] if body.op == "pow" else body
+            averaged.update([body.name] if body.op == "sym" else [])
+    # One slip in an equation must not turn every θ_j into a vector, so an indexed symbol needs evidence of its own.
+    sides = [side for term in terms for side in (term.args if term.op == "rel" else [term])]
+    direct = infer([side for side in sides if not any(part.op == "diff" for part in side.walk())], {})
+    return Section({key: kind for key, kind in infer(terms, {}).items() if key[1] == 0} | direct, averaged)

@@ -1,0 +1,186 @@
+"""What the note has said so far, and the part of it that one step may use."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from verify.meaning.definitions import Definition, HeadKey, head_key
+from verify.meaning.kinds import Key, Kind
+from verify.meaning.known import known_definitions
+from verify.meaning.lexicon import Lexicon
+from verify.meaning.setting import Trait
+from verify.meaning.steps import Chain, Expression, Step
+from verify.results import Place
+from verify.syntax.letters import is_bold, unbold
+from verify.terms import Shape, Term
+
+LASTING_SECTIONS = 2
+"""For how many sections after its own a stated property holds."""
+LOOK_AHEAD = 12
+"""Within how many formulas a "where" clause may follow."""
+MOST_FORMS = 5
+FOREVER = 10**9
+
+_SIGNS = {Trait.POSITIVE, Trait.NONNEGATIVE, Trait.NEGATIVE, Trait.UNIT, Trait.BINARY, Trait.SIGN, Trait.SIZE, Trait.COUNT}
+_CITATION = re.compile(r"\\(?:eq|c)?ref\{([^}]*)\}")
+
+
+class Equation(NamedTuple):
+    """One that the note sets up in order to solve it."""
+
+    relation: Term
+    step: Step
+
+
+class Objective(NamedTuple):
+    term: Term
+    maximise: bool | None
+    chain: Chain
+    head: Term | None
+
+
+class Miscopy(NamedTuple):
+    """A refuted expression, which later lines may copy."""
+
+    written: Term
+    repaired: Term
+    place: Place
+    has_rival: bool
+
+
+@dataclass
+class Scope:
+    lexicon: Lexicon
+    section: int = 0
+    assertive: bool = False
+    """Every statement is a claim, as in `verify.check`, and none is a hypothesis."""
+    definitions: dict[HeadKey, list[Definition]] = field(default_factory=dict)
+    """The newest first."""
+    upcoming: dict[HeadKey, list[Definition]] = field(default_factory=dict)
+    labelled: dict[str, list[Definition]] = field(default_factory=dict)
+    traits: dict[str, dict[Trait, int]] = field(default_factory=dict)
+    """Each with the section that stated it."""
+    kinds: dict[Key, Kind] = field(default_factory=dict)
+    shapes: dict[Key, Shape] = field(default_factory=dict)
+    hints: dict[Key, Kind] = field(default_factory=dict)
+    """What this section's formulas and words suggest."""
+    averaged: set[str] = field(default_factory=set)
+    """Symbols whose own mean or variance this section takes."""
+    constants: set[str] = field(default_factory=set)
+    ranges: dict[str, tuple[Term, Term]] = field(default_factory=dict)
+    """The limits that each index last had."""
+    moments: dict[str, dict[str, Term]] = field(default_factory=dict)
+    states_limit_condition: bool = False
+    equations: list[Equation] = field(default_factory=list)
+    objectives: list[Objective] = field(default_factory=list)
+    miscopies: list[Miscopy] = field(default_factory=list)
+    constrained: set[str] = field(default_factory=set)
+    """Symbols about which this section says something that we cannot use."""
+    assumed: list[Term] = field(default_factory=list)
+    """Relations from the author's `assume` comments."""
+
+    def enter(self, section: int, hints: dict[Key, Kind], averaged: set[str]) -> None:
+        self.section, self.hints, self.averaged = section, dict(hints), averaged
+        self.equations, self.constrained, self.states_limit_condition = [], set(), False
+        for traits in self.traits.values():
+            for trait in [trait for trait, stated in traits.items() if stated + LASTING_SECTIONS < section]:
+                del traits[trait]
+
+    def declare(self, name: str, trait: Trait, *, lasting: bool = False) -> None:
+        traits = self.traits.setdefault(unbold(name), {})
+        if trait in _SIGNS and not (trait in (Trait.POSITIVE, Trait.NONNEGATIVE) and traits.get(Trait.UNIT) == self.section):
+            for other in _SIGNS:
+                traits.pop(other, None)
+        traits[trait] = FOREVER if lasting else self.section
+
+    def has(self, name: str, trait: Trait) -> bool:
+        return trait in self.traits.get(unbold(name), ())
+
+    def rewrite(self, expression: Expression, term: Term, fault: Place) -> None:
+        """Accept a repair, also in any definition that was already taken from the expression."""
+        for definition in (each for forms in self.definitions.values() for each in forms):
+            if definition.origin is expression and definition.value == expression.term:
+                definition.value, definition.miswritten = term, (expression.term, fault)
+        expression.written, expression.term, expression.fault = expression.term, term, fault
+
+    def define(self, definitions: list[Definition], *, replacing: bool = False) -> None:
+        """Add forms of one head. With `replacing`, the earlier ones no longer stand."""
+        for key in dict.fromkeys(definition.key for definition in definitions):
+            new = [definition for definition in definitions if definition.key == key]
+            old = [each for each in self.definitions.get(key, []) if not any(_displaces(other, each, replacing) for other in new)]
+            self.definitions[key] = (new + old)[:200]
+
+
+def _displaces(new: Definition, old: Definition, replacing: bool) -> bool:
+    if new.under_chance != old.under_chance or new.description.startswith("the law") != old.description.startswith("the law"):
+        return False
+    is_same_head = old.head == new.head or (new.head.op in ("sym", "call", "density") and new.match(old.head) is not None)
+    return is_same_head and (old.value == new.value or (replacing and not new.special) or (old.special and new.special))
+
+
+class View:
+    """The definitions that one step may use."""
+
+    def __init__(self, scope: Scope, step: Step | None) -> None:
+        self.scope = scope
+        self.step = step
+        self._options: dict[Term, list[Definition]] = {}
+        self._depends: dict[Definition, frozenset[str]] = {}
+        labels = [*step.relation.cites, *_CITATION.findall(step.chain.formula.before)] if step else []
+        self.cited = [definition for label in labels for definition in scope.labelled.get(label, [])]
+        self.subject = step.chain.first.term if step and step.chain.first else None
+
+    def options(self, term: Term) -> list[Definition]:
+        if term not in self._options:
+            self._options[term] = self._find(term)
+        return self._options[term]
+
+    def _find(self, term: Term) -> list[Definition]:
+        key = head_key(term)
+        standing = [*(each for each in self.cited if each.key == key), *self.scope.definitions.get(key, ())]
+        if not standing and key[0] != "name" and term.op != "density":
+            return known_definitions(term, self.scope, self.step)
+        found = [each for each in dict.fromkeys(standing) if self.fits(each, term)]
+        if self.step and not any(each.section == self.scope.section and not each.announced for each in found):
+            here = self.step.chain.formula.number
+            later = [
+                each
+                for each in self.scope.upcoming.get(key, ())
+                if each.origin and 0 <= each.origin.formula.number - here <= LOOK_AHEAD and each.section == self.scope.section
+                if each.origin.formula is not self.step.chain.formula or each.origin.side.start > self.step.right.side.end
+                if each.head != self.subject and each.origin not in self.step.chain.expressions and self.fits(each, term)
+            ]
+            found += later[:1]
+        return found[:MOST_FORMS] + (known_definitions(term, self.scope, self.step) if not any(not each.upcoming for each in found) else [])
+
+    def fits(self, definition: Definition, term: Term) -> bool:
+        head = definition.head
+        if definition.announced and (head.op != "sym" or head == self.subject):
+            return False
+        if head.op in ("sym", "call") and not definition.rewrite:
+            is_entry = term.op == head.op == "sym" and len(term.args) > len(head.args)
+            is_array = is_bold(head.name) or (head.name, len(head.args)) in self.scope.hints
+            if is_entry and (not is_array or (term.name, len(term.args)) in self.scope.hints or is_bold(term.name)):
+                return False
+            if (head.name != term.name and not is_entry) or (head.op == "sym" and term.op == "call"):
+                return False
+        return definition.match(term) is not None
+
+    def depends(self, definition: Definition) -> frozenset[str]:
+        """The symbols that a definition hides, directly or through others."""
+        if definition not in self._depends:
+            self._depends[definition] = names = frozenset(map(unbold, definition.value.free))
+            for part in definition.value.walk():
+                if part.op in ("sym", "call") and part.name not in definition.parameters:
+                    for inner in self.options(part)[:2]:
+                        if not inner.special and not inner.under_chance:
+                            names |= self.depends(inner)
+            self._depends[definition] = names - set(map(unbold, definition.parameters))
+        return self._depends[definition]
+
+    def reaches(self, term: Term) -> frozenset[str]:
+        """The symbols that a term depends on, through its definitions too."""
+        hidden = [self.depends(each) for part in term.walk() if part.op in ("sym", "call") for each in self.options(part)[:1]]
+        return frozenset(map(unbold, term.free)).union(*hidden)

@@ -1,0 +1,345 @@
+"""Untyped terms -> typed terms. Sizes stay distinct unless the formula itself forces them to be equal."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from verify.meaning.kinds import COLUMN, MATRIX, Key, Kinds, infer, key_of
+from verify.meaning.library import of_law
+from verify.syntax.letters import unbold
+from verify.terms import TWO, ZERO, Shape, Term, minus, mul, node, rational
+
+
+class ShapeError(Exception):
+    """The shapes in a formula cannot match."""
+
+
+def typed(
+    terms: Sequence[Term],
+    kinds: Kinds | None = None,
+    declared: Mapping[Key, Shape] | None = None,
+    *,
+    row_gradients: bool = False,
+) -> list[Term]:
+    """Type terms that share their symbols. Without `kinds`, they are inferred from these terms alone."""
+    kinds = infer(terms, {}) if kinds is None else kinds
+    typer = _Typer(kinds, declared or {}, row_gradients)
+    result = [typer.term(term) for term in terms]
+    # The first pass only learns which sizes are equal.
+    if typer.parents or typer.occurrences:
+        typer.link_sums(result)
+        typer.occurrences = 0
+        result = [typer.term(term) for term in terms]
+    return result
+
+
+def _shape(rows: str, columns: str) -> Shape | None:
+    return None if rows == columns == "1" else (rows, columns)
+
+
+def _made(term: Term, args: Sequence[Term], shape: Shape | None, op: str = "") -> Term:
+    return Term(op or term.op, term.name, tuple(args), shape, term.start, term.end)
+
+
+def _transposed(term: Term) -> Term:
+    return Term("transpose", "", (term,), term.shape[::-1], term.start, term.end) if term.shape else term
+
+
+class _Typer:
+    def __init__(self, kinds: Kinds, declared: Mapping[Key, Shape], row_gradients: bool) -> None:
+        self.kinds = kinds
+        self.declared = declared
+        self.row_gradients = row_gradients
+        self.parents: dict[str, str] = {}
+        self.stacks: dict[str, list[str]] = {}
+        self.occurrences = 0
+
+    def size(self, name: str) -> str:
+        root = self.root(name)
+        if root in self.stacks and root.startswith("#"):
+            parts = self.stacks.pop(root)
+            total = "+".join(map(self.size, parts))
+            self.stacks[root] = parts
+            self.parents.setdefault(total, root)
+            return total
+        return root
+
+    def root(self, name: str) -> str:
+        while (parent := self.parents.setdefault(name, name)) != name:
+            name = parent
+        return name
+
+    def unify(self, first: str, second: str) -> str:
+        first, second = sorted((self.root(first), self.root(second)), key=lambda name: (name[0] == "#", name not in self.stacks))
+        if first != second:
+            if not second.startswith("#"):
+                raise ShapeError(f"a size of {first} meets a size of {second}")
+            self.parents[second] = first
+        return self.size(first)
+
+    def fresh(self) -> str:
+        self.occurrences += 1
+        return self.size(f"#{self.occurrences}")
+
+    def link_sums(self, terms: list[Term]) -> None:
+        """A sum over the entries of an array runs along it."""
+        arrays = {(part.name, len(part.args)): part.shape for term in terms for part in term.walk() if part.op == "sym" and part.shape}
+        for loop in (part for term in terms for part in term.walk() if part.op in ("sum", "prod")):
+            body, index, lower, upper = loop.args
+            if lower.op != "num" or lower.name not in "01" or upper.op not in ("sym", "num") or upper.args:
+                continue
+            for part in body.walk():
+                for shape, indices in _entry_of(part, arrays):
+                    for size, used in zip(shape, indices, strict=False):
+                        if used == index and self.root(size).startswith("#") and self.root(size) not in self.stacks:
+                            self.unify(size, "0:" * (lower == ZERO) + upper.name)
+
+    def term(self, term: Term) -> Term:
+        if rule := _RULES.get(term.op):
+            return rule(self, term)
+        if not term.args:
+            return term
+        args = [self.term(arg) for arg in term.args]
+        return _made(term, args, args[0].shape if term.op in _SHAPE_OF_FIRST else None)
+
+    def symbol(self, term: Term) -> Term:
+        key = key_of(term)
+        kind = self.kinds.get(key)
+        name = unbold(term.name)
+        if kind is None and not term.args and name == term.name:
+            return term
+        if kind is MATRIX and key in (("I", 0), ("𝐈", 0)):
+            return self.filled(Term("identity"))
+        shape = None
+        if kind:
+            own = f"#{name}/{key[1]}"
+            rows, columns = self.declared.get(key) or (own, "1" if kind is COLUMN else own + "'")
+            shape = _shape(self.size(rows), self.size(columns))
+        return Term(term.op, name, tuple(map(self.term, term.args)), shape, term.start, term.end)
+
+    def filled(self, term: Term) -> Term:
+        size = self.size(term.name) if term.name else self.fresh()
+        return Term(term.op, "", (), (size, size if term.op == "identity" else "1"), term.start, term.end)
+
+    def common(self, args: Sequence[Term]) -> Shape | None:
+        shapes = [arg.shape for arg in args if arg.shape]
+        for rows, columns in shapes[1:]:
+            shapes[0] = self.unify(shapes[0][0], rows), self.unify(shapes[0][1], columns)
+        return _shape(*shapes[0]) if shapes else None
+
+    def entrywise(self, term: Term) -> Term:
+        args = [self.term(arg) for arg in term.args]
+        if term.op == "hadamard" and not all(arg.shape for arg in args):
+            return self.product_of(term, args)
+        if term.op == "add" and any(arg.shape for arg in args) and any(not arg.shape and _is_contraction(arg) for arg in args):
+            raise ShapeError("a number is added to an array")
+        return _made(term, args, self.common(args))
+
+    def relation(self, term: Term) -> Term:
+        left, right = map(self.term, term.args)
+        if left.shape and right.shape and left.shape.count("1") == 1 and left.shape.index("1") != [*right.shape, "1"].index("1"):
+            # A gradient may be laid out as a row or as a column.
+            if any(part.op == "diff" for part in term.walk()):
+                right = _transposed(right)
+        if bool(left.shape) != bool(right.shape) and not any(_is_blank(side) for side in (left, right)):
+            raise ShapeError("one side is a number and the other an array")
+        self.common([left, right])
+        return _made(term, [left, right], None)
+
+    def product(self, term: Term) -> Term:
+        args = [self.term(arg) for arg in term.args]
+        arrays = [arg for arg in args if arg.shape]
+        if term.name == "·" and len(arrays) == 2 and all(arg.shape and arg.shape[1] == "1" for arg in arrays):
+            args = [_transposed(arg) if arg is arrays[0] else arg for arg in args]
+        return self.product_of(term, args)
+
+    def product_of(self, term: Term, args: list[Term]) -> Term:
+        factors: list[Term] = []
+        for arg in args:
+            rows = [at for at, factor in enumerate(factors) if factor.shape and factor.shape[0] == "1"]
+            factors.append(arg)
+            if rows and arg.shape and arg.shape[1] == "1":
+                run = factors[rows[-1] :]
+                factors[rows[-1] :] = [Term("mul", "", tuple(run), self.chained(run), run[0].start, arg.end)]
+        if len(factors) == 1:
+            return factors[0]
+        return Term("mul", "", tuple(factors), self.chained(factors), term.start, term.end)
+
+    def chained(self, factors: list[Term]) -> Shape | None:
+        shapes = [factor.shape for factor in factors if factor.shape]
+        for (_, columns), (rows, _) in zip(shapes, shapes[1:], strict=False):
+            if (columns == "1") != (rows == "1"):
+                raise ShapeError("the factors of a product do not fit")
+            self.unify(columns, rows)
+        return _shape(self.size(shapes[0][0]), self.size(shapes[-1][1])) if shapes else None
+
+    def square(self, array: Term) -> Shape | None:
+        if array.shape and "1" in array.shape:
+            raise ShapeError("a vector stands where a square matrix must")
+        size = self.unify(*array.shape) if array.shape else "1"
+        return _shape(size, size)
+
+    def power(self, term: Term) -> Term:
+        base, exponent = map(self.term, term.args)
+        if exponent.shape:
+            raise ShapeError("an exponent is an array")
+        return _made(term, [base, exponent], self.square(base))
+
+    def quotient(self, term: Term) -> Term:
+        top, bottom = map(self.term, term.args)
+        if bottom.shape and (top.shape or bottom.shape[1] != "1"):
+            raise ShapeError("it divides by an array")
+        return _made(term, [top, bottom], top.shape or bottom.shape)
+
+    def of_square(self, term: Term) -> Term:
+        inner = self.term(term.args[0])
+        if term.op == "bars" and not (inner.shape and "1" not in inner.shape):
+            return Term("norm", "", (inner, TWO)) if inner.shape else Term("fn", "abs", (inner,), None, term.start, term.end)
+        return _made(term, [inner], None, "det" if term.op == "bars" else "") if self.square(inner) else inner
+
+    def transpose(self, term: Term) -> Term:
+        return _transposed(self.term(term.args[0]))
+
+    def inner(self, term: Term) -> Term:
+        left, right = map(self.term, term.args)
+        product = self.product_of(term, [_transposed(left), right])
+        return Term("trace", "", (product,)) if self.square(product) else product
+
+    def norm(self, term: Term) -> Term:
+        inner, order = map(self.term, term.args)
+        return _made(term, [inner, order], None) if inner.shape else Term("fn", "abs", (inner,))
+
+    def diag(self, term: Term) -> Term:
+        inner = self.term(term.args[0])
+        if not inner.shape:
+            return _made(term, [inner], None, "opaque")
+        if "1" in inner.shape:
+            size = inner.shape[inner.shape[0] == "1"]
+            return _made(term, [inner], (size, size))
+        return _made(term, [inner], (self.unify(*inner.shape), "1"))
+
+    def entry(self, term: Term) -> Term:
+        array, *indices = map(self.term, term.args)
+        if not array.shape or len(indices) != (1 if "1" in array.shape else 2):
+            raise ShapeError("a subscript picks no single entry")
+        return _made(term, [array, *indices], None)
+
+    def derivative(self, term: Term) -> Term:
+        body, variable = map(self.term, term.args)
+        if not (body.shape and variable.shape):
+            gradient = _made(term, [body, variable], body.shape or variable.shape)
+            is_vector = variable.shape is not None and variable.shape[1] == "1"
+            return _transposed(gradient) if is_vector and self.row_gradients else gradient
+        if "1" not in body.shape or "1" not in variable.shape:
+            raise ShapeError("this derivative has more than two indices")
+        column = body if body.shape[1] == "1" else _transposed(body)
+        return _made(term, [column, variable], (body.shape[body.shape[0] == "1"], variable.shape[0]))
+
+    def let(self, term: Term) -> Term:
+        body, target, value = map(self.term, term.args)
+        if bool(target.shape) != bool(value.shape):
+            raise ShapeError("a number stands for an array")
+        self.common([target, value])
+        return _made(term, [body, target, value], body.shape)
+
+    def matrix(self, term: Term) -> Term:
+        width = int(term.name)
+        cells = [self.term(arg) for arg in term.args]
+        heights = [self.side(cells[at : at + width], 0) for at in range(0, len(cells), width)]
+        widths = [self.side(cells[at::width], 1) for at in range(width)]
+        for at, cell in enumerate(cells):
+            if (block := _shape(heights[at // width], widths[at % width])) and not cell.shape:
+                cells[at] = Term("mul", "", (ZERO, Term("ones", "", (), block)), block)
+        shape = _shape(self.stacked(heights), self.stacked(widths))
+        return _made(term, cells, shape) if shape else cells[0]
+
+    def side(self, cells: list[Term], axis: int) -> str:
+        sizes = [cell.shape[axis] if cell.shape else "1" for cell in cells if cell != ZERO] or ["1"]
+        for size in sizes[1:]:
+            self.unify(sizes[0], size)
+        return self.size(sizes[0])
+
+    def stacked(self, sizes: list[str]) -> str:
+        self.occurrences += 1
+        if all(size.isdigit() for size in sizes):
+            return str(sum(map(int, sizes)))
+        if len(sizes) == 1:
+            return sizes[0]
+        self.stacks[name := f"#{self.occurrences}"] = sizes
+        return self.size(name)
+
+    def spread(self, term: Term) -> Term:
+        count = 1 if term.op == "variance" else 2
+        first, second, conditions = term.args[0], term.args[count - 1], term.args[count:]
+
+        def mean(body: Term) -> Term:
+            return node("expect", body, *conditions, name=term.name)
+
+        product = mean(mul(first, node("transpose", second)))
+        return self.term(minus(product, mul(mean(first), node("transpose", mean(second)))))
+
+    def density(self, term: Term) -> Term:
+        value, *parameters = term.args
+        is_joint = any(self.term(arg).shape for arg in term.args)
+        if is_joint and term.name != "normal":
+            return self.term(node("opaque", *term.args, name=term.name))
+        return self.term(of_law(term.name, "joint density" if is_joint else "density", tuple(parameters), value))
+
+    def unknown(self, term: Term) -> Term:
+        """An operator that we do not model. One on arrays gives an array, so that it does not commute."""
+        args = [self.term(arg) for arg in term.args]
+        is_array = term.op == "gradient" or term.name in ("⊗", "⊕", "'", "†", "^*", "^+") and any(arg.shape for arg in args)
+        own = f"#{_signature(term)}"
+        shape = (self.size(own), "1" if term.op == "gradient" and term.name == "1" else self.size(own + "'")) if is_array else None
+        name = term.name if term.op == "opaque" else f"{term.op} {term.name}"
+        return Term("opaque", name, tuple(args), shape, term.start, term.end)
+
+
+def _signature(term: Term) -> str:
+    return term.name + "".join(sorted(term.free))
+
+
+def _entry_of(part: Term, arrays: Mapping[Key, Shape]) -> list[tuple[Shape, tuple[Term, ...]]]:
+    if part.op == "entry" and (shape := part.args[0].shape):
+        return [((shape[1], "1") if shape[0] == "1" else shape, part.args[1:])]
+    if part.op != "sym" or part.shape:
+        return []
+    found = [(arrays.get((part.name, len(part.args) - count)), count) for count in (1, 2)]
+    return [(shape, part.args[-count:]) for shape, count in found if shape and (shape[1] == "1") == (count == 1)]
+
+
+def _is_contraction(term: Term) -> bool:
+    return term.op in ("trace", "det", "norm") or (term.op in ("mul", "neg") and any(arg.shape or _is_contraction(arg) for arg in term.args))
+
+
+def _is_blank(side: Term) -> bool:
+    return rational(side) == 0 or side.op == "constant"
+
+
+_SHAPE_OF_FIRST = frozenset({"neg", "sum", "prod", "integral", "total", "expect", "limit", "cases"})
+_RULES: dict[str, Callable[[_Typer, Term], Term]] = {
+    "sym": _Typer.symbol,
+    "call": _Typer.symbol,
+    "identity": _Typer.filled,
+    "ones": _Typer.filled,
+    "add": _Typer.entrywise,
+    "fn": _Typer.entrywise,
+    "hadamard": _Typer.entrywise,
+    "rel": _Typer.relation,
+    "mul": _Typer.product,
+    "pow": _Typer.power,
+    "div": _Typer.quotient,
+    "trace": _Typer.of_square,
+    "det": _Typer.of_square,
+    "bars": _Typer.of_square,
+    "transpose": _Typer.transpose,
+    "inner": _Typer.inner,
+    "norm": _Typer.norm,
+    "diag": _Typer.diag,
+    "entry": _Typer.entry,
+    "diff": _Typer.derivative,
+    "let": _Typer.let,
+    "matrix": _Typer.matrix,
+    "variance": _Typer.spread,
+    "covariance": _Typer.spread,
+    "named": _Typer.density,
+    **dict.fromkeys(("opaque", "law", "set", "interval", "gradient", "either", "order"), _Typer.unknown),
+}

@@ -1,0 +1,182 @@
+"""Statements -> chains of resolved expressions, each with the role that the prose gives it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from verify.meaning.cues import cue, last_of, says
+from verify.meaning.lexicon import Lexicon, operands
+from verify.meaning.mending import mended
+from verify.meaning.narrative import Formula
+from verify.meaning.resolve import Reading, resolve
+from verify.results import Place
+from verify.syntax.statements import Parse, Relation, Side, Statement
+from verify.terms import INFINITY, ZERO, Term
+
+
+@dataclass(eq=False)
+class Expression:
+    formula: Formula = field(repr=False)
+    side: Side = field(repr=False)
+    parse: Parse = field(repr=False)
+    term: Term
+    """Replaced when a repair is accepted, so that later claims are checked against the repaired text."""
+    choices: frozenset[str]
+    numbers: set[str] = field(repr=False)
+    written: Term | None = None
+    """The term before it was repaired."""
+    fault: Place | None = None
+    """The claim that was refuted on its account."""
+    trusted: bool = False
+    """A confirmed step leads to it."""
+
+    @property
+    def latex(self) -> str:
+        return " ".join(self.formula.span.text[self.side.start : self.side.end].split())
+
+    def reread(self, lexicon: Lexicon, reading: Reading, parse: Parse | None = None) -> Term:
+        return resolve((parse or self.parse).tree, lexicon, reading, self.numbers)[0]
+
+
+@dataclass(eq=False)
+class Chain:
+    formula: Formula = field(repr=False)
+    statement: Statement = field(repr=False)
+    expressions: list[Expression | None]
+    role: str = ""
+    """"supposes", "defines", "concludes" or nothing."""
+    continues: Chain | None = field(default=None, repr=False)
+    """The chain of an earlier formula that supplies its first expression."""
+    neighbours: list[Chain] = field(default_factory=list, repr=False)
+    """Every chain of its sentence."""
+
+    @property
+    def steps(self) -> list[Step]:
+        return [Step(self, at) for at in range(len(self.statement.relations))]
+
+    @property
+    def first(self) -> Expression | None:
+        return self.continues.first if self.continues else self.expressions[0]
+
+    @cached_property
+    def words(self) -> str:
+        """The sentence up to this chain."""
+        return f"{self.formula.before} {self.statement.lead}"
+
+    @cached_property
+    def is_mistake(self) -> bool:
+        """The author shows it in order to reject it."""
+        formula = self.formula
+        following = formula.sentence.following
+        is_last = formula is formula.sentence.formulas[-1] and following is not None and len(formula.after) < 20
+        afterwards = formula.tail[:60] + (following.gaps[0][:60] if following and is_last else "")
+        mention = max((match.end() for match in cue("mistake").finditer(self.words)), default=0)
+        is_corrected = re.search(r"correct|instead|rather|正确|应为|应该", self.words[mention:]) is not None
+        return (mention > 0 and not is_corrected) or says("retracted", afterwards)
+
+    @cached_property
+    def is_announced(self) -> bool:
+        """It is the conclusion of a theorem whose proof is still to come."""
+        sentence = self.formula.sentence
+        return sentence.part == "theorem" and self.role not in ("supposes", "defines")
+
+
+@dataclass(frozen=True)
+class Step:
+    chain: Chain
+    at: int
+
+    @property
+    def relation(self) -> Relation:
+        return self.chain.statement.relations[self.at]
+
+    @property
+    def left(self) -> Expression:
+        expression = self.chain.expressions[self.at]
+        assert expression
+        return expression
+
+    @property
+    def right(self) -> Expression:
+        expression = self.chain.expressions[self.at + 1]
+        assert expression
+        return expression
+
+    @property
+    def is_complete(self) -> bool:
+        return all(self.chain.expressions[self.at : self.at + 2])
+
+    @property
+    def is_first(self) -> bool:
+        """It states a fact about its left side, and does not carry a calculation on."""
+        return self.at == 0 and self.chain.continues is None
+
+    @property
+    def following(self) -> Step | None:
+        step = Step(self.chain, self.at + 1)
+        return step if step.at < len(self.chain.statement.relations) and step.is_complete else None
+
+
+def chains_of(formula: Formula, lexicon: Lexicon, previous: Chain | None) -> list[Chain]:
+    """`previous` is the last chain of the formula before this one."""
+    chains: list[Chain] = []
+    for statement in (part for statement in formula.statements for part in mended(statement, formula.span.text)):
+        numbers = set().union(*[operands(side.parses[0].tree) for side in statement.sides if side.parses])
+        expressions = [expression_of(formula, side, lexicon, numbers) for side in statement.sides]
+        chain = Chain(formula, statement, expressions, _role(formula, statement, chains[-1] if chains else previous))
+        if not chains and previous and expressions[0] is None and _carries_on(formula, previous):
+            chain.continues, expressions[0] = previous, previous.expressions[-1]
+        chains.append(chain)
+    return chains
+
+
+def expression_of(formula: Formula, side: Side, lexicon: Lexicon, numbers: set[str]) -> Expression | None:
+    if not side.parses:
+        return None
+    term, choices = resolve(side.parses[0].tree, lexicon, Reading(), numbers)
+    return Expression(formula, side, side.parses[0], term, choices, numbers)
+
+
+def _carries_on(formula: Formula, previous: Chain) -> bool:
+    is_display = formula.span.kind == previous.formula.span.kind == "display"
+    is_near = formula.sentence.section == previous.formula.sentence.section
+    return is_near and previous.expressions[-1] is not None and (is_display or not re.search(r"\w", formula.lead))
+
+
+def _role(formula: Formula, statement: Statement, previous: Chain | None) -> str:
+    roles = "supposes", "defines", "concludes"
+    if role := last_of(statement.lead, *roles):
+        return role
+    if statement.aside:
+        return "supposes"
+    if previous and previous.formula is formula:
+        return previous.role
+    if role := last_of(formula.lead[-80:], *roles):
+        return role
+    is_listed = previous is not None and previous.formula.sentence is formula.sentence and formula.span.kind == "inline"
+    return previous.role if previous and is_listed and cue("conjunction").fullmatch(formula.lead) else ""
+
+
+def spoken_limits(chains: list[Chain]) -> list[Chain]:
+    """Join "x tends to 0", where the verb is prose, into one chain."""
+    joined = list(chains)
+    for chain, following in zip(chains, [*chains[1:], None], strict=False):
+        verb = re.match(rf"\s*(?:{cue('tends to').pattern})\s*", chain.formula.tail)
+        subject = chain.expressions[0]
+        if not verb or not subject or chain.statement.relations or chain not in joined:
+            continue
+        rest = chain.formula.tail[verb.end() :]
+        point = INFINITY if cue("infinity").match(rest) else ZERO if cue("zero").match(rest) else None
+        if point:
+            host, target = chain, replace(subject, term=point)
+        elif not rest and following and not following.statement.relations and following.expressions[0]:
+            host, target = following, following.expressions[0]
+            joined.remove(following)
+        else:
+            continue
+        relation = Relation("→", target.side.start, target.side.start)
+        statement = replace(host.statement, sides=[subject.side, target.side], relations=[relation])
+        joined[joined.index(chain)] = Chain(host.formula, statement, [subject, target], chain.role)
+    return joined

@@ -1,0 +1,76 @@
+"""Small questions about syntax trees."""
+
+from verify.terms import Term
+
+SCRIPTS = ("sub", "sup", "after")
+
+
+def peel(item: Term) -> tuple[Term, list[Term]]:
+    """The base of an item, and its scripts from the innermost outwards."""
+    scripts = []
+    while item.op in SCRIPTS:
+        scripts.append(item)
+        item = item.args[0]
+    return item, scripts[::-1]
+
+
+def base_of(item: Term) -> Term:
+    while item.op in SCRIPTS:
+        item = item.args[0]
+    return item
+
+
+def only_item(tree: Term) -> Term | None:
+    return tree.args[0] if tree.op == "row" and len(tree.args) == 1 else None
+
+
+def only_letter(tree: Term) -> str:
+    item = only_item(tree)
+    return item.name if item and item.op == "letter" else ""
+
+
+def script(item: Term, op: str) -> Term | None:
+    """The item's first subscript or superscript."""
+    return next((node.args[1] for node in peel(item)[1] if node.op == op), None)
+
+
+def is_bracket(item: Term, kinds: str) -> bool:
+    base = base_of(item)
+    return base.op == "bracket" and len(base.name) == 1 and base.name in kinds
+
+
+def letters(tree: Term) -> set[str]:
+    return {node.name for node in tree.walk() if node.op == "letter"}
+
+
+def parts(tree: Term) -> tuple[Term, ...]:
+    """The items of a list; anything else is a list of one."""
+    if tree.op == "list" and tree.name in ",;":
+        return tuple(part for arg in tree.args for part in parts(arg))
+    return (tree,)
+
+
+def row_of(items: tuple[Term, ...]) -> Term:
+    return Term("row", "", items, None, items[0].start if items else -1, items[-1].end if items else -1)
+
+
+def spelled(tree: Term) -> str:
+    """Compact text that is the same for the same mathematics, to label what is not understood."""
+    inner = [spelled(arg) for arg in tree.args]
+    match tree.op:
+        case "row" | "braces":
+            return "".join(inner)
+        case "list" | "given" | "rel":
+            return tree.name.join(inner)
+        case "sub" | "sup":
+            mark = "_" if tree.op == "sub" else "^"
+            return inner[0] + mark + (inner[1] if len(inner[1]) == 1 else f"{{{inner[1]}}}")
+        case "after":
+            return inner[0] + tree.name
+        case "bracket" if tree.name == "(":
+            return f"({inner[0]})"
+    return f"{tree.op}{tree.name}({','.join(inner)})" if inner else tree.name
+
+
+def placed(term: Term, start: int, end: int) -> Term:
+    return Term(term.op, term.name, term.args, term.shape, start, end)

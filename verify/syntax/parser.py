@@ -1,0 +1,257 @@
+"""Tokens -> syntax tree.
+
+A `row` keeps its items flat, because only the context can tell a call from a product, or how far a sum reaches.
+
+    row [item...]        list [row...]        given [row, row]        rel [row, row], named by the relation
+    letter, number, word, sign, times, slash, infix, dots, text, unknown, postfix      named by their text
+    sub, sup [base, script]    after [base], named ' ! or %    bracket [inside]    braces [inside]
+    frac, binom [top, bottom]    sqrt [inside] or [inside, degree]    accent [inside]
+    table [cell...], named by its number of columns        cases [cell...]        at, a bar that takes limits
+"""
+
+from verify.syntax.brackets import Slip, TextEdit, Unbalanced, pair, repairs
+from verify.syntax.lexer import MAX_DEPTH, Token, Unreadable
+from verify.syntax.vocabulary import FUNCTIONS, MATRICES
+from verify.terms import Term
+
+_UNSEEN = frozenset({"gap", "align", "newline", "label", "reference"})
+
+
+def split(tokens: list[Token], kind: str, *texts: str) -> list[list[Token]]:
+    parts: list[list[Token]] = [[]]
+    for token in tokens:
+        if token.kind == kind and (not texts or token.text in texts):
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    return parts
+
+
+def unbrace(tokens: list[Token]) -> list[Token]:
+    """Drop the braces that print nothing and are no command's argument."""
+    plain: list[Token] = []
+    wanted = 0
+    for token in tokens:
+        if token.kind == "group" and not wanted and not _keeps_braces(token, plain):
+            plain += unbrace(token.items)
+            continue
+        plain.append(token)
+        if token.kind in ("script", "accent") or token.text in ("sqrt", "underbrace"):
+            wanted = max(wanted, 1)
+        elif token.kind == "command" and token.text in ("frac", "binom", "overset", "underset"):
+            wanted = 2
+        elif wanted:
+            wanted = max(0, wanted - (len(token.text) if token.kind == "number" else 1))
+    return plain
+
+
+def _keeps_braces(group: Token, before: list[Token]) -> bool:
+    if any(item.kind == "command" and item.text in ("over", "choose") for item in group.items):
+        return True
+    if before and ((before[-1].kind == "word" and before[-1].text in FUNCTIONS) or before[-1].kind == "unknown"):
+        return True
+    is_root_degree = bool(before) and before[-1].kind == "close" and any(token.text == "sqrt" for token in before[-5:])
+    is_lost_limit = len(before) > 2 and before[-3].text in ("sum", "prod") and before[-2].text == "_"
+    return is_root_degree or (is_lost_limit and all(item.kind in ("letter", "number") for item in group.items))
+
+
+def _over(op: str, name: str, args: list[Term], start: int = -1, end: int = -1) -> Term:
+    placed = [arg for arg in args if arg.start >= 0]
+    if start < 0 and placed:
+        start, end = placed[0].start, placed[-1].end
+    return Term(op, name, tuple(args), None, start, end)
+
+
+class Parser:
+    def __init__(self) -> None:
+        self.slips: list[Slip] = []
+        self.depth = 0
+
+    def inside(self, tokens: list[Token]) -> Term:
+        """Parse tokens whose brackets are already paired."""
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise Unreadable(f"it nests more than {MAX_DEPTH} deep", tokens[0].start if tokens else 0)
+        tree = self.separated([token for token in tokens if token.kind not in _UNSEEN])
+        self.depth -= 1
+        return tree
+
+    def separated(self, tokens: list[Token]) -> Term:
+        kinds = {token.kind for token in tokens}
+        if "bar" in kinds:
+            for at, token in enumerate(tokens):
+                takes_limits = at + 1 < len(tokens) and tokens[at + 1].kind == "script"
+                if token.kind == "bar" and not takes_limits:
+                    return _over("given", token.text, [self.inside(tokens[:at]), self.inside(tokens[at + 1 :])])
+        if "separator" in kinds:
+            for mark in ";,:":
+                if len(parts := split(tokens, "separator", mark)) > 1:
+                    return _over("list", mark, [self.inside(part) for part in parts])
+        if "relation" in kinds:
+            names = [token.text for token in tokens if token.kind == "relation"]
+            sides = [self.inside(part) for part in split(tokens, "relation")]
+            links = [_over("rel", name, sides[at : at + 2]) for at, name in enumerate(names)]
+            return links[0] if len(links) == 1 else _over("list", "and", links)
+        if "command" in kinds:
+            for infix, op in (("over", "frac"), ("choose", "binom")):
+                if len(parts := split(tokens, "command", infix)) == 2:
+                    return _over("row", "", [_over(op, infix, [self.inside(part) for part in parts])])
+        return self.row(tokens)
+
+    def braced(self, group: Token) -> Term:
+        tokens = unbrace(group.items)
+        try:
+            return self.inside(pair(tokens))
+        except Unbalanced as error:
+            return self.inside(self.rebalanced(tokens, error.token))
+
+    def rebalanced(self, tokens: list[Token], culprit: Token) -> list[Token]:
+        for slip, fixed in repairs(tokens, culprit):
+            try:
+                paired = pair(fixed)
+            except Unbalanced:
+                continue
+            self.slips.append(slip)
+            return paired
+        return [Token("unknown", "an unbalanced bracket", tokens[0].start, tokens[-1].end)]
+
+    def row(self, tokens: list[Token]) -> Term:
+        pending = tokens[::-1]
+        items = []
+        while pending:
+            items.append(self.scripted(self.atom(pending), pending))
+        return _over("row", "", items)
+
+    def scripted(self, base: Term, pending: list[Token]) -> Term:
+        scripts = 0
+        while pending and pending[-1].kind in ("script", "postfix"):
+            token = pending.pop()
+            if (scripts := scripts + 1) > MAX_DEPTH:
+                raise Unreadable(f"it nests more than {MAX_DEPTH} deep", token.start)
+            if token.kind == "postfix":
+                base = Term("after", token.text, (base,), None, base.start, token.end)
+                continue
+            script, end = self.argument(pending, token)
+            if script.op == "row" and script.args and all(node.name in ("'", "") for node in script.walk()):
+                for _ in range(sum(node.name == "'" for node in script.walk())):
+                    base = Term("after", "'", (base,), None, base.start, end)
+            else:
+                base = Term("sup" if token.text == "^" else "sub", "", (base, script), None, base.start, end)
+        if base.op == "sub" and base.args[0].name in ("sum", "prod") and pending and pending[-1].kind == "group":
+            limit = pending.pop()
+            edit = TextEdit(limit.start, limit.start, "^")
+            self.slips.append(Slip("The upper limit lacks its ^.", "add ^", (edit,), limit.start, limit.end))
+            base = Term("sup", "", (base, self.braced(limit)), None, base.start, limit.end)
+        return base
+
+    def argument(self, pending: list[Token], command: Token) -> tuple[Term, int]:
+        """One TeX argument, and where it ends."""
+        if not pending:
+            return _over("row", "", [Term("unknown", "a missing argument", (), None, command.start, command.end)]), command.end
+        token = pending[-1]
+        if token.kind == "group":
+            return self.braced(pending.pop()), token.end
+        if token.kind == "number" and len(token.text) > 1 and command.kind != "script":
+            rest = Token("number", token.text[1:], token.start + 1, token.end)
+            pending[-1:] = [rest, Token("number", token.text[0], token.start, token.start + 1)]
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise Unreadable(f"it nests more than {MAX_DEPTH} deep", token.start)
+        items = [self.atom(pending)]
+        self.depth -= 1
+        if token.kind == "sign" and command.text == "^" and pending and pending[-1].kind == "number":
+            items.append(self.atom(pending))
+        return _over("row", "", items), items[-1].end
+
+    def atom(self, pending: list[Token]) -> Term:
+        token = pending.pop()
+        if token.kind == "bracket":
+            return Term("bracket", token.text, (self.inside(token.items),), None, token.start, token.end)
+        if token.kind == "group":
+            return Term("braces", "", (self.braced(token),), None, token.start, token.end)
+        if token.kind == "environment":
+            return self.table(token)
+        if token.kind == "accent":
+            inner, end = self.argument(pending, token)
+            return _accented(inner, token, end)
+        if token.kind == "command":
+            return self.command(token, pending)
+        if token.text == "arg" and pending and pending[-1].text in ("max", "min"):
+            return Term("word", "arg" + pending[-1].text, (), None, token.start, pending.pop().end)
+        kind = "at" if token.kind == "bar" else token.kind
+        return Term(kind, token.text, (), None, token.start, token.end)
+
+    def command(self, token: Token, pending: list[Token]) -> Term:
+        if token.text == "sqrt":
+            return self.root(token, pending)
+        if token.text in ("not", "over", "choose"):
+            return Term("unknown", "\\" + token.text, (), None, token.start, token.end)
+        first, end = self.argument(pending, token)
+        if token.text == "underbrace":
+            while pending and pending[-1].kind == "script":
+                slips = len(self.slips)
+                _, end = self.argument(pending, pending.pop())
+                del self.slips[slips:]
+            return Term("bracket", "invisible", (first,), None, token.start, end)
+        second, end = self.argument(pending, token)
+        if token.text in ("frac", "binom"):
+            return Term(token.text, "", (first, second), None, token.start, end)
+        base = second.args[0] if second.op == "row" and len(second.args) == 1 else second
+        return Term("sub" if token.text == "underset" else "sup", "", (base, first), None, token.start, end)
+
+    def root(self, token: Token, pending: list[Token]) -> Term:
+        degree = []
+        if len(pending) > 1 and pending[-1].kind == "bracket" and pending[-1].text == "[":
+            degree.append(self.inside(pending.pop().items))
+        if pending and pending[-1].kind == "bracket" and pending[-1].text == "(" and token.end - token.start > 1:
+            start, end = pending[-1].start, pending[-1].end
+            sized = bool(pending[-1].items) and pending[-1].items[0].start - start >= len(r"\left(")
+            edits = TextEdit(start, start + (not sized), "{"), TextEdit(end - (not sized), end, "}")
+            message = "The root covers only the opening bracket."
+            self.slips.append(Slip(message, "use braces: \\sqrt{...}", edits, token.start, end))
+        inner, end = self.argument(pending, token)
+        return Term("sqrt", "", (inner, *degree), None, token.start, end)
+
+    def table(self, token: Token) -> Term:
+        rows = [split(row, "align") for row in split(unbrace(token.items), "newline") if row]
+        if token.text.endswith("cases"):
+            rows = [_value_and_condition(row) for row in rows]
+        cells = [self.braced(Token("group", "", token.start, token.end, cell)) for row in rows for cell in row]
+        if token.text.endswith("cases"):
+            return Term("cases", "", tuple(cells), None, token.start, token.end)
+        if token.text not in MATRICES or len({len(row) for row in rows}) != 1:
+            return Term("unknown", f"the environment {token.text}", tuple(cells), None, token.start, token.end)
+        table = Term("table", str(len(rows[0])), tuple(cells), None, token.start, token.end)
+        bracket = MATRICES[token.text]
+        return Term("bracket", bracket, (_over("row", "", [table]),), None, token.start, token.end) if bracket else table
+
+
+def _value_and_condition(row: list[list[Token]]) -> list[list[Token]]:
+    tokens = [token for cell in row for token in [*cell, Token("align", "&", -1, -1)]]
+    first = next((at for at, token in enumerate(tokens) if token.kind != "align"), 0)
+    cut = next((at for at, token in enumerate(tokens) if at > first and token.kind in ("align", "text", "gap")), 0)
+    words = [token.text.strip() for token in tokens[cut:] if token.kind == "text"]
+    condition = [token for token in tokens[cut:] if token.kind not in ("text", "align", "gap")]
+    if any(word in ("or", "and") for word in words):
+        condition.append(Token("unknown", "a condition in words", tokens[first].start, tokens[first].end))
+    return [trimmed(tokens[:cut]), trimmed(condition)]
+
+
+def trimmed(tokens: list[Token]) -> list[Token]:
+    """Without the punctuation and spacing at either end."""
+    kept = [at for at, token in enumerate(tokens) if token.kind != "separator" and token.kind not in _UNSEEN]
+    return tokens[kept[0] : kept[-1] + 1] if kept else []
+
+
+def _accented(inner: Term, accent: Token, end: int) -> Term:
+    """The accent goes on the letter, so that \\hat{x_i} and \\hat{x}_i are one symbol."""
+
+    def marked(item: Term) -> Term | None:
+        if item.op in ("letter", "word"):
+            return Term("letter", item.name + accent.text, (), None, accent.start, end)
+        on_script = item.op == "sub" or (item.op == "sup" and accent.text != "\u0304")
+        base = marked(item.args[0]) if on_script else None
+        return base and Term(item.op, "", (base, item.args[1]), None, accent.start, end)
+
+    letter = marked(inner.args[0]) if inner.op == "row" and len(inner.args) == 1 else None
+    return letter or Term("accent", accent.text, (inner,), None, accent.start, end)

@@ -1,0 +1,280 @@
+"""Cuts a formula into statements: chains of sides joined by relations, across rows and without margin notes."""
+
+import re
+from dataclasses import dataclass, field
+
+from verify.syntax.brackets import Slip, TextEdit, Unbalanced, pair, repairs
+from verify.syntax.lexer import Token, tokenize
+from verify.syntax.parser import Parser, split, trimmed, unbrace
+from verify.syntax.vocabulary import MATRICES
+from verify.terms import Term
+
+_OPERATORS = frozenset({"sign", "times", "slash", "infix"})
+_SPACING = frozenset({"align", "gap", "label", "blank"})
+_BREAKS = frozenset({"gap", "text", "connective", "reference"})
+
+
+@dataclass(frozen=True)
+class Parse:
+    tree: Term
+    slips: tuple[Slip, ...] = ()
+
+
+@dataclass(frozen=True)
+class Side:
+    parses: tuple[Parse, ...]
+    """More than one when a bracket can be repaired in several ways; none when the side is missing."""
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Relation:
+    name: str
+    start: int
+    end: int
+    cites: tuple[str, ...] = ()
+    """The labels of equations written over the sign."""
+    remark: str = ""
+    """Anything else written over it."""
+    opens_row: bool = False
+
+
+@dataclass
+class Statement:
+    sides: list[Side]
+    relations: list[Relation]
+    lead: str = ""
+    """Words just before it inside the formula; "so" for an implication and "if" for a labelled hypothesis."""
+    aside: bool = False
+    """It follows another statement on its row."""
+    labels: list[str] = field(default_factory=list)
+    remarks: str = ""
+    """Words in its margins."""
+
+
+def read_statements(text: str) -> list[Statement]:
+    """Raises `Unreadable` when braces or environments do not nest."""
+    tokens = _flatten(tokenize(text))
+    labels = [token.text for token in tokens if token.kind == "label"]
+    statements: list[Statement] = []
+    chain: Statement | None = None
+    for line in _lines([token for token in tokens if token.kind != "label"]):
+        main = None
+        for lead, piece in _pieces(line):
+            if not piece:
+                if remarked := main or chain:
+                    remarked.remarks += " " + lead
+                continue
+            statement = _statement(piece, lead, aside=main is not None)
+            if chain and main is None and not statement.sides[0].parses and lead != "so":
+                chain.sides += statement.sides[1:]
+                chain.relations += statement.relations
+                main = chain
+                continue
+            statement.labels = labels
+            statements.append(statement)
+            if main is None or lead == "so" or not main.relations:
+                main = statement
+        chain = main or chain
+    for statement in statements:
+        statement.sides = [_with_braces(side, text) for side in statement.sides]
+    return statements
+
+
+def _with_braces(side: Side, text: str) -> Side:
+    """Widen a side over the invisible braces that open or close inside it."""
+    start, end = side.start, side.end
+    depth = lowest = 0
+    for brace in re.findall(r"\\.|[{}]", text[start:end]):
+        depth += (brace == "{") - (brace == "}")
+        lowest = min(lowest, depth)
+    for _ in range(-lowest):
+        start = len(before) - 1 if (before := text[:start].rstrip()).endswith("{") else start
+    for _ in range(depth - lowest):
+        end = len(text) - len(after) + 1 if (after := text[end:].lstrip()).startswith("}") else end
+    return Side(side.parses, start, end)
+
+
+def _flatten(tokens: list[Token]) -> list[Token]:
+    """Open the environments that only lay rows out, and put each decorated relation in one token."""
+    tokens = unbrace(tokens)
+    flat: list[Token] = []
+    at = 0
+    while at < len(tokens):
+        token = tokens[at]
+        if token.kind == "environment" and _is_layout(token, tokens):
+            flat += _flatten(token.items)
+        elif token.text in ("overset", "underset") and (sign := _relation_in(tokens[at + 2 : at + 3])):
+            remark = tokens[at + 1]
+            flat.append(Token("relation", sign.text, token.start, tokens[at + 2].end, remark.items or [remark]))
+            at += 2
+        elif token.kind == "command" and token.text == "not" and (sign := _relation_in(tokens[at + 1 : at + 2])):
+            flat.append(Token("relation", "!=" if sign.text == "=" else "other", token.start, sign.end))
+            at += 1
+        elif token.kind == "relation" and flat and (flat[-1].text, token.text) in ((":", "="), ("=", "=")):
+            flat[-1] = Token("relation", ":=" if flat[-1].text == ":" else "=", flat[-1].start, token.end)
+        else:
+            flat.append(token)
+        at += 1
+    return flat
+
+
+def _relation_in(tokens: list[Token]) -> Token | None:
+    inner = tokens[0].items if tokens and tokens[0].kind == "group" else tokens
+    return inner[0] if len(inner) == 1 and inner[0].kind == "relation" else None
+
+
+def _is_layout(environment: Token, neighbours: list[Token]) -> bool:
+    after_brace = any(
+        token.kind == "open" and token.text == "{" and following is environment
+        for token, following in zip(neighbours, neighbours[1:], strict=False)
+    )
+    if environment.text in MATRICES or environment.text.endswith("cases") or after_brace:
+        return all(token is environment or token.kind in (*_SPACING, "separator") for token in neighbours) and any(
+            token.kind == "relation" for token in unbrace(environment.items)
+        )
+    return True
+
+
+def _depths(tokens: list[Token]) -> list[int]:
+    """The depth in visible brackets of each token. A bracket that is never closed does not count."""
+    depths = [0] * len(tokens)
+    opened: list[int] = []
+    for at, token in enumerate(tokens):
+        if token.kind == "open" and token.text not in "|‖":
+            opened.append(at)
+        elif token.kind == "close" and token.text not in "|‖" and opened:
+            depths[opened.pop()] += 1
+            depths[at] -= 1
+    total = 0
+    for at, change in enumerate(depths):
+        depths[at] = total = total + change
+    return depths
+
+
+def _lines(tokens: list[Token]) -> list[list[Token]]:
+    """Rows, with each one that merely continues an expression joined to the one above."""
+    lines: list[list[Token]] = []
+    for row in split(tokens, "newline"):
+        seen = [token for token in row if token.kind not in _SPACING]
+        if not seen:
+            continue
+        above = [token for token in lines[-1] if token.kind not in _SPACING] if lines else []
+        if above and _continues(above, row, seen):
+            while lines[-1][-1].kind in ("align", "gap"):
+                lines[-1].pop()
+            repeated = above[-1].kind in _OPERATORS and above[-1].text == seen[0].text and seen[0].text != "-"
+            lines[-1] += [token for token in row[row.index(seen[0]) + repeated :] if token.kind != "align"]
+        else:
+            lines.append(row)
+    return lines
+
+
+def _continues(above: list[Token], row: list[Token], seen: list[Token]) -> bool:
+    if seen[0].kind in ("relation", "connective", "text", "dots"):
+        return False
+    if above[-1].kind in (*_OPERATORS, "relation"):
+        return True
+    depths = _depths(above + seen)[len(above) :]
+    first = next((token for token, depth in zip(seen, depths, strict=True) if token.kind == "relation" and not depth), None)
+    if first is None:
+        indented = row[0].kind in ("align", "gap") and above[-1].kind != "separator"
+        return seen[0].kind in _OPERATORS or depths[0] > 0 or indented
+    at = row.index(first)
+    is_aligned = any(token.kind == "align" for token in row[max(at - 1, 0) : at + 2])
+    return seen[0].kind in _OPERATORS and not is_aligned and row[0].kind in ("align", "gap")
+
+
+def _pieces(line: list[Token]) -> list[tuple[str, list[Token]]]:
+    """The statements of one line, each with the words that lead it."""
+    pieces: list[tuple[str, list[Token]]] = [("", [])]
+    depths = _depths(line)
+    for at, token in enumerate(line):
+        lead, piece = pieces[-1]
+        if depths[at] or token.kind not in (*_BREAKS, "align", "separator") or token.text in (",", ";"):
+            piece.append(token)
+        elif token.text == ":" and token.kind == "separator":
+            pieces.append(("if", []))
+        elif token.kind in ("gap", "align", "separator") and _is_spacing(line, at, piece):
+            continue
+        else:
+            words = token.text if token.kind in ("text", "connective") else ""
+            if not piece:
+                pieces.pop()
+            pieces.append(((lead + " " + words).strip() if not piece else words, []))
+    return [
+        (lead, part)
+        for lead, piece in pieces
+        for part in (_comma_parts(trimmed(piece)) if trimmed(piece) else [[]])
+        if part or lead
+    ]
+
+
+def _is_spacing(line: list[Token], at: int, piece: list[Token]) -> bool:
+    following = next((token for token in line[at + 1 :] if token.kind not in _SPACING), None)
+    if not piece or piece[-1].kind in (*_OPERATORS, "relation") or following is None:
+        return True
+    if line[at].kind == "align" and not any(token.kind == "relation" for token in piece):
+        return True
+    return following.kind == "relation" or (line[at].kind == "gap" and following.kind in _OPERATORS)
+
+
+def _comma_parts(piece: list[Token]) -> list[list[Token]]:
+    """A comma ends a statement when another relation follows; otherwise it is part of a list."""
+    depths = _depths(piece)
+    relations = [at for at, token in enumerate(piece) if token.kind == "relation" and not depths[at]]
+    commas = [at for at, token in enumerate(piece) if token.text in (",", ";") and not depths[at]]
+    parts, start = [], 0
+    for before, after in zip(relations, relations[1:], strict=False):
+        if between := [at for at in commas if before < at < after]:
+            is_range = any(token.kind == "dots" for token in piece[between[0] : between[-1]])
+            cut = between[-1] if is_range else between[0]
+            parts.append(piece[start:cut])
+            start = cut + 1
+    return [trimmed(part) for part in [*parts, piece[start:]]]
+
+
+def _statement(piece: list[Token], lead: str, *, aside: bool) -> Statement:
+    depths = _depths(piece)
+    relations, sides, start = [], [], 0
+    for at, token in enumerate(piece):
+        if token.kind == "relation" and not depths[at]:
+            sides.append(_side(trimmed(piece[start:at]), token.start))
+            cites = tuple(item.text for item in token.items if item.kind in ("reference", "number"))
+            remark = " ".join(item.text for item in token.items if item.kind != "reference")
+            relations.append(Relation(token.text, token.start, token.end, cites, remark, opens_row=at == 0))
+            start = at + 1
+    sides.append(_side(trimmed(piece[start:]), piece[-1].end))
+    return Statement(sides, relations, lead, aside)
+
+
+def _side(tokens: list[Token], position: int) -> Side:
+    if not tokens:
+        return Side((), position, position)
+    try:
+        options: list[tuple[tuple[Slip, ...], list[Token]]] = [((), pair(tokens))]
+    except Unbalanced as error:
+        options = []
+        # A blank delimiter says that the bracket goes on in a part that we were not given.
+        if not any(token.kind == "blank" for token in tokens):
+            for slip, fixed in repairs(tokens, error.token):
+                try:
+                    options.append(((slip,), pair(fixed)))
+                except Unbalanced:
+                    continue
+        options = options or [((), [Token("unknown", "an unbalanced bracket", error.token.start, error.token.end)])]
+    parses = []
+    for slips, paired in options:
+        parser = Parser()
+        tree = parser.inside(paired)
+        parses.append(Parse(tree, (*slips, *parser.slips, *_doubled_signs(tokens))))
+    return Side(tuple(parses), tokens[0].start, tokens[-1].end)
+
+
+def _doubled_signs(tokens: list[Token]) -> list[Slip]:
+    return [
+        Slip("The sign is doubled.", "remove one", (TextEdit(b.start, b.end, ""),), a.start, b.end, certain=False)
+        for before, a, b in zip(tokens, tokens[1:], tokens[2:], strict=False)
+        if a.kind == b.kind == "sign" and a.text == b.text and a.end == b.start and before.kind not in ("script", "sign")
+    ]
