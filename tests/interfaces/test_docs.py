@@ -45,7 +45,7 @@ def check_console(session: str) -> None:
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the examples are for a POSIX shell")
-@pytest.mark.parametrize("page", filter(has_examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(has_examples, PAGES)], ids=lambda page: page.name)
 def test_examples(page: Path, write: Callable[[str, str], Path]) -> None:
     shutil.copytree(ROOT / "examples", "examples")
     names: dict[str, Any] = {}

@@ -14,7 +14,7 @@ Also $(c+d)^2 = c^2 + 2cd - d^2$.
 
 Then $2(u+v = 2u + 2v$.
 
-And $\frobnicate{x} + 1 = 2x^2$.
+And $x = \frac{1}{$.
 
 >>> open("executed", "w")
 """

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import sympy
 
-# The engine reads meaning into names: σ is positive, e is Euler's number, T transposes. These letters have none.
-_LETTERS = {"number": "abcuvwxzqrs", "integer": "nmijkl", "matrix": "ABCUVWMKR"}
+# The engine reads meaning into names: σ is positive, e is Euler's number, T transposes. These suit their kind.
+_LETTERS = {"number": "abcuvwxzqrs", "count": "nmijkl", "matrix": "ABCUVWMKR"}
 _SIGNS = {"positive": "> 0", "negative": "< 0", "nonnegative": r"\ge 0", "nonpositive": r"\le 0"}
 
 
@@ -49,7 +49,11 @@ def _neutral_names(symbols: Sequence[Any]) -> dict[Any, str]:
 
 
 def _letters(symbol: Any) -> str:
-    return _LETTERS["matrix" if symbol.is_Matrix else "integer" if symbol.is_integer else "number"]
+    return _LETTERS["matrix" if symbol.is_Matrix else "count" if _is_count(symbol) else "number"]
+
+
+def _is_count(symbol: Any) -> bool:
+    return bool(symbol.is_integer and symbol.is_positive)
 
 
 def _latex(expression: Any, names: dict[Any, str]) -> str:
@@ -63,6 +67,6 @@ def _facts(symbol: Any, name: str) -> Iterator[str]:
     if symbol.is_Matrix:
         yield rf"{name} \in \mathbb{{R}}^{{{sympy.latex(symbol.rows)} \times {sympy.latex(symbol.cols)}}}"
         return
-    if symbol.is_integer:
-        yield rf"{name} \in \mathbb{{Z}}"
+    if _is_count(symbol):
+        yield rf"{name} \in \mathbb{{N}}"
     yield from [f"{name} {relation}" for sign, relation in _SIGNS.items() if getattr(symbol, f"is_{sign}")][:1]

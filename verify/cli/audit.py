@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def command(
-    paths: Annotated[list[str], Argument(metavar="PATH...", help="Notes, folders of notes, or - for standard input.")],
+    paths: Annotated[list[str], Argument(metavar="PATH", help="Notes, folders of notes, or - for standard input.")],
     format: Annotated[str, Option(metavar="NAME", help=f"One of {', '.join(FORMATS)}.")] = "text",
     output: Annotated[Path | None, Option("--output", "-o", help="Write the report to this file.")] = None,
     fix: Annotated[bool, Option("--fix", help="Apply the repairs that were checked and have no rival.")] = False,

@@ -23,7 +23,7 @@ _SIMULATIONS: tuple[tuple[str, Any, bool], ...] = (
 
 def command(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="A new folder, or an earlier report.")],
-    paths: Annotated[list[str] | None, typer.Argument(metavar="[NOTE...]", help="Notes or folders to audit.")] = None,
+    paths: Annotated[list[str] | None, typer.Argument(metavar="NOTE", help="Notes or folders to audit.")] = None,
 ) -> None:
     """Write the audit, derivations, fits and limit theorems to a folder, as Markdown with figures."""
     try:
@@ -57,14 +57,15 @@ def _audit(paths: list[str], output: Path) -> list["FileReport"]:
 
 def _write(reports: list["FileReport"], output: Path) -> bool:
     """Whether the standard results all came out as they should."""
-    from simulations import THEOREMS
+    from simulations import THEOREMS, Settings
     from verify.derivations import derive
     from verify.oracle import fit_note, fit_standard
     from verify.output import bundle
 
     derivations, standard = derive(), fit_standard()
     written = [fit for report in reports if not report.error for fit in fit_note(report.path)]
-    simulated = [(THEOREMS[name](argument), converges) for name, argument, converges in _SIMULATIONS]
+    settings = Settings(repetitions=50_000)
+    simulated = [(THEOREMS[name](argument, settings), converges) for name, argument, converges in _SIMULATIONS]
     parts = [
         *([bundle.audit_part(reports)] if reports else []),
         bundle.derivations_part(derivations),

@@ -35,7 +35,7 @@ def derivations_part(worked: Sequence[Derivation]) -> Part:
         for step in each.steps
         for verdict in step.verdicts
     ]
-    return Part("Derivations", {"derivations.md": derivations.render(worked, "markdown")}, verdicts)
+    return Part("Derivations", {"derivations.md": derivations.render_markdown(worked)}, verdicts)
 
 
 def fits_part(runs: Sequence[Fit], figures: Path) -> Part:

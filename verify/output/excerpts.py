@@ -1,5 +1,6 @@
 """Lines of a note, cut to size, with a stretch of each marked."""
 
+from itertools import accumulate
 from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
@@ -7,8 +8,8 @@ from verify.documents.model import Document
 from verify.output.escaping import printable
 from verify.results import Edit
 
-WIDTH = 110
-"""In characters. Notes often hold a whole paragraph or derivation on one line."""
+WIDTH = 100
+"""In terminal columns. Notes often hold a whole paragraph or derivation on one line."""
 MOST_LINES = 4
 
 
@@ -64,14 +65,15 @@ def _repaired_line(document: Document, edits: list[Edit]) -> Excerpt:
 
 
 def _cut(line: int, before: str, marked: str, after: str) -> Excerpt:
-    if len(marked) > WIDTH:
-        marked, after = marked[:WIDTH], "…"
-    room = max(WIDTH - len(marked), 30)
-    kept_before = min(len(before), max(room * 2 // 3, room - len(after)))
-    kept_after = room - kept_before
-    if kept_before < len(before):
-        before = "…" + before[-kept_before:]
-    return Excerpt(line, before, marked, after[:kept_after] + "…" if len(after) > kept_after else after)
+    marked = _shortened(marked, WIDTH)
+    room = max(WIDTH - _columns(marked), 30)
+    before = _shortened(before[::-1], max(room * 2 // 3, room - _columns(after[:room])))[::-1]
+    return Excerpt(line, before, marked, "" if marked.endswith("…") else _shortened(after, room - _columns(before)))
+
+
+def _shortened(text: str, columns: int) -> str:
+    fitting = sum(used <= columns for used in accumulate(map(_columns, text[:columns])))
+    return text if fitting == len(text) else text[:fitting] + "…"
 
 
 def _columns(text: str) -> int:

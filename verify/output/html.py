@@ -11,6 +11,7 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from verify.documents.formats import format_of
 from verify.documents.model import Document, Span
 from verify.output import Options
 from verify.output.escaping import visible
@@ -75,7 +76,7 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
         finalize=lambda value: value if isinstance(value, Markup) else visible(str(value), "\n\t"),
     )
-    environment.globals.update(marks=MARKS, evidence=evidence, line_name=line_name, shown=_shown)
+    environment.globals.update(marks=MARKS, evidence=evidence, line_name=line_name, shown=_shown, format_of=format_of)
     return environment
 
 

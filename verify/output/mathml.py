@@ -50,8 +50,9 @@ def typeset(latex: str, *, display: bool, stretches: Sequence[Stretch] = ()) -> 
     for offset, edge, number in sorted(edges, key=lambda edge: (edge[0], edge[1] == _OPENS), reverse=True):
         latex = f"{latex[:offset]}\\text{{{edge}{number}}}{latex[offset:]}"
     writer = _Writer(stretches)
+    latex = portable(latex, "align*").replace(":=", r"\coloneqq ")
     try:
-        page = writer.element(convert_to_element(portable(latex, "align*"), display="block" if display else "inline"))
+        page = writer.element(convert_to_element(latex, display="block" if display else "inline"))
     except Exception:  # latex2mathml's errors share no base class.
         return None
     return page if writer.closed == len(stretches) else None
