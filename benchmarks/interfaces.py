@@ -18,7 +18,7 @@ import verify
 
 BIN = Path(sys.executable).parent
 EXAMPLES = Path(__file__).parents[1] / "examples"
-SECONDS_PER_CASE = 3
+SECONDS_PER_CASE = 4
 
 SECTION = r"""
 ## Fitting a line, part NUMBER
@@ -51,7 +51,7 @@ class Timing(NamedTuple):
     megabytes: float
 
 
-BASELINE = Case("Import SymPy", "python -c 'import sympy'")
+BASELINE = Case("Import SymPy", "python -c 'import sympy'", warm=True)
 CASES = [
     Case("Help", "verify --help"),
     Case("Explain the rules", "verify rule"),
@@ -123,14 +123,15 @@ def run_once(case: Case, folder: Path) -> Timing:
     return Timing(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
-def measure(case: Case, folder: Path) -> Timing:
-    """The median of as many runs as fit in the time allowed."""
+def measure(case: Case, folder: Path) -> list[float]:
+    """Medians over as many runs as fit in the time allowed. Each run is paired with the baseline, for the ratio."""
     if case.warm:
         run_once(case, folder)
-    runs = [run_once(case, folder)]
-    while sum(run.wall for run in runs) < SECONDS_PER_CASE:
-        runs.append(run_once(case, folder))
-    return Timing(*map(statistics.median, zip(*runs, strict=True)))
+    rows, deadline = [], time.perf_counter() + SECONDS_PER_CASE
+    while time.perf_counter() < deadline:
+        timing = run_once(case, folder)
+        rows.append((*timing, timing.wall / run_once(BASELINE, folder).wall))
+    return [statistics.median(column) for column in zip(*rows, strict=True)]
 
 
 def main(words: list[str]) -> None:
@@ -139,12 +140,9 @@ def main(words: list[str]) -> None:
     print("| Case | Wall, s | CPU, s | Largest process, MB | Wall / importing SymPy |\n|---|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
         write_inputs(Path(scratch))
-        baseline = measure(BASELINE, Path(scratch))
         for case in [BASELINE, *chosen]:
-            wall, cpu, megabytes = baseline if case is BASELINE else measure(case, Path(scratch))
-            print(
-                f"| {case.name} | {wall:.2f} | {cpu:.2f} | {megabytes:.0f} | {wall / baseline.wall:.2f} |", flush=True
-            )
+            wall, cpu, megabytes, ratio = measure(case, Path(scratch))
+            print(f"| {case.name} | {wall:.2f} | {cpu:.2f} | {megabytes:.0f} | {ratio:.2f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 
 
@@ -10,12 +11,24 @@ def main() -> None:
     gc.set_threshold(500_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    from verify.cli.app import build_app
-
     try:
-        build_app(sys.argv[1:])(prog_name="verify")
+        _run(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:  # As in `verify audit . | head`. A normal exit would flush, and fail again.
+        os._exit(1)
     finally:
         gc.freeze()  # Spares the interpreter a last full collection.
+
+
+def _run(arguments: list[str]) -> None:
+    if arguments[:1] == ["audit"]:
+        from verify.cli import audit
+
+        audit.main(arguments[1:])
+    from verify.cli.app import build_app
+
+    build_app(arguments)(arguments, prog_name="verify")
 
 
 if __name__ == "__main__":

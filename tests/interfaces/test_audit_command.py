@@ -90,7 +90,8 @@ def test_an_earlier_report_is_not_audited(run: Run, write: Write) -> None:
         (["--format", "jsn"], "did you mean 'json'"),
         (["--fix", "--diff"], "--diff cannot be combined with --fix"),
         (["--output", "note.md"], "would overwrite the note"),
-        (["--output", "absent/report.md"], "there is no folder absent"),
+        (["--output", "absent/report.md"], "in a folder that exists"),
+        (["--fxi"], "--fxi"),
         (["--jobs", "0"], "--jobs"),
         (["--timeout", "nan"], "--timeout"),
     ],
@@ -116,7 +117,7 @@ def imported_by(*arguments: str) -> set[str]:
 def test_only_what_is_needed_is_imported(write: Write) -> None:
     write("note.md", RIGHT)
     heavy = {"numpy", "scipy", "statsmodels", "matplotlib", "rich", "jinja2", "joblib"}
-    assert imported_by("audit", "note.md") & (heavy | {"flint"}) == {"flint"}
+    assert imported_by("audit", "note.md") & (heavy | {"flint", "typer"}) == {"flint"}
     assert not imported_by("audit", "note.md") & (heavy | {"sympy", "flint"})
     assert not imported_by("--help") & (heavy | {"sympy", "flint"})
 

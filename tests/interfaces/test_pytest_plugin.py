@@ -41,7 +41,7 @@ def test_each_verdict_has_its_outcome_and_failures_can_be_rerun() -> None:
     assert "SKIPPED [1] notes/algebra.txt" in output
     assert all(part in output for part in ("3 | Also $(c+d)^2", "counterexample", "fix:", "NoteWarning"))
     assert not any(part in output for part in ("Traceback", "pytest_plugin.py", "test_own"))
-    assert " 1 failed, " in (last := run_pytest("--verify-notes", "notes", "--lf")[1].splitlines()[-1])
+    assert " 1 failed" in (last := run_pytest("--verify-notes", "notes", "--lf")[1].splitlines()[-1])
     assert "passed" not in last
 
 

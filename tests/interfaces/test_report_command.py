@@ -20,7 +20,7 @@ def test_a_report_has_every_part_and_figure(run: Run, write: Write, monkeypatch:
     monkeypatch.setattr("verify.oracle.fit_standard", lambda: [verify.fit([[0], [1], [2], [4]], [1, 2, 2, 5])])
     monkeypatch.setattr("verify.cli.report._SIMULATIONS", [("de-moivre-laplace", 0.3, True)])
     write("note.md", "$a + a = 3a$")
-    assert run("report", ".", "--output", "out").exit_code == 0
+    assert run("report", ".", "--output", "out").exit_code == (0 if derivations[0].holds else 1)
     verdicts = json.loads(Path("out/verdicts.json").read_text())
     assert verdicts["Audit of the notes"] == ["note.md:1:8: refuted"]
     assert verdicts["Limit theorems"] == ["de-moivre-laplace bernoulli(p=0.3): converges"]

@@ -1,13 +1,17 @@
-"""`verify audit`."""
+"""`verify audit`.
+
+It runs on every save, so argparse reads its options: starting Typer takes half as long as importing SymPy.
+"""
 
 import os
 import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TextIO
+from typing import TYPE_CHECKING, NoReturn, TextIO
 
-from typer import Argument, Option
-
+from verify.auditing.rules import unknown_name
 from verify.cli.errors import complain, fail, finish
 from verify.output import FORMATS, render
 
@@ -15,72 +19,106 @@ if TYPE_CHECKING:
     from verify.auditing.note import Note
     from verify.reports import FileReport
 
+SUMMARY = "Check every claim in notes."
+_FLAGS = {
+    "--fix": "apply the repairs that were checked and have no rival",
+    "--diff": "show what --fix would change, and change nothing",
+    "--strict": "fail on slips and conditional steps too",
+    "--exit-zero": "do not fail because of findings",
+    "-v --verbose": "show every claim, not only findings",
+    "--statistics": "count verdicts by rule, and the reasons for unchecked",
+    "--no-cache": "neither read nor write the cache",
+    "--force-exclude": "apply the exclude setting to named files too",
+}
+_LONGEST_TIMEOUT = 86_400
 
-def command(
-    paths: Annotated[list[str], Argument(metavar="PATH", help="Notes, folders of notes, or - for standard input.")],
-    format: Annotated[str, Option(metavar="NAME", help=f"One of {', '.join(FORMATS)}.")] = "text",
-    output: Annotated[Path | None, Option("--output", "-o", help="Write the report to this file.")] = None,
-    fix: Annotated[bool, Option("--fix", help="Apply the repairs that were checked and have no rival.")] = False,
-    diff: Annotated[bool, Option("--diff", help="Show what --fix would change, and change nothing.")] = False,
-    strict: Annotated[bool, Option("--strict", help="Fail on slips and conditional steps too.")] = False,
-    exit_zero: Annotated[bool, Option("--exit-zero", help="Do not fail because of findings.")] = False,
-    verbose: Annotated[bool, Option("--verbose", "-v", help="Show every claim, not only findings.")] = False,
-    statistics: Annotated[bool, Option("--statistics", help="Count verdicts by rule, and why unchecked.")] = False,
-    jobs: Annotated[int | None, Option("--jobs", "-j", min=1, help="Workers.  [default: one per core]")] = None,
-    timeout: Annotated[float, Option(metavar="SECONDS", help="The limit for one note.")] = 300,
-    no_cache: Annotated[bool, Option("--no-cache", help="Neither read nor write the cache.")] = False,
-    force_exclude: Annotated[bool, Option("--force-exclude", help="Apply `exclude` to named files too.")] = False,
-    stdin_filename: Annotated[str, Option(metavar="PATH", help="The name of the note on standard input.")] = "stdin.md",
-) -> None:
-    """Check every claim in notes.
 
-    Exits with 0 if nothing is refuted, 1 if something is, and 2 for bad usage or a note that cannot be audited.
-    """
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        fail(f"{message} (see `verify audit --help`)")
+
+
+def main(arguments: Sequence[str]) -> NoReturn:
+    options = _options(arguments)
     from verify.auditing.batch import audit_notes
     from verify.reports import fails
 
-    _check_usage(paths, format, output, fix=fix, diff=diff)
-    if not 0 < timeout <= 86_400:
-        fail("--timeout must be above 0 and at most 86400 seconds")
-    notes = _notes(paths, stdin_filename, output, cache=not no_cache, force_exclude=force_exclude)
-    if diff:
-        text, reports = _diff(notes, jobs, timeout)
-        _deliver(text, output, sys.stdout)
-        finish([report.error for report in reports], failed=bool(text) and not exit_zero)
-    reports = _fix(notes, jobs, timeout) if fix else audit_notes(notes, jobs=jobs, timeout=timeout)
-    stream = sys.stderr if fix and "-" in paths else sys.stdout  # There the fixed note has standard output.
-    colour = output is None and _takes_colour(stream)
-    _deliver(render(reports, format, colour=colour, verbose=verbose, statistics=statistics), output, stream)
-    failed = any(fails(claim, strict=strict) for report in reports for claim in report.claims)
-    finish([report.error for report in reports], failed=failed and not exit_zero)
+    notes = _notes(options)
+    if options.diff:
+        patch, reports = _diff(notes, options.jobs, options.timeout)
+        _deliver(patch, options.output, sys.stdout)
+        finish([report.error for report in reports], failed=bool(patch) and not options.exit_zero)
+    reports = (_fix if options.fix else audit_notes)(notes, jobs=options.jobs, timeout=options.timeout)
+    stream = sys.stderr if options.fix and "-" in options.paths else sys.stdout  # The fixed note has standard output.
+    colour = options.output is None and _takes_colour(stream)
+    text = render(reports, options.format, colour=colour, verbose=options.verbose, statistics=options.statistics)
+    _deliver(text, options.output, stream)
+    failed = any(fails(claim, strict=options.strict) for report in reports for claim in report.claims)
+    finish([report.error for report in reports], failed=failed and not options.exit_zero)
 
 
-def _check_usage(paths: list[str], format: str, output: Path | None, *, fix: bool, diff: bool) -> None:
-    from verify.auditing.rules import unknown_name
+def _options(arguments: Sequence[str]) -> Namespace:
+    statuses = (
+        "Exits with 0 if nothing is refuted, 1 if something is, and 2 for bad usage or a note that cannot be read."
+    )
+    parser = _Parser("verify audit", "%(prog)s [OPTIONS] PATH...", SUMMARY, statuses, allow_abbrev=False)
+    add = parser.add_argument
+    add("paths", nargs="*", metavar="PATH", help="notes, folders of notes, or - for standard input")
+    add("--format", default="text", metavar="NAME", help=f"one of {', '.join(FORMATS)}")
+    add("-o", "--output", type=Path, metavar="FILE", help="write the report to this file")
+    for names, effect in _FLAGS.items():
+        add(*names.split(), action="store_true", help=effect)
+    add("-j", "--jobs", type=int, metavar="N", help="worker processes (default: one for each core)")
+    add("--timeout", type=float, default=300, metavar="SECONDS", help="the limit for one note (default: %(default)s)")
+    add("--stdin-filename", default="stdin.md", metavar="PATH", help="the name of the note on standard input")
+    end = arguments.index("--") if "--" in arguments else len(arguments)  # Intermixed parsing ignores this mark.
+    options = parser.parse_intermixed_args(arguments[:end])
+    options.paths += arguments[end + 1 :]
+    if fault := _usage_fault(options) or _output_fault(options.output, options.paths):
+        fail(fault)
+    return options
 
-    if format not in FORMATS:
-        fail(f"--format: {unknown_name('format', format, FORMATS)}")
-    if diff and (fix or format != "text"):
-        fail(f"--diff cannot be combined with {'--fix' if fix else '--format'}")
-    if output and (output.is_dir() or not output.parent.is_dir()):
-        fail(f"--output: {output} is a folder" if output.is_dir() else f"--output: there is no folder {output.parent}")
-    if output and output.resolve() in [Path(path).resolve() for path in paths]:
-        fail(f"--output: the report would overwrite the note {output}")
+
+def _usage_fault(options: Namespace) -> str:
+    if not options.paths:
+        return "name a note or a folder, as in `verify audit notes/`"
+    if options.format not in FORMATS:
+        return f"--format: {unknown_name('format', options.format, FORMATS)}"
+    if options.diff and (options.fix or options.format != "text"):
+        return f"--diff cannot be combined with {'--fix' if options.fix else '--format'}"
+    if options.jobs is not None and options.jobs < 1:
+        return "--jobs must be at least 1"
+    if not 0 < options.timeout <= _LONGEST_TIMEOUT:
+        return f"--timeout must be above 0 and at most {_LONGEST_TIMEOUT} seconds"
+    return ""
 
 
-def _notes(paths: list[str], stdin_name: str, output: Path | None, *, cache: bool, force_exclude: bool) -> list["Note"]:
+def _output_fault(output: Path | None, paths: list[str]) -> str:
+    if output is None:
+        return ""
+    if os.path.isdir(output) or not os.path.isdir(output.parent):  # noqa: PTH112, which never raises
+        return f"--output: {output} is not the name of a file in a folder that exists"
+    if os.path.realpath(output) in map(os.path.realpath, paths):
+        return f"--output: the report would overwrite the note {output}"
+    return ""
+
+
+def _notes(options: Namespace) -> list["Note"]:
     from verify.auditing.batch import gather
     from verify.auditing.config import BadSettings, SettingsFinder
     from verify.auditing.note import Note
 
+    cache, name = not options.no_cache, options.stdin_filename
     try:
-        notes = gather([path for path in paths if path != "-"], cache=cache, force_exclude=force_exclude)
-        if "-" in paths:
-            notes.append(Note(stdin_name, SettingsFinder().for_note(stdin_name), cache, _standard_input()))
+        notes = gather(
+            [path for path in options.paths if path != "-"], cache=cache, force_exclude=options.force_exclude
+        )
+        if "-" in options.paths:
+            notes.append(Note(name, SettingsFinder().for_note(name), cache, _standard_input()))
     except BadSettings as error:
         fail(str(error))
-    if output:  # The report of an earlier run is not a note.
-        notes = [note for note in notes if Path(note.path).resolve() != output.resolve()]
+    if options.output:  # The report of an earlier run is not a note.
+        notes = [note for note in notes if os.path.realpath(note.path) != os.path.realpath(options.output)]
     if not notes:
         complain("no notes were found", "warning")
     return notes
@@ -103,7 +141,7 @@ def _diff(notes: list["Note"], jobs: int | None, timeout: float) -> tuple[str, l
     return "".join(map(unified, plans)), [plan.report for plan in plans]
 
 
-def _fix(notes: list["Note"], jobs: int | None, timeout: float) -> list["FileReport"]:
+def _fix(notes: list["Note"], *, jobs: int | None, timeout: float) -> list["FileReport"]:
     from verify.auditing.fixes import NotWritten, plan_fixes, write
     from verify.output.statistics import counted
 
