@@ -1,20 +1,43 @@
-"""Proofs for every size and dimension."""
+"""Proofs for every size and dimension.
 
+True means that the claim holds under the setting and two conventions: what is under a log, a root or a fractional
+power is positive, and what is divided by or inverted is invertible. False means only that no proof was found within a
+fixed number of steps, so the answer is the same on every run.
+
+    reading     terms -> polynomials over atoms (`algebra`), normalised by `powers`, `functions`, `sums` and their kin
+    search      the test for zero, with the help of `identities`, `ranges` and `equations`
+    goals       what each entry point asks of them
+"""
+
+from collections.abc import Sequence
+from functools import partial
+
+from verify.checks.proof import goals
+from verify.checks.proof.algebra import Exhausted, Undecided
 from verify.meaning.setting import Setting
 from verify.terms import Term
 
+__all__ = ["prove", "prove_constant", "prove_positive_multiple"]
+
 
 def prove(relation: Term, setting: Setting) -> bool:
-    """Whether the relation is shown to hold under the setting."""
-    left, right = relation.args
-    return relation.name in ("=", "<=", ">=") and left == right
+    """Whether the relation is shown to hold."""
+    return _shown(partial(goals.holds, relation), [relation], setting)
 
 
 def prove_constant(term: Term, variables: frozenset[str], setting: Setting) -> bool:
     """Whether the term is shown not to depend on these symbols."""
-    return term.free.isdisjoint(variables)
+    return _shown(partial(goals.is_constant, term, variables), [term], setting)
 
 
 def prove_positive_multiple(term: Term, other: Term, setting: Setting) -> bool:
-    """Whether term = c·other is shown, for a positive constant c."""
-    return term == other
+    """Whether term = c·other is shown, for a positive c built of numerals and positive symbols without indices."""
+    return _shown(partial(goals.is_positive_multiple, term, other), [term, other], setting)
+
+
+def _shown(test: goals.Test, terms: Sequence[Term], setting: Setting) -> bool:
+    try:
+        return goals.attempt(test, terms, setting)
+    except (Undecided, Exhausted, RecursionError, ArithmeticError, LookupError, TypeError, ValueError):
+        # The last five come from terms that are too deep or ill formed, which have no proof either.
+        return False

@@ -1,0 +1,269 @@
+"""Equations as rewrite rules: the note's constraints, what traits say about sums, and A·A⁻¹ = I.
+
+A rule replaces the heaviest term of its equation wherever that term occurs, also as a part of a larger sum.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from itertools import product as combinations
+from typing import NamedTuple
+
+from verify.checks.proof.algebra import (
+    ONE,
+    ZERO,
+    Algebra,
+    Atom,
+    Exponent,
+    Free,
+    Monomial,
+    Poly,
+    Undecided,
+    free_in,
+    nested,
+    partition,
+    raised,
+    remembered,
+    single,
+    times,
+    total,
+)
+from verify.checks.proof.binding import Substitution, Variables, flattened, fresh, is_within, mapped
+from verify.checks.proof.factoring import numerator
+from verify.checks.proof.functions import is_zero, symbol
+from verify.checks.proof.matrices import entry, inverse
+from verify.checks.proof.powers import power
+from verify.checks.proof.signs import NEGATIVE, NIL, atom_sign
+from verify.checks.proof.sums import summation
+from verify.meaning.setting import Trait
+
+Match = dict[Atom, Poly]
+Entries = Callable[[Poly, Poly], Poly]
+_MOST_REWRITES = 8
+
+
+class Rewrite(NamedTuple):
+    """For all values of the parameters, the sum of the pattern over the bound variables is the result."""
+
+    parameters: Variables
+    bound: Variables
+    pattern: Monomial
+    result: Poly
+
+    @property
+    def names(self) -> frozenset[str]:
+        return frozenset(name for name in free_in(self.pattern) if isinstance(name, str))
+
+
+def oriented(a: Algebra, zero: Poly, parameters: Variables, *, solves: int = 0) -> Rewrite | None:
+    """The rule for zero = 0. With `solves`, it is solved for that symbol, counting from one, of those that it can be."""
+    zero = numerator(a, zero)
+    if not any(zero):
+        return None
+    solvable = list(_solvable(a, zero)) if solves else []
+    if solvable:
+        lead, atom, exponent = solvable[min(solves, len(solvable)) - 1]
+        value = _isolated(a, zero, lead, ((atom, exponent),))
+        if all(parameter in atom.free for parameter in parameters if parameter in zero.free):
+            return Rewrite(parameters, (), ((atom, 1),), power(a, value, 1 / Fraction(exponent)))
+    cores = {monomial: _core(a, monomial) for monomial in zero}
+    lead = max(zero, key=lambda monomial: (sum(_weight(a, x) * abs(e) for x, e in cores[monomial]), cores[monomial]))
+    if list(cores.values()).count(cores[lead]) > 1:
+        cores[lead] = lead
+    if any(parameter in zero.free and parameter not in free_in(cores[lead]) for parameter in parameters):
+        return None
+    bound, pattern = flattened(a, cores[lead], (), avoided=zero.free.union(parameters))
+    if len(pattern) != 1:
+        return None
+    ((factors, scale),) = pattern.items()
+    return Rewrite(parameters, bound, factors, _isolated(a, zero, lead, cores[lead]).quo_ground(scale))
+
+
+def _isolated(a: Algebra, zero: Poly, lead: Monomial, core: Monomial) -> Poly:
+    scale = single(times(core, raised(lead, -1)), -1 / zero[lead])
+    return a.mul(zero - single(lead, zero[lead]), scale)
+
+
+def _core(a: Algebra, monomial: Monomial) -> Monomial:
+    """Without the plain factors that can be divided by."""
+    plain, core = partition(monomial, lambda atom: _is_scale(a, atom))
+    return core or plain
+
+
+def _is_scale(a: Algebra, atom: Atom) -> bool:
+    return not atom.args and atom.kind != "variable" and not atom_sign(a, atom) & NIL
+
+
+@remembered
+def _weight(a: Algebra, atom: Atom) -> int:
+    return 1 + len(atom.bound) + sum(_weight(a, inner) for arg in atom.args for inner in arg.atoms)
+
+
+def _solvable(a: Algebra, zero: Poly) -> Iterator[tuple[Monomial, Atom, Exponent]]:
+    for lead in sorted(zero, key=len):
+        for atom, exponent in lead:
+            if atom.kind not in ("symbol", "call", "expect", "joint") or a.has(str(atom.name), Trait.SIZE, Trait.INDEX):
+                continue
+            others = partition(lead, atom.__eq__)[1]
+            elsewhere = nested(zero - single(lead, zero[lead]) + single(others))
+            is_alone = not any(
+                x is atom or (x.kind == atom.kind == "symbol" and x.name == atom.name and not _is_fixed(x, atom))
+                for x in elsewhere
+            )
+            is_invertible = exponent in (1, -1) or not atom_sign(a, atom) & NEGATIVE
+            if is_alone and is_invertible and not any(atom_sign(a, x) & NIL and e > 0 for x, e in others):
+                yield lead, atom, exponent
+
+
+def _is_fixed(*atoms: Atom) -> bool:
+    return not any(isinstance(name, Atom) for atom in atoms for name in atom.free)
+
+
+@remembered
+def _implied(a: Algebra, atom: Atom) -> list[Rewrite]:
+    """The rules that come with an inverse, or with an entry of a symbol that has a trait."""
+    equations: list[tuple[Poly, Variables]] = []
+    if atom.kind == "inverse":
+        matrix = atom.args[0]
+        equations = _inverse_pair(
+            a,
+            matrix.atoms[0].bound[0].args,
+            matrix.free,
+            lambda i, j: entry(a, matrix.atoms[0], i, j),
+            lambda i, j: inverse(a, matrix, i, j),
+        )
+    elif a.has(atom.name, Trait.ORTHONORMAL) and atom.name in a.arrays:
+        equations = _orthonormal(a, atom)
+    elif atom.args and (ends := a.spans.get(atom.name) or (atom.name in a.arrays and a.arrays[atom.name][1][-1])):
+        k = fresh(a, "index", ends, atom.free)
+        whole = summation(a, (k,), symbol(a, atom.name, *atom.args[:-1], k.poly))
+        equations = [(whole - (ONE if a.has(atom.name, Trait.SIMPLEX) else ZERO), ())]
+    return [rule for zero, parameters in equations if (rule := oriented(a, zero, parameters))]
+
+
+def _orthonormal(a: Algebra, atom: Atom) -> list[tuple[Poly, Variables]]:
+    own, sides = a.arrays[atom.name]
+    if len(atom.args) != own + len(sides):
+        return []
+
+    def at(*indices: Poly) -> Poly:
+        return symbol(a, atom.name, *atom.args[:own], *indices)
+
+    if len(sides) == 1:
+        k = fresh(a, "index", sides[0], atom.free)
+        return [(summation(a, (k,), a.mul(at(k.poly), at(k.poly))) - ONE, ())]
+    if sides[0] == sides[1]:
+        return _inverse_pair(a, sides[0], atom.free, at, lambda i, j: at(j, i))
+    return [_left_inverse(a, sides[1], sides[0], atom.free, lambda i, j: at(j, i), at)]
+
+
+def _inverse_pair(
+    a: Algebra, ends: tuple[Poly, ...], taken: Free, one: Entries, other: Entries
+) -> list[tuple[Poly, Variables]]:
+    return [_left_inverse(a, ends, ends, taken, *pair) for pair in ((one, other), (other, one))]
+
+
+def _left_inverse(
+    a: Algebra, outer: tuple[Poly, ...], inner: tuple[Poly, ...], taken: Free, left: Entries, right: Entries
+) -> tuple[Poly, Variables]:
+    i = fresh(a, "index", outer, taken)
+    j = fresh(a, "index", outer, taken | {i})
+    k = fresh(a, "index", inner, taken | {i, j})
+    product = summation(a, (k,), a.mul(left(i.poly, k.poly), right(k.poly, j.poly)))
+    return product - is_zero(a, i.poly - j.poly), (i, j)
+
+
+def _implies_rules(a: Algebra, atom: Atom) -> bool:
+    has_trait = atom.kind == "symbol" and a.has(atom.name, Trait.ORTHONORMAL, Trait.SIMPLEX, Trait.CENTRED)
+    return has_trait or atom.kind == "inverse"
+
+
+def rewritten(rules: Sequence[Rewrite], a: Algebra, poly: Poly) -> Poly:
+    """With the rules applied until none applies, though not inside arguments."""
+    for _ in range(_MOST_REWRITES):
+        # A sum or symbol that has a negative or fractional power is rewritten by itself.
+        awkward = {atom for monomial in poly for atom, e in monomial if e < 0 or e.denominator != 1}
+        poly = mapped(
+            a, before := poly, lambda atom: _rewrite(a, ((atom, 1),), tuple(rules)) if atom in awkward else None
+        )  # noqa: B023
+        terms = {monomial: _rewrite(a, monomial, tuple(rules)) for monomial in poly}
+        if any(term is not None for term in terms.values()):
+            poly = total(single(m, poly[m]) if new is None else new * poly[m] for m, new in terms.items())
+        if poly is before:
+            break
+    return poly
+
+
+def _rewrite(a: Algebra, monomial: Monomial, stated: tuple[Rewrite, ...]) -> Poly | None:
+    free = free_in(monomial)
+    rules = [rule for rule in stated if rule.names <= free]
+    if not rules and not any(
+        _implies_rules(a, x) for atom, _ in monomial for x in (atom.args[0].atoms if atom.kind == "sum" else [atom])
+    ):
+        return None
+    variables, body = flattened(a, monomial, ())
+    if len(body) != 1:
+        return None
+    ((factors, scale),) = body.items()
+    rules += [rule for atom, _ in factors if _implies_rules(a, atom) for rule in _implied(a, atom)]
+    for rule in rules:
+        for match, rest in _matches(a, rule, rule.pattern, factors, {}):
+            if (summed := _summed(a, rule, match, rest, variables)) is not None:
+                result = Substitution(a, {p: match[p] for p in rule.parameters if p in match})(rule.result)
+                return summation(a, tuple(v for v in variables if v not in summed), a.mul(single(rest, scale), result))
+    return None
+
+
+def _summed(a: Algebra, rule: Rewrite, match: Match, rest: Monomial, variables: Variables) -> list[Atom] | None:
+    """The variables that the rule sums out, if nothing else uses them."""
+    summed = [image for v in rule.bound if v in match and (image := match[v].lone) in variables and image is not None]
+    if len(set(summed)) < len(rule.bound):
+        return None
+    if any((old.name[1], old.args) != (new.name[1], new.args) for old, new in zip(rule.bound, summed, strict=True)):
+        return None
+    chosen = {p: match[p] for p in rule.parameters if p in match}
+    if not all(is_within(a, value, p.args) for p, value in chosen.items()):
+        return None
+    fixed = (free_in(rule.pattern) | rule.result.free).difference(rule.bound, rule.parameters)
+    return summed if fixed.union(free_in(rest), *[value.free for value in chosen.values()]).isdisjoint(summed) else None
+
+
+def _matches(
+    a: Algebra, rule: Rewrite, pattern: Monomial, factors: Monomial, match: Match
+) -> Iterator[tuple[Match, Monomial]]:
+    """Each way to find the pattern among the factors, with the factors that are left."""
+    if not pattern:
+        yield match, factors
+        return
+    wanted, needed = pattern[0]
+    for atom, exponent in factors:
+        if (atom.kind, atom.name, len(atom.args)) == (
+            wanted.kind,
+            wanted.name,
+            len(wanted.args),
+        ) and exponent / needed >= 1:
+            rest = times(factors, ((atom, -needed),))
+            for longer in _unified(a, rule, wanted, atom, match):
+                yield from _matches(a, rule, pattern[1:], rest, longer)
+
+
+def _unified(a: Algebra, rule: Rewrite, wanted: Atom, atom: Atom, match: Match) -> Iterator[Match]:
+    holes = [v for v in (*rule.bound, *rule.parameters) if v in wanted.free]
+    unknown = [v for v in holes if v not in match]
+    indices = [
+        arg for arg in atom.args if atom.kind in ("symbol", "inverse", "call") and not (arg.lone and arg.lone.bound)
+    ]
+    if not all(any(arg.lone is v for arg in wanted.args) for v in unknown):
+        leaves = [x for x in nested(atom.poly) if x.kind == "symbol"]
+        indices += [index for leaf in leaves for index in leaf.args if index.free <= atom.free]
+    for values in combinations(dict.fromkeys(indices), repeat=len(unknown)):
+        a.spend(1)
+        longer = match | dict(zip(unknown, values, strict=True))
+        if _instance(a, wanted, {v: longer[v] for v in holes}) is atom:
+            yield longer
+
+
+def _instance(a: Algebra, atom: Atom, values: Match) -> Atom | None:
+    try:
+        return Substitution(a, values)(atom.poly).lone if values else atom
+    except Undecided:
+        return None

@@ -1,0 +1,113 @@
+"""The three things that can be proved. Each may raise `Undecided` or `Exhausted`."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+
+from verify.checks.proof.algebra import Algebra, Atom, Poly, Undecided, collected, nested
+from verify.checks.proof.binding import Substitution
+from verify.checks.proof.equations import Rewrite
+from verify.checks.proof.factoring import cancel
+from verify.checks.proof.functions import symbol
+from verify.checks.proof.inequalities import deep_sign, written_sign
+from verify.checks.proof.powers import quotient
+from verify.checks.proof.premises import SIGNS, assume_inequalities, differences, rule_sets
+from verify.checks.proof.reading import outer_scope
+from verify.checks.proof.reading.binders import extended
+from verify.checks.proof.reading.scope import Scope
+from verify.checks.proof.search import forms, simplified, vanishes
+from verify.checks.proof.signs import NIL, flipped, is_infinite, is_positive, sum_sign
+from verify.meaning.setting import Setting, Trait
+from verify.terms import Term
+
+Test = Callable[[Scope, Sequence[Rewrite]], bool]
+
+
+def attempt(test: Test, terms: Sequence[Term], setting: Setting) -> bool:
+    a = Algebra(setting)
+    scope = outer_scope(a, [*terms, *setting.constraints])
+    assume_inequalities(scope)
+    if _passes(test, scope, []):
+        return True
+    if a.signs:
+        # What was read first was read without the signs that came to light later.
+        a.memory.clear()
+        scope.memory.clear()
+        if _passes(test, scope, []):
+            return True
+    mentioned = frozenset().union(*[term.free for term in terms])
+    return any(_passes(test, scope, rules) for rules in rule_sets(scope, mentioned))
+
+
+def _passes(test: Test, scope: Scope, rules: Sequence[Rewrite]) -> bool:
+    with suppress(Undecided):
+        return test(scope, rules)
+    return False
+
+
+def holds(relation: Term, scope: Scope, rules: Sequence[Rewrite]) -> bool:
+    a, (left, right), allowed = scope.a, relation.args, SIGNS[relation.name]
+    if not (left.shape or right.shape):
+        sides = [extended(scope, side) for side in relation.args]
+        if any(map(is_infinite, sides)):
+            return allowed == NIL and sides[0] == sides[1]
+    elif allowed != NIL:
+        return False
+    gaps = [gap for _, gap in differences(scope, left, right)]
+    if allowed == NIL:
+        return all(vanishes(a, gap, rules) for gap in gaps)
+    return any(not signs & ~allowed for signs in _signs(scope, left, right, gaps[0], rules))
+
+
+def _signs(scope: Scope, left: Term, right: Term, gap: Poly, rules: Sequence[Rewrite]) -> Iterator[int]:
+    if not rules:
+        yield sum_sign(written_sign(scope, left), flipped(written_sign(scope, right)))
+    for form in forms(scope.a, gap, rules):
+        yield deep_sign(scope.a, form)
+    if vanishes(scope.a, form, rules):
+        yield NIL
+
+
+def is_constant(term: Term, variables: frozenset[str], scope: Scope, rules: Sequence[Rewrite]) -> bool:
+    """It is if it has the same value when the variables take any others."""
+    a = scope.a
+    copies = {name: f"{name}°" for name in sorted(variables)}
+    for name, copy in copies.items():
+        a.traits[copy] = a.traits.get(name, frozenset())
+        for table in (a.arrays, a.spans):
+            if name in table:
+                table[copy] = table[name]  # type: ignore[assignment]
+    for _, at in scope.places(term):
+        value = simplified(a, cancel(a, scope.value(term, at)), rules)
+        if any(a.has(name, Trait.SIZE, Trait.INDEX) and name in value.free for name in variables):
+            return False
+        moved = Substitution(a, {}, {name: partial(symbol, a, copy) for name, copy in copies.items()}, faithful=True)
+        if not vanishes(a, value - moved(value), rules):
+            return False
+    return True
+
+
+def is_positive_multiple(term: Term, other: Term, scope: Scope, rules: Sequence[Rewrite]) -> bool:
+    a = scope.a
+    if term.shape != other.shape:
+        return False
+    pairs = [[simplified(a, scope.value(side, at), rules) for side in (term, other)] for _, at in scope.places(term)]
+    return any(
+        is_positive(a, scale) and all(vanishes(a, left - a.mul(scale, right), rules) for left, right in pairs)
+        for scale in _scales(a, *next((pair for pair in pairs if pair[1]), pairs[0]))
+    )
+
+
+def _scales(a: Algebra, left: Poly, right: Poly) -> Iterator[Poly]:
+    """Guesses at left / right that are built of numerals and positive symbols without indices."""
+
+    def is_plain(atom: Atom) -> bool:
+        leaves = [x for x in nested(atom.poly) if x.free and x.kind not in ("bracket", "abs", "exp", "log")]
+        return all(x.kind == "symbol" and not x.args and is_positive(a, x.poly) for x in leaves)
+
+    if not right:
+        return
+    ours, theirs = (collected(side, lambda atom: not is_plain(atom)) for side in (left, right))
+    yield from dict.fromkeys(cancel(a, quotient(a, ours[key], theirs[key])) for key in theirs if key in ours)
+    if all(map(is_plain, (ratio := cancel(a, quotient(a, left, right))).atoms)):
+        yield ratio

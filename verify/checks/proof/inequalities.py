@@ -1,0 +1,127 @@
+"""Signs that take more than a look at each factor: squares, sums of them, and tangent lines."""
+
+from collections.abc import Iterator
+from functools import reduce
+
+from verify.checks.proof.algebra import ONE, Algebra, Atom, Poly, collected, number, partition, single, total
+from verify.checks.proof.binding import domain_of, fresh
+from verify.checks.proof.factoring import factor
+from verify.checks.proof.identities import summand
+from verify.checks.proof.powers import exp, inside, quotient
+from verify.checks.proof.reading.binders import extended
+from verify.checks.proof.reading.scope import Scope
+from verify.checks.proof.signs import (
+    ANY,
+    NEGATIVE,
+    NIL,
+    NONNEGATIVE,
+    NONZERO,
+    POSITIVE,
+    extent_sign,
+    flipped,
+    is_nonnegative,
+    is_positive,
+    product_sign,
+    sign,
+    sum_sign,
+    term_sign,
+)
+from verify.checks.proof.sums import summation
+from verify.terms import Term, rational
+
+_DEEPEST = 3
+
+
+def written_sign(scope: Scope, term: Term) -> int:
+    """From the way a scalar is written, which shows the squares that its normal form multiplies out."""
+    scope.a.spend(2)
+    args, signs = term.args, ANY
+    if term.op in ("add", "mul", "div", "neg") and not any(arg.shape for arg in args):
+        signs = reduce(sum_sign if term.op == "add" else product_sign, [written_sign(scope, arg) for arg in args])
+        signs = flipped(signs) if term.op == "neg" else signs
+    elif term.op == "pow" and (exponent := rational(args[1])) is not None and exponent % 2 == 0:
+        signs = written_sign(scope, args[0]) & NIL | POSITIVE
+    elif term.op == "norm" or (term.op == "mul" and len(args) == 2 and _is_inner_square(*args)):
+        signs = NONNEGATIVE
+    elif term.op == "expect":
+        signs = written_sign(scope, args[0]) if len(args) == 1 else ANY
+        signs = sum_sign(signs, signs)
+    elif term.op in ("sum", "integral") and not args[1].args:
+        ends = tuple(extended(scope, end) for end in args[2:])
+        variable = scope.variable("index" if term.op == "sum" else "real", ends)
+        signs = written_sign(scope.binding({args[1].name: variable.poly}), args[0])
+        signs = product_sign(sum_sign(signs, signs), extent_sign(scope.a, variable))
+    return signs if signs in (POSITIVE, NEGATIVE) else signs & sign(scope.a, scope.value(term)) or ANY
+
+
+def _is_inner_square(left: Term, right: Term) -> bool:
+    return left.op == "transpose" and left.args[0] == right
+
+
+def deep_sign(a: Algebra, poly: Poly, depth: int = _DEEPEST) -> int:
+    signs = sign(a, poly)
+    if signs & NONZERO != NONZERO or not depth:
+        return signs
+    coefficient, monomial = factor(a, poly)
+    unknown, known = partition(monomial, lambda atom: sign(a, atom.poly) & NONZERO == NONZERO)
+    parts = [_irreducible_sign(a, inside(x), depth) if e % 2 == 1 else NONNEGATIVE for x, e in unknown]
+    return reduce(product_sign, parts, term_sign(a, coefficient, known)) & signs or ANY
+
+
+def _irreducible_sign(a: Algebra, poly: Poly, depth: int) -> int:
+    for side in (1, -1):
+        for signs in _lower_bounds(a, poly * side, depth - 1):
+            if not signs & NEGATIVE:
+                return signs if side > 0 else flipped(signs)
+    return ANY
+
+
+def _lower_bounds(a: Algebra, poly: Poly, depth: int) -> Iterator[int]:
+    """The signs of values that are at most this one."""
+    for variable, body in _under_one_sum(a, poly):
+        signs = deep_sign(a, body, depth)
+        yield product_sign(sum_sign(signs, signs), extent_sign(a, variable))
+    for smaller in (*_completed_squares(a, poly), *_tangents(a, poly)):
+        yield sum_sign(deep_sign(a, smaller, depth), NONNEGATIVE)
+
+
+def _under_one_sum(a: Algebra, poly: Poly) -> Iterator[tuple[Atom, Poly]]:
+    """Ways to write the value as a single sum, with its variable and body."""
+    first = next((atom for atom in poly.atoms if atom.kind == "sum"), None)
+    for chosen, old in enumerate(first.bound if first else ()):
+        variable, terms = fresh(a, *domain_of(old), poly.free), []
+        for monomial, coefficient in poly.items():
+            sums = [atom for atom, e in monomial if atom.kind == "sum" and e >= 1]
+            places = [(x, k) for x in sums for k, v in enumerate(x.bound) if domain_of(v) == domain_of(old)]
+            if places:
+                atom, place = next((pair for pair in places if pair == (first, chosen)), places[0])
+                terms.append(summand(a, monomial, atom, place, variable) * coefficient)
+            elif is_positive(a, length := summation(a, (variable,), ONE)) and old.name[1] == "index":
+                terms.append(quotient(a, single(monomial, coefficient), length))
+            else:
+                break
+        else:
+            yield variable, total(terms)
+
+
+def _completed_squares(a: Algebra, poly: Poly) -> Iterator[Poly]:
+    """The least value, as a quadratic in one atom."""
+    for atom in poly.atoms:
+        parts = {m[0][1] if m else 0: part for m, part in collected(poly, atom.__eq__).items()}
+        if {1, 2} <= set(parts) <= {0, 1, 2} and is_positive(a, parts[2]):
+            yield parts.get(0, number(0)) - quotient(a, a.mul(parts[1], parts[1]), parts[2] * 4)
+            return
+
+
+def _tangents(a: Algebra, poly: Poly) -> Iterator[Poly]:
+    """Lower bounds by log x ≤ x - 1 and by exp x ≥ 1 + x."""
+    logs = collected(poly, lambda atom: atom.kind == "log")
+    weights = [part for monomial, part in logs.items() if monomial]
+    weight = next((w for part in weights[:1] for w in (part, -part) if is_positive(a, w)), None)
+    if weight is not None:
+        exponent = quotient(a, logs.get((), number(0)) - poly, weight)
+        yield logs.get((), number(0)) + a.mul(weight, ONE - exp(a, exponent))
+    for monomial, part in collected(poly, lambda atom: atom.kind == "exp").items():
+        if monomial and is_nonnegative(a, part):
+            exponent = total(a.mul(atom.args[0], number(e)) for atom, e in monomial)
+            yield poly + a.mul(part, ONE + exponent - single(monomial))

@@ -1,0 +1,44 @@
+"""Orders the variables of a multiple sum by the part that each plays, so that the order of summation is lost.
+
+Variables are told apart by refining colours. A tie that is broken badly can cost a proof, but never gives a false one.
+"""
+
+from verify.checks.proof.algebra import Algebra, Atom, Monomial, Poly
+
+
+def ordered(a: Algebra, variables: tuple[Atom, ...], body: Monomial) -> list[Atom]:
+    if len(variables) == 1:
+        return list(variables)
+    uses = {variable: tuple(pair for pair in body if variable in pair[0].free) for variable in variables}
+    colours = {variable: int(a.atom("variable", (0, variable.name[1]), variable.args)) for variable in variables}
+    while (distinct := len(set(colours.values()))) < len(variables):
+        a.spend(2 * len(body))
+        colours = {v: hash((colours[v], _of_monomial(a, uses[v], {**colours, v: 0}))) for v in variables}
+        if len(set(colours.values())) == distinct:
+            values = list(colours.values())
+            tied = min((v for v in variables if values.count(colours[v]) > 1), key=colours.__getitem__)
+            colours[tied] += 1
+    return sorted(variables, key=colours.__getitem__)
+
+
+def _of_monomial(a: Algebra, monomial: Monomial, colours: dict[Atom, int]) -> int:
+    return sum(hash((_of_atom(a, atom, colours), exponent)) for atom, exponent in monomial)
+
+
+def _of_poly(a: Algebra, poly: Poly, colours: dict[Atom, int]) -> int:
+    return sum(hash((_of_monomial(a, monomial, colours), 1)) for monomial in poly)
+
+
+def _of_atom(a: Algebra, atom: Atom, colours: dict[Atom, int]) -> int:
+    if atom in colours:
+        return colours[atom]
+    if atom.free.isdisjoint(colours):
+        return int(atom)
+    a.spend(1)
+    if atom.bound:
+        colours = {**colours, **dict.fromkeys(atom.bound, 1)}
+    parts = [_of_poly(a, arg, colours) for arg in atom.args]
+    if atom.symmetric:
+        parts[-2:] = sorted(parts[-2:])
+    # Serial numbers stand for names, whose hashes change from run to run.
+    return hash((int(a.atom("head", (atom.kind, atom.name))), *parts))

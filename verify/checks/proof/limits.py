@@ -1,0 +1,151 @@
+"""Limits, by continuity, L'Hôpital's rule, or the leading term at infinity."""
+
+from typing import NamedTuple
+
+from verify.checks.proof.algebra import (
+    HALF,
+    ONE,
+    ZERO,
+    Algebra,
+    Atom,
+    Monomial,
+    Poly,
+    Undecided,
+    Unsupported,
+    collected,
+    nested,
+    number,
+    raised,
+    single,
+    total,
+)
+from verify.checks.proof.binding import fresh, put
+from verify.checks.proof.derivatives import JUMPS, Derivative
+from verify.checks.proof.factoring import factor, multiplied_out, numerator
+from verify.checks.proof.functions import absolute, pi
+from verify.checks.proof.powers import log, power, quotient
+from verify.checks.proof.signs import NEGATIVE, NIL, POSITIVE, infinity_sign, sign
+
+_MOST_DERIVATIVES = 3
+
+
+class _Growth(NamedTuple):
+    """The value is asymptotic to size·exp(rate), where the rate is zero or unbounded."""
+
+    size: Poly
+    rate: Poly
+
+
+def infinity(a: Algebra) -> Poly:
+    return a.atom("infinity").poly
+
+
+def limit(a: Algebra, body: Poly, variable: Atom, point: Poly, *, from_above: bool) -> Poly:
+    """The limit, which may be infinite."""
+    if any(
+        variable in atom.free and (atom.bound or atom.kind in (*JUMPS, "frozen", "expect")) for atom in nested(body)
+    ):
+        raise Unsupported
+    large = fresh(a, "real", (ONE, infinity(a)), body.free | point.free)
+    if side := infinity_sign(point):
+        return _at_infinity(a, put(a, body, variable, large.poly * side), large)
+    if (value := _by_continuity(a, body, variable, point)) is not None:
+        return value
+    steps = [power(a, large.poly, -1) * side for side in ((1,) if from_above else (1, -1))]
+    values = [_at_infinity(a, put(a, body, variable, point + step), large) for step in steps]
+    if values[0] != values[-1]:
+        raise Unsupported
+    return values[0]
+
+
+def _by_continuity(a: Algebra, body: Poly, variable: Atom, point: Poly) -> Poly | None:
+    coefficient, monomial = factor(a, body)
+    below = raised(tuple(pair for pair in monomial if pair[1] < 0 and variable in pair[0].free), -1)
+    bottom = a.settled(single(below))
+    top = multiplied_out(a, (coefficient, tuple(pair for pair in monomial if (pair[0], -pair[1]) not in below)))
+    is_smooth = not any(atom.kind in ("abs", "power") and variable in atom.free for atom in nested(body))
+    slope = Derivative(a, variable)
+    try:
+        for _ in range(_MOST_DERIVATIVES + 1):
+            high, low = put(a, top, variable, point), put(a, bottom, variable, point)
+            if numerator(a, low):
+                return quotient(a, high, low)
+            if numerator(a, high) or not is_smooth:
+                break
+            top, bottom = slope(top), slope(bottom)
+    except Undecided:
+        pass
+    return None
+
+
+def _at_infinity(a: Algebra, body: Poly, variable: Atom) -> Poly:
+    size, rate = _growth(a, body, variable)
+    if not rate or _direction(a, rate, variable) < 0:
+        return ZERO if rate else size
+    return infinity(a) * _strict_sign(a, size)  # type: ignore[no-any-return]
+
+
+def _strict_sign(a: Algebra, value: Poly) -> int:
+    signs = sign(a, value)
+    if signs not in (POSITIVE, NEGATIVE):
+        raise Unsupported
+    return 1 if signs == POSITIVE else -1
+
+
+def _direction(a: Algebra, rate: Poly, variable: Atom) -> int:
+    """The sign of the infinity to which a rate tends."""
+    size, inner = _growth(a, rate, variable)
+    atoms = [atom for atom in rate.atoms if variable in atom.free]
+    is_tower = len(atoms) == 1 and _is_iterated_log(atoms[0], variable)
+    if not inner or not (is_tower or _direction(a, inner, variable) > 0):
+        raise Unsupported
+    return _strict_sign(a, size)
+
+
+def _is_iterated_log(atom: Atom | None, variable: Atom) -> bool:
+    return (
+        atom is not None
+        and atom.kind == "log"
+        and (atom.args[0] == variable.poly or _is_iterated_log(atom.args[0].lone, variable))
+    )
+
+
+def _growth(a: Algebra, value: Poly, variable: Atom) -> _Growth:
+    a.spend(100)
+    best: _Growth | None = None
+    for monomial, outside in collected(value, lambda atom: variable in atom.free).items():
+        size, rate = _monomial_growth(a, monomial, variable)
+        if best and rate == best.rate:
+            best = _Growth(best.size + a.mul(outside, size), rate)
+        elif not best or _direction(a, rate - best.rate, variable) > 0:
+            best = _Growth(a.mul(outside, size), rate)
+    return best or _Growth(ZERO, ZERO)
+
+
+def _monomial_growth(a: Algebra, monomial: Monomial, variable: Atom) -> _Growth:
+    parts = [(_atom_growth(a, atom, variable), exponent) for atom, exponent in monomial]
+    if any(exponent < 0 and sign(a, growth.size) & NIL for growth, exponent in parts):
+        raise Unsupported
+    size = a.mul(*[power(a, growth.size, exponent) for growth, exponent in parts])
+    return _Growth(size, total(a.mul(growth.rate, number(exponent)) for growth, exponent in parts))
+
+
+def _atom_growth(a: Algebra, atom: Atom, variable: Atom) -> _Growth:
+    if atom is variable or _is_iterated_log(atom, variable):
+        return _Growth(ONE, log(a, atom.poly))
+    if atom.kind not in ("bracket", "abs", "log", "exp", "erf", "arctan", "sin", "cos"):
+        raise Unsupported
+    size, rate = _growth(a, atom.args[0], variable)
+    if atom.kind in ("bracket", "abs"):
+        return _Growth(absolute(a, size) if atom.kind == "abs" else size, rate)
+    if atom.kind == "log":
+        if sign(a, size) & NIL:
+            raise Unsupported
+        return _growth(a, rate, variable) if rate else _Growth(log(a, size), ZERO)
+    if not rate or _direction(a, rate, variable) < 0:
+        return _Growth(atom.make(a, ZERO if rate else size), ZERO)
+    if atom.kind == "exp":
+        return _Growth(ONE, atom.args[0])
+    if atom.kind in ("sin", "cos"):
+        raise Unsupported
+    return _Growth((ONE if atom.kind == "erf" else a.mul(HALF, pi(a))) * _strict_sign(a, size), ZERO)

@@ -1,0 +1,66 @@
+"""The constraints of a setting, as known signs and as rewrite rules."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from verify.checks.proof.algebra import Poly, Undecided
+from verify.checks.proof.binding import Variables
+from verify.checks.proof.equations import Rewrite, oriented
+from verify.checks.proof.factoring import factor
+from verify.checks.proof.reading.binders import extended
+from verify.checks.proof.reading.scope import Scope
+from verify.checks.proof.search import simplified
+from verify.checks.proof.signs import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, assume
+from verify.terms import Term
+
+SIGNS = {"=": NIL, "!=": NONZERO, "<": NEGATIVE, "<=": NONPOSITIVE, ">": POSITIVE, ">=": NONNEGATIVE}
+"""The signs that each relation allows the difference of its sides."""
+
+
+def differences(scope: Scope, left: Term, right: Term) -> Iterator[tuple[Variables, Poly]]:
+    """left - right, for entries that between them stand for all."""
+    if left.shape and right.shape and left.shape != right.shape:
+        raise Undecided
+    for variables, at in scope.places(left if left.shape else right):
+        sides = [scope.value(side, at) for side in (left, right)]
+        if at and any(value and side.shape is None for value, side in zip(sides, (left, right), strict=True)):
+            raise Undecided
+        yield variables, sides[0] - sides[1]
+
+
+def assume_inequalities(scope: Scope) -> None:
+    for relation in scope.a.setting.constraints:
+        if relation.op == "rel" and relation.name != "=" and not any(side.shape for side in relation.args):
+            with suppress(Undecided, KeyError):
+                for _, difference in differences(scope, *relation.args):
+                    assume(scope.a, factor(scope.a, difference), SIGNS[relation.name])
+
+
+def equations(scope: Scope, mentioned: frozenset[str]) -> list[tuple[Variables, Poly]]:
+    """The stated equations. One holds for every value of an index, unless the claim speaks of that very index."""
+    found = []
+    for relation in scope.a.setting.constraints:
+        if relation.op != "rel" or relation.name != "=":
+            continue
+        with suppress(Undecided):
+            inner, parameters = scope, []
+            for name in sorted(relation.free.intersection(scope.a.setting.ranges) - mentioned - set(scope.a.spans)):
+                ends = tuple(extended(inner, end) for end in scope.a.setting.ranges[name])
+                parameters.append(inner.variable("index", ends))
+                inner = inner.binding({name: parameters[-1].poly})
+            found += [((*parameters, *variables), zero) for variables, zero in differences(inner, *relation.args)]
+    return found
+
+
+def rule_sets(scope: Scope, mentioned: frozenset[str]) -> Iterator[list[Rewrite]]:
+    """Different ways to orient the stated equations."""
+    stated, seen = equations(scope, mentioned), [[]]
+    for solves in (1, 0, 2) if stated else ():
+        rules: list[Rewrite] = []
+        for parameters, zero in stated:
+            with suppress(Undecided):
+                rule = oriented(scope.a, simplified(scope.a, zero, rules), parameters, solves=solves)
+                rules += [rule] if rule else []
+        if rules not in seen:
+            seen.append(rules)
+            yield rules

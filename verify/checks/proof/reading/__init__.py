@@ -1,0 +1,54 @@
+"""Typed terms -> normal forms. Each module has a table of the operators that it reads."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from verify.checks.proof.algebra import Algebra, Undecided
+from verify.checks.proof.functions import symbol
+from verify.checks.proof.reading import arrays, binders, scalars, unknowns
+from verify.checks.proof.reading.scope import Scope
+from verify.meaning.setting import Trait
+from verify.terms import Term
+
+_RULES = scalars.RULES | arrays.RULES | binders.RULES | unknowns.RULES
+
+
+def outer_scope(a: Algebra, terms: Iterable[Term]) -> Scope:
+    """The scope in which to read these terms, once the algebra knows their sizes, arrays and free indices."""
+    scope = Scope(a, _RULES)
+    a.moment = partial(unknowns.stated_moment, scope)
+    parts = _distinct(a, terms)
+    for size in {size for part in parts if part.shape for side in part.shape for size in side.split("+")}:
+        first, _, last = size.rpartition(":")
+        _add_trait(a, last, Trait.COUNT if first else Trait.SIZE)
+    for end in (end for part in parts if part.op in ("sum", "prod") for end in part.args[2:] if end.op == "sym"):
+        _add_trait(a, end.name, Trait.INDEX)
+    for part in parts:
+        if part.op == "sym" and part.shape and part.name not in a.arrays:
+            a.arrays[part.name] = len(part.args), [scope.ends(size) for size in part.shape if size != "1"]
+    for name in sorted({part.name for part in parts if part.op == "sym"}.intersection(a.setting.ranges)):
+        try:
+            lower, upper = (binders.extended(scope, end) for end in a.setting.ranges[name])
+        except Undecided:
+            continue
+        if a.has(name, Trait.SIMPLEX, Trait.CENTRED):
+            a.spans[name] = lower, upper
+        elif name not in lower.free | upper.free:
+            a.limits[symbol(a, name).atoms[0]] = lower, upper
+    return scope
+
+
+def _add_trait(a: Algebra, name: str, trait: Trait) -> None:
+    a.traits[name] = a.traits.get(name, frozenset()) | {trait}
+
+
+def _distinct(a: Algebra, terms: Iterable[Term]) -> list[Term]:
+    found = list(terms)
+    seen = set(found)
+    for part in found:
+        for arg in part.args:
+            if arg not in seen:
+                seen.add(arg)
+                found.append(arg)
+    a.spend(len(found) // 4)
+    return found

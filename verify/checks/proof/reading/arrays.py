@@ -1,0 +1,195 @@
+"""Products, powers and the other operators on vectors and matrices."""
+
+from collections.abc import Sequence
+
+from verify.checks.proof.algebra import ONE, ZERO, Poly, Undecided, Unsupported, total
+from verify.checks.proof.binding import is_within
+from verify.checks.proof.factoring import factor
+from verify.checks.proof.functions import absolute, is_zero
+from verify.checks.proof.matrices import array, determinant, inverse, minor
+from verify.checks.proof.powers import general_power, power, quotient
+from verify.checks.proof.reading.scalars import bounded, scalar_power
+from verify.checks.proof.reading.scope import At, Rule, Scope, placed
+from verify.checks.proof.signs import NONNEGATIVE, assume
+from verify.checks.proof.sums import summation
+from verify.terms import INFINITY, Shape, Term, num, rational
+
+_HIGHEST_POWER = 6
+
+
+def _shape(term: Term) -> Shape:
+    if term.shape is None:
+        raise Undecided
+    return term.shape
+
+
+def _side(term: Term) -> str:
+    rows, columns = _shape(term)
+    if rows != columns:
+        raise Undecided
+    return rows
+
+
+def _product(scope: Scope, term: Term, at: At) -> Poly:
+    if any(arg.op == "indicator" for arg in term.args):
+        scope = scope.binding({}, learns=False)
+    scalars = [scope.value(arg) for arg in term.args if arg.shape is None]
+    arrays = [arg for arg in term.args if arg.shape]
+    if arrays:
+        if (_shape(arrays[0])[0], _shape(arrays[-1])[1]) != (term.shape or ("1", "1")):
+            raise Undecided
+        scalars.append(_chain(scope, arrays, *(at or (ONE, ONE))))
+    return bounded(scope.a.mul(*scalars))
+
+
+def _chain(scope: Scope, arrays: Sequence[Term], row: Poly, column: Poly) -> Poly:
+    first, *rest = arrays
+    if not rest:
+        return scope.value(first, (row, column))
+    inner = _shape(first)[1]
+    if inner != _shape(rest[0])[0]:
+        raise Undecided
+    tail = rest[0] if len(rest) == 1 else Term("mul", "", tuple(rest), (inner, _shape(rest[-1])[1]))
+    return scope.over(
+        inner, (row, column), lambda k: scope.a.mul(scope.value(first, (row, k)), scope.value(tail, (k, column)))
+    )
+
+
+def _power(scope: Scope, term: Term, at: At) -> Poly:
+    if term.shape is None:
+        return scalar_power(scope, term)
+    base, exponent = term.args[0], scope.value(term.args[1]).rational
+    if exponent is None or exponent.denominator != 1 or abs(exponent) > _HIGHEST_POWER:
+        raise Unsupported
+    if exponent == -1:
+        return _inverse(scope, base, *at)
+    repeated = base if exponent > 0 else _inverted(base)
+    return _chain(scope, [repeated] * abs(int(exponent)), *at) if exponent else is_zero(scope.a, at[0] - at[1])
+
+
+def _inverted(term: Term) -> Term:
+    return Term("pow", "", (term, num(-1)), term.shape)
+
+
+def _square_factors(term: Term) -> bool:
+    return term.op == "mul" and all(arg.shape in (None, term.shape) for arg in term.args)
+
+
+def _inverse(scope: Scope, matrix: Term, row: Poly, column: Poly) -> Poly:
+    a, indices = scope.a, scope.short(_side(matrix))
+    if _square_factors(matrix):
+        return scope.value(matrix.with_args(map(_inverted, reversed(matrix.args))), (row, column))
+    if indices is None:
+        return inverse(a, whole(scope, matrix), row, column)
+
+    def cofactor(i: int, j: int) -> Poly:
+        rows, columns = indices[:j] + indices[j + 1 :], indices[:i] + indices[i + 1 :]
+        return minor(a, lambda *at: scope.value(matrix, at), rows, columns) * (-1) ** (i + j)  # type: ignore[no-any-return]
+
+    weights = {
+        (i, j): a.mul(is_zero(a, row - r), is_zero(a, column - c))
+        for i, r in enumerate(indices)
+        for j, c in enumerate(indices)
+    }
+    adjugate = total(a.mul(weight, cofactor(*place)) for place, weight in weights.items() if weight)
+    return quotient(a, adjugate, _determinant(scope, matrix))
+
+
+def whole(scope: Scope, term: Term) -> Poly:
+    """An array as one atom."""
+    indices: list[Poly] = []
+    for size in _shape(term):
+        if size != "1":
+            indices.append(scope.variable("index", scope.ends(size), indices).poly)
+    variables = tuple(index.atoms[0] for index in indices)
+    return array(scope.a, variables, scope.value(term, placed(term, tuple(indices))))
+
+
+def _determinant(scope: Scope, matrix: Term) -> Poly:
+    a, size = scope.a, _side(matrix)
+    if _square_factors(matrix):
+        length = scope.length(size)
+        return a.mul(
+            *[_determinant(scope, x) if x.shape else general_power(a, scope.value(x), length) for x in matrix.args]
+        )
+    if (indices := scope.short(size)) is not None:
+        return minor(a, lambda *at: scope.value(matrix, at), indices, indices)
+    return determinant(a, whole(scope, matrix))
+
+
+def _trace(scope: Scope, term: Term, at: At) -> Poly:
+    return scope.over(_side(term.args[0]), (), lambda k: scope.value(term.args[0], (k, k)))
+
+
+def _diagonal(scope: Scope, term: Term, at: At) -> Poly:
+    inner = term.args[0]
+    if "1" in _shape(inner):
+        return scope.a.mul(is_zero(scope.a, at[0] - at[1]), scope.value(inner, placed(inner, (at[0],))))
+    return scope.value(inner, (at[0], at[0]))
+
+
+def _norm(scope: Scope, term: Term, at: At) -> Poly:
+    a, (inner, order) = scope.a, term.args
+    if order == INFINITY or rational(order) == 0:
+        raise Unsupported
+    p = scope.value(order)
+    parts = []
+    for variables, place in scope.places(inner):
+        value = scope.value(inner, place)
+        size = a.mul(value, value) if p.rational == 2 else general_power(a, absolute(a, value), p)
+        parts.append(summation(a, variables, size))
+    if p.rational == 1:
+        return total(parts)
+    # The normal form of a sum of squares may hide its sign.
+    product = factor(a, total(parts))
+    assume(a, product, NONNEGATIVE)
+    return general_power(a, total(parts), power(a, p, -1))
+
+
+def _blocks(scope: Scope, term: Term, at: At) -> Poly:
+    a, width = scope.a, int(term.name)
+    heights = [(cell.shape or "11")[0] for cell in term.args[::width]]
+    widths = [(cell.shape or "11")[1] for cell in term.args[:width]]
+    rows, columns = (_located(scope, *each) for each in zip((heights, widths), _shape(term), at, strict=True))
+    return total(
+        a.mul(down, across, scope.value(term.args[i * width + j], (row, column)))
+        for i, down, row in rows
+        for j, across, column in columns
+    )
+
+
+def _located(scope: Scope, sizes: list[str], side: str, index: Poly) -> list[tuple[int, Poly, Poly]]:
+    """The blocks in which an index may fall: their number, the indicator that it does, and the index inside."""
+    found, before = [], scope.ends(side)[0]
+    for place, size in enumerate(sizes):
+        ends = scope.ends(size)
+        inside = index - before + ends[0]
+        if len(sizes) == 1 or is_within(scope.a, inside, ends):
+            return [(place, ONE, inside)]
+        found.append((place, is_zero(scope.a, inside - ONE) if size == "1" else ZERO, ONE))
+        before += scope.length(size)
+    if set(sizes) != {"1"}:
+        raise Unsupported
+    return found
+
+
+def _entry(scope: Scope, term: Term, at: At) -> Poly:
+    inner, *indices = term.args
+    if at or inner.shape is None:
+        raise Unsupported
+    return scope.value(inner, placed(inner, tuple(map(scope.value, indices))))
+
+
+RULES: dict[str, Rule] = {
+    "mul": _product,
+    "pow": _power,
+    "transpose": lambda scope, term, at: scope.value(term.args[0], at[::-1]),
+    "trace": _trace,
+    "det": lambda scope, term, at: _determinant(scope, term.args[0]),
+    "diag": _diagonal,
+    "norm": _norm,
+    "entry": _entry,
+    "identity": lambda scope, term, at: is_zero(scope.a, at[0] - at[1]),
+    "ones": lambda scope, term, at: ONE,
+    "matrix": _blocks,
+}

@@ -1,0 +1,145 @@
+"""Sums, integrals and products.
+
+A `sum` atom is one monomial, summed over variables that its factors link together. Everything else is taken out by
+linearity. Matrix products are sums too, so one normal form serves indices and matrices.
+"""
+
+from verify.checks.proof.algebra import (
+    ONE,
+    ZERO,
+    Algebra,
+    Atom,
+    Monomial,
+    Poly,
+    Unsupported,
+    collected,
+    number,
+    partition,
+    remembered,
+    single,
+    total,
+)
+from verify.checks.proof.binding import Substitution, Variables, closed, flattened, is_within, put
+from verify.checks.proof.densities import marginal
+from verify.checks.proof.factoring import Product, cancel, factor
+from verify.checks.proof.integrals import integral
+from verify.checks.proof.labelling import ordered
+from verify.checks.proof.powers import exp, general_power, inside, log, power, symbolic_power
+from verify.checks.proof.series import series
+from verify.checks.proof.signs import NEGATIVE, POSITIVE, atom_sign, is_infinite, is_whole
+
+_MOST_WRITTEN_OUT = 10
+
+
+def listed(ends: tuple[Poly, ...], most: int = _MOST_WRITTEN_OUT) -> list[Poly] | None:
+    """The indices from one end to the other, if they are few."""
+    lower, upper = ends
+    if is_infinite(lower) or is_infinite(upper):
+        return None
+    span = (upper - lower).rational
+    if span is None or span.denominator != 1 or span >= most:
+        return None
+    return [lower + number(k) for k in range(int(span) + 1)]
+
+
+def summation(a: Algebra, variables: Variables, body: Poly) -> Poly:
+    """No variable's range may depend on another of the variables."""
+    if not variables:
+        return body
+    parts = collected(cancel(a, body), lambda atom: not atom.free.isdisjoint(variables))
+    return total(a.mul(outside, _sum_monomial(a, variables, monomial)) for monomial, outside in parts.items())
+
+
+@remembered
+def _sum_monomial(a: Algebra, variables: Variables, monomial: Monomial) -> Poly:
+    if any(atom.kind == "sum" for atom, _ in monomial):
+        more, body = flattened(a, monomial, variables)
+        if len(more) > len(variables):
+            return summation(a, more, body)
+    for variable in variables:
+        varying, fixed = partition(monomial, lambda atom: variable in atom.free)  # noqa: B023
+        if (value := _evaluated(a, variable, varying)) is not None:
+            return summation(a, tuple(v for v in variables if v is not variable), a.mul(single(fixed), value))
+    return a.mul(*[_sum_atom(a, *component) for component in _components(variables, monomial)])
+
+
+def _evaluated(a: Algebra, variable: Atom, monomial: Monomial) -> Poly | None:
+    """The sum over one variable, if it has a closed form."""
+    domain = variable.name[1]
+    if domain == "real":
+        if variable.args[0] == variable.args[1]:
+            return ZERO
+        is_whole_line = all(map(is_infinite, variable.args)) and variable.args[1].lone
+        value = marginal(a, variable, monomial) if is_whole_line else None
+        return integral(a, variable, monomial) if value is None else value
+    if domain != "index":
+        return marginal(a, variable, monomial) if domain.startswith("all ") else None
+    if (indices := listed(variable.args)) is not None:
+        return total(Substitution(a, {variable: index}, faithful=True)(single(monomial)) for index in indices)
+    for atom, exponent in monomial:
+        index = root(atom.args[0], variable) if atom.kind == "zero" and exponent > 0 else None
+        if index is not None and is_whole(a, index - variable.args[0]) and is_within(a, index, variable.args):
+            return Substitution(a, {variable: index}, faithful=True)(single(monomial))
+    return series(a, variable, monomial)
+
+
+def root(value: Poly, unknown: Atom) -> Poly | None:
+    """Where the value, which is ±unknown plus something else, is zero."""
+    slope = value.get(((unknown, 1),))
+    if slope is None or slope * slope != 1:
+        return None
+    rest: Poly = unknown.poly - value * slope
+    return None if (unknown.name if unknown.kind == "symbol" else unknown) in rest.free else rest
+
+
+def _components(variables: Variables, monomial: Monomial) -> list[tuple[Variables, Monomial]]:
+    groups = [{variable} for variable in variables]
+    for atom, _ in monomial if len(variables) > 1 else ():
+        linked = [group for group in groups if not group.isdisjoint(atom.free)]
+        groups = [group for group in groups if group not in linked] + [set().union(*linked)]
+    return [
+        (tuple(sorted(group)), tuple(pair for pair in monomial if not group.isdisjoint(pair[0].free)))
+        for group in groups
+    ]
+
+
+def _sum_atom(a: Algebra, variables: Variables, monomial: Monomial) -> Poly:
+    bound, body = closed(a, ordered(a, variables, monomial), single(monomial))
+    # Renaming can turn a bracket round, which brings a constant out.
+    parts = collected(body, lambda atom: not atom.free.isdisjoint(bound))
+    return total(a.mul(rest, a.atom("sum", "", (single(m),), summation, bound).poly) for m, rest in parts.items())
+
+
+def product(a: Algebra, variable: Atom, body: Product) -> Poly:
+    """Over an index. Positive factors become the exponential of a sum."""
+    lower, upper = variable.args
+    if is_infinite(lower) or is_infinite(upper):
+        raise Unsupported
+    coefficient, monomial = body
+    varying, fixed = partition(monomial, lambda atom: variable in atom.free)
+    length = upper - lower + ONE
+    if not is_whole(a, length):
+        raise Unsupported
+    parts = [power(a, _product_atom(a, variable, atom), exponent) for atom, exponent in varying]
+    return a.mul(symbolic_power(a, (coefficient, fixed), length), *parts)
+
+
+def _product_atom(a: Algebra, variable: Atom, atom: Atom) -> Poly:
+    signs = atom_sign(a, atom)
+    if signs in (POSITIVE, NEGATIVE):
+        size = exp(a, summation(a, (variable,), log(a, inside(atom))))
+        return size if signs == POSITIVE else a.mul(size, product(a, variable, factor(a, -ONE)))
+    if atom.kind == "power" and variable not in atom.args[0].free:
+        exponent = summation(a, (variable,), atom.args[1])
+        if is_whole(a, exponent):
+            return general_power(a, atom.args[0], exponent)
+    bound, body = closed(a, (variable,), inside(atom))
+    # The name tells `log` how to sum.
+    return a.atom("product", summation, (body,), _remade_product, bound).poly
+
+
+def _remade_product(a: Algebra, variables: Variables, body: Poly) -> Poly:
+    (variable,) = variables
+    if (indices := listed(variable.args)) is not None:
+        return a.mul(*[put(a, body, variable, index) for index in indices])
+    return product(a, variable, factor(a, body))
