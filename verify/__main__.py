@@ -9,6 +9,9 @@ import sys
 def main() -> None:
     # Importing SymPy makes some 300,000 lasting objects; at the default threshold they are scanned again and again.
     gc.set_threshold(500_000)
+    # CPython maps and unmaps a 16 KB block of frames whenever a call crosses its edge, which nested imports and tree
+    # walks do thousands of times. One oversized frame makes it take a single block with a megabyte to spare.
+    _run.__code__ = _run.__code__.replace(co_stacksize=2**17)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

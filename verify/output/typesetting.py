@@ -4,7 +4,7 @@ import re
 
 _DROPPED = re.compile(
     r"\\(?:label|tag\*?|[hv]?phantom|[hv]space\*?)\s*\{[^{}]*\}"
-    r"|\\(?:nonumber|notag|qedhere|displaybreak|allowbreak|ensuremath|xspace)(?![A-Za-z])"
+    r"|\\(?:nonumber|notag|qedhere|displaybreak|allowbreak|ensuremath|xspace|small|scriptsize|footnotesize)(?![A-Za-z])"
     r"|\\(?:begin|end)\{(?:equation|displaymath|math|subequations)\*?\}"
 )
 _ROWS = re.compile(
@@ -22,8 +22,11 @@ _SYNONYMS = {
     r"\bm": r"\boldsymbol",
     r"\mathds": r"\mathbb",
     r"\mathbbm": r"\mathbb",
-    r"\argmax": r"{\arg\max}",
-    r"\argmin": r"{\arg\min}",
+    r"\argmax": r"\mathrm{argmax}",
+    r"\argmin": r"\mathrm{argmin}",
+    r"\arg": r"\mathrm{arg}",
+    "\\ ": r"\;",
+    "\\\n": r"\;",
 }
 # These would let a note restyle the page, link away from it, or expand without end.
 _ACTIVE = re.compile(r"\\(?:href|url|style|class|cssId|require|let|[gex]?def|(?:re)?new\w+|DeclareMathOperator)\*?")
