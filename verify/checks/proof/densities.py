@@ -5,10 +5,16 @@ from functools import partial
 
 from verify.checks.proof.algebra import ONE, Algebra, Atom, Monomial, Poly
 from verify.checks.proof.functions import in_order
+from verify.meaning.setting import Trait
 
 
 def joint(law: Hashable, a: Algebra, *items: Poly) -> Poly:
     """Each item is an atom that names a random variable, with its indices and then its value as arguments."""
+    for item in items:
+        variable = item.atoms[0]
+        if a.has(variable.name, Trait.BINARY) and not variable.args[-1]:
+            others = [other for other in items if other != item]
+            return joint(law, a, *others) - joint(law, a, *others, variable.make(a, *variable.args[:-1], ONE))
     return a.atom("joint", law, tuple(in_order(*set(items))), partial(joint, law)).poly if items else ONE
 
 

@@ -20,7 +20,6 @@ from verify.checks.proof.expectations import is_random
 from verify.checks.proof.functions import call, cos, digamma, is_zero, pi, signum, sin
 from verify.checks.proof.matrices import inverse
 from verify.checks.proof.powers import exp, log, power, quotient, square_root
-from verify.checks.proof.signs import is_infinite
 from verify.checks.proof.sums import summation
 
 JUMPS = ("zero", "step", "floor")
@@ -96,6 +95,8 @@ class Derivative:
         target = self.target
         if atom is target:
             return ONE
+        if atom.kind == "variable":
+            return ZERO
         indices = atom.args[atom.kind == "component" :]
         if any(self.key in index.free for index in indices) or atom.kind != target.kind:
             raise Unsupported
@@ -117,7 +118,7 @@ class Derivative:
         for variable in variables:
             others = tuple(other for other in variables if other is not variable)
             for end, side in zip(variable.args, (-1, 1), strict=False):
-                if self.key in end.free and not is_infinite(end):
+                if self.key in end.free:
                     if variable.name[1] != "real":
                         raise Unsupported
                     terms.append(a.mul(summation(a, others, put(a, body, variable, end)), self(end) * side))

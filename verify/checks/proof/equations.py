@@ -5,6 +5,7 @@ A rule replaces the heaviest term of its equation wherever that term occurs, als
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from itertools import islice
 from itertools import product as combinations
 from typing import NamedTuple
 
@@ -54,28 +55,25 @@ class Rewrite(NamedTuple):
         return frozenset(name for name in free_in(self.pattern) if isinstance(name, str))
 
 
-def oriented(a: Algebra, zero: Poly, parameters: Variables, *, solves: int = 0) -> Rewrite | None:
-    """The rule for zero = 0. With `solves`, it is solved for that symbol, counting from one, of those that it can be."""
+def oriented(a: Algebra, zero: Poly, parameters: Variables) -> Iterator[Rewrite]:
+    """Rules for zero = 0: it solved for each symbol that it can be, and then for its heaviest terms."""
     zero = numerator(a, zero)
-    if not any(zero):
-        return None
-    solvable = list(_solvable(a, zero)) if solves else []
-    if solvable:
-        lead, atom, exponent = solvable[min(solves, len(solvable)) - 1]
-        value = _isolated(a, zero, lead, ((atom, exponent),))
+    for lead, atom, exponent in islice(_solvable(a, zero), 2):
         if all(parameter in atom.free for parameter in parameters if parameter in zero.free):
-            return Rewrite(parameters, (), ((atom, 1),), power(a, value, 1 / Fraction(exponent)))
-    cores = {monomial: _core(a, monomial) for monomial in zero}
-    lead = max(zero, key=lambda monomial: (sum(_weight(a, x) * abs(e) for x, e in cores[monomial]), cores[monomial]))
-    if list(cores.values()).count(cores[lead]) > 1:
-        cores[lead] = lead
-    if any(parameter in zero.free and parameter not in free_in(cores[lead]) for parameter in parameters):
-        return None
-    bound, pattern = flattened(a, cores[lead], (), avoided=zero.free.union(parameters))
-    if len(pattern) != 1:
-        return None
-    ((factors, scale),) = pattern.items()
-    return Rewrite(parameters, bound, factors, _isolated(a, zero, lead, cores[lead]).quo_ground(scale))
+            value = _isolated(a, zero, lead, ((atom, exponent),))
+            yield Rewrite(parameters, (), ((atom, 1),), power(a, value, 1 / Fraction(exponent)))
+    yield from _by_weight(a, zero, parameters)
+
+
+def _by_weight(a: Algebra, zero: Poly, parameters: Variables) -> Iterator[Rewrite]:
+    cores = {monomial: _core(a, monomial) for monomial in zero if monomial}
+    weights = {lead: (sum(_weight(a, x) * abs(e) for x, e in core), core) for lead, core in cores.items()}
+    for lead in sorted(cores, key=weights.__getitem__, reverse=True)[:2]:
+        core = lead if list(cores.values()).count(cores[lead]) > 1 else cores[lead]
+        bound, pattern = flattened(a, core, (), avoided=zero.free.union(parameters))
+        if len(pattern) == 1 and all(p in pattern.free for p in parameters if p in zero.free):
+            ((factors, scale),) = pattern.items()
+            yield Rewrite(parameters, bound, factors, _isolated(a, zero, lead, core).quo_ground(scale))
 
 
 def _isolated(a: Algebra, zero: Poly, lead: Monomial, core: Monomial) -> Poly:
@@ -137,7 +135,7 @@ def _implied(a: Algebra, atom: Atom) -> list[Rewrite]:
         k = fresh(a, "index", ends, atom.free)
         whole = summation(a, (k,), symbol(a, atom.name, *atom.args[:-1], k.poly))
         equations = [(whole - (ONE if a.has(atom.name, Trait.SIMPLEX) else ZERO), ())]
-    return [rule for zero, parameters in equations if (rule := oriented(a, zero, parameters))]
+    return [rule for zero, parameters in equations for rule in islice(_by_weight(a, zero, parameters), 1)]
 
 
 def _orthonormal(a: Algebra, atom: Atom) -> list[tuple[Poly, Variables]]:
@@ -180,20 +178,19 @@ def _implies_rules(a: Algebra, atom: Atom) -> bool:
 def rewritten(rules: Sequence[Rewrite], a: Algebra, poly: Poly) -> Poly:
     """With the rules applied until none applies, though not inside arguments."""
     for _ in range(_MOST_REWRITES):
+        before = poly
         # A sum or symbol that has a negative or fractional power is rewritten by itself.
-        awkward = {atom for monomial in poly for atom, e in monomial if e < 0 or e.denominator != 1}
-        poly = mapped(
-            a, before := poly, lambda atom: _rewrite(a, ((atom, 1),), tuple(rules)) if atom in awkward else None
-        )  # noqa: B023
-        terms = {monomial: _rewrite(a, monomial, tuple(rules)) for monomial in poly}
+        alone = [atom for monomial in poly for atom, e in monomial if e < 0 or e.denominator != 1]
+        poly = mapped(a, poly, {atom: _rewrite(a, ((atom, 1),), rules) for atom in dict.fromkeys(alone)}.get)
+        terms = {monomial: _rewrite(a, monomial, rules) for monomial in poly}
         if any(term is not None for term in terms.values()):
             poly = total(single(m, poly[m]) if new is None else new * poly[m] for m, new in terms.items())
-        if poly is before:
+        if poly == before:
             break
     return poly
 
 
-def _rewrite(a: Algebra, monomial: Monomial, stated: tuple[Rewrite, ...]) -> Poly | None:
+def _rewrite(a: Algebra, monomial: Monomial, stated: Sequence[Rewrite]) -> Poly | None:
     free = free_in(monomial)
     rules = [rule for rule in stated if rule.names <= free]
     if not rules and not any(

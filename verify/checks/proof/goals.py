@@ -18,9 +18,12 @@ from verify.checks.proof.reading.scope import Scope
 from verify.checks.proof.search import forms, simplified, vanishes
 from verify.checks.proof.signs import NIL, flipped, is_infinite, is_positive, sum_sign
 from verify.meaning.setting import Setting, Trait
-from verify.terms import Term
+from verify.terms import Term, node, substitute, sym
 
 Test = Callable[[Scope, Sequence[Rewrite]], bool]
+
+
+_POINTWISE = frozenset({"add", "mul", "neg", "div", "pow", "fn", "transpose", "trace", "det", "norm", "hadamard"})
 
 
 def attempt(test: Test, terms: Sequence[Term], setting: Setting) -> bool:
@@ -55,8 +58,32 @@ def holds(relation: Term, scope: Scope, rules: Sequence[Rewrite]) -> bool:
         return False
     gaps = [gap for _, gap in differences(scope, left, right)]
     if allowed == NIL:
-        return all(vanishes(a, gap, rules) for gap in gaps)
+        return all(vanishes(a, gap, rules) for gap in gaps) or _has_equal_parts(scope, left, right, rules)
     return any(not signs & ~allowed for signs in _signs(scope, left, right, gaps[0], rules))
+
+
+def _has_equal_parts(scope: Scope, left: Term, right: Term, rules: Sequence[Rewrite]) -> bool:
+    """Whether the sides are the same operation on equal arguments, though that has no telling normal form."""
+    if (left.op, left.name, left.shape, len(left.args)) != (right.op, right.name, right.shape, len(right.args)):
+        return False
+    if (
+        left.op in ("sum", "prod", "integral")
+        and left.args[2:] == right.args[2:]
+        and not left.args[1].args + right.args[1].args
+    ):
+        ends = tuple(extended(scope, end) for end in left.args[2:])
+        variable = scope.variable("real" if left.op == "integral" else "index", ends).poly
+        name = f"°{len(scope.names)}"
+        bodies = [substitute(side.args[0], {side.args[1].name: sym(name)}) for side in (left, right)]
+        return _is_equal(scope.binding({name: variable}), bodies[0], bodies[1], rules)
+    if left.op not in _POINTWISE or not left.args:
+        return False
+    return all(x == y or _is_equal(scope, x, y, rules) for x, y in zip(left.args, right.args, strict=True))
+
+
+def _is_equal(scope: Scope, left: Term, right: Term, rules: Sequence[Rewrite]) -> bool:
+    scope.a.spend(20)
+    return _passes(partial(holds, node("rel", left, right, name="=")), scope, rules)
 
 
 def _signs(scope: Scope, left: Term, right: Term, gap: Poly, rules: Sequence[Rewrite]) -> Iterator[int]:

@@ -1,11 +1,23 @@
 """Signs that take more than a look at each factor: squares, sums of them, and tangent lines."""
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import partial, reduce
 
-from verify.checks.proof.algebra import ONE, Algebra, Atom, Poly, collected, number, partition, single, total
-from verify.checks.proof.binding import domain_of, fresh
+from verify.checks.proof.algebra import (
+    ONE,
+    Algebra,
+    Atom,
+    Poly,
+    Unsupported,
+    collected,
+    number,
+    partition,
+    single,
+    total,
+)
+from verify.checks.proof.binding import Substitution, domain_of, fresh
 from verify.checks.proof.factoring import factor
+from verify.checks.proof.functions import symbol
 from verify.checks.proof.identities import summand
 from verify.checks.proof.powers import exp, inside, quotient
 from verify.checks.proof.reading.binders import extended
@@ -27,6 +39,7 @@ from verify.checks.proof.signs import (
     term_sign,
 )
 from verify.checks.proof.sums import summation
+from verify.meaning.setting import Trait
 from verify.terms import Term, rational
 
 _DEEPEST = 3
@@ -62,10 +75,26 @@ def deep_sign(a: Algebra, poly: Poly, depth: int = _DEEPEST) -> int:
     signs = sign(a, poly)
     if signs & NONZERO != NONZERO or not depth:
         return signs
+    poly = _with_roots(a, poly)
     coefficient, monomial = factor(a, poly)
     unknown, known = partition(monomial, lambda atom: sign(a, atom.poly) & NONZERO == NONZERO)
     parts = [_irreducible_sign(a, inside(x), depth) if e % 2 == 1 else NONNEGATIVE for x, e in unknown]
     return reduce(product_sign, parts, term_sign(a, coefficient, known)) & signs or ANY
+
+
+def _with_roots(a: Algebra, poly: Poly) -> Poly:
+    """With each positive definite matrix in a sum written as RᵀR, which turns its quadratic forms into squares."""
+
+    def gram(name: str, *indices: Poly) -> Poly:
+        own, sides = a.arrays[name]
+        if len(indices) != own + 2:
+            raise Unsupported
+        k = fresh(a, "index", sides[0], frozenset().union(*[index.free for index in indices]))
+        roots = [symbol(a, f"√{name}", *indices[:own], k.poly, index) for index in indices[own:]]
+        return summation(a, (k,), a.mul(*roots))
+
+    names = sorted(name for name in a.arrays if name in poly.free and a.has(name, Trait.DEFINITE))
+    return Substitution(a, {}, {name: partial(gram, name) for name in names})(poly)
 
 
 def _irreducible_sign(a: Algebra, poly: Poly, depth: int) -> int:

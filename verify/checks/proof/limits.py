@@ -15,6 +15,7 @@ from verify.checks.proof.algebra import (
     collected,
     nested,
     number,
+    partition,
     raised,
     single,
     total,
@@ -23,8 +24,8 @@ from verify.checks.proof.binding import fresh, put
 from verify.checks.proof.derivatives import JUMPS, Derivative
 from verify.checks.proof.factoring import factor, multiplied_out, numerator
 from verify.checks.proof.functions import absolute, pi
-from verify.checks.proof.powers import log, power, quotient
-from verify.checks.proof.signs import NEGATIVE, NIL, POSITIVE, infinity_sign, sign
+from verify.checks.proof.powers import exp, log, power, quotient
+from verify.checks.proof.signs import NEGATIVE, NIL, POSITIVE, infinity, infinity_sign, sign
 
 _MOST_DERIVATIVES = 3
 
@@ -36,10 +37,6 @@ class _Growth(NamedTuple):
     rate: Poly
 
 
-def infinity(a: Algebra) -> Poly:
-    return a.atom("infinity").poly
-
-
 def limit(a: Algebra, body: Poly, variable: Atom, point: Poly, *, from_above: bool) -> Poly:
     """The limit, which may be infinite."""
     if any(
@@ -48,7 +45,9 @@ def limit(a: Algebra, body: Poly, variable: Atom, point: Poly, *, from_above: bo
         raise Unsupported
     large = fresh(a, "real", (ONE, infinity(a)), body.free | point.free)
     if side := infinity_sign(point):
-        return _at_infinity(a, put(a, body, variable, large.poly * side), large)
+        body = put(a, body, variable, large.poly * side)
+        value = _by_logarithm(a, body, large)
+        return _at_infinity(a, body, large) if value is None else value
     if (value := _by_continuity(a, body, variable, point)) is not None:
         return value
     steps = [power(a, large.poly, -1) * side for side in ((1,) if from_above else (1, -1))]
@@ -78,6 +77,18 @@ def _by_continuity(a: Algebra, body: Poly, variable: Atom, point: Poly) -> Poly 
     return None
 
 
+def _by_logarithm(a: Algebra, body: Poly, large: Atom) -> Poly | None:
+    """For a positive product, such as (1 + x/n)^n, whose logarithm is smooth in 1/n."""
+    if len(body) != 1 or not any(atom.kind in ("exp", "power") for atom in body.atoms):
+        return None
+    ((monomial, coefficient),) = body.items()
+    varying, fixed = partition(monomial, lambda atom: large in atom.free)
+    small = fresh(a, "real", (ZERO, ONE), body.free)
+    inverted = put(a, single(varying), large, power(a, small.poly, -1))
+    value = _by_continuity(a, log(a, inverted), small, ZERO) if sign(a, inverted) == POSITIVE else None
+    return None if value is None else a.mul(single(fixed, coefficient), exp(a, value))
+
+
 def _at_infinity(a: Algebra, body: Poly, variable: Atom) -> Poly:
     size, rate = _growth(a, body, variable)
     if not rate or _direction(a, rate, variable) < 0:
@@ -94,20 +105,22 @@ def _strict_sign(a: Algebra, value: Poly) -> int:
 
 def _direction(a: Algebra, rate: Poly, variable: Atom) -> int:
     """The sign of the infinity to which a rate tends."""
+    parts = collected(rate, lambda atom: variable in atom.free)
+    depths = {_logs_around(single(monomial).lone, variable): part for monomial, part in parts.items()}
+    if -1 not in depths:
+        return _strict_sign(a, depths[min(depths)])
     size, inner = _growth(a, rate, variable)
-    atoms = [atom for atom in rate.atoms if variable in atom.free]
-    is_tower = len(atoms) == 1 and _is_iterated_log(atoms[0], variable)
-    if not inner or not (is_tower or _direction(a, inner, variable) > 0):
+    if not inner or _direction(a, inner, variable) < 0:
         raise Unsupported
     return _strict_sign(a, size)
 
 
-def _is_iterated_log(atom: Atom | None, variable: Atom) -> bool:
-    return (
-        atom is not None
-        and atom.kind == "log"
-        and (atom.args[0] == variable.poly or _is_iterated_log(atom.args[0].lone, variable))
-    )
+def _logs_around(atom: Atom | None, variable: Atom) -> int:
+    """0 for x, 1 for log x, 2 for log log x and so on; -1 for anything else."""
+    if atom is variable:
+        return 0
+    inner = _logs_around(atom.args[0].lone, variable) if atom and atom.kind == "log" else -1
+    return inner + 1 if inner >= 0 else -1
 
 
 def _growth(a: Algebra, value: Poly, variable: Atom) -> _Growth:
@@ -131,7 +144,7 @@ def _monomial_growth(a: Algebra, monomial: Monomial, variable: Atom) -> _Growth:
 
 
 def _atom_growth(a: Algebra, atom: Atom, variable: Atom) -> _Growth:
-    if atom is variable or _is_iterated_log(atom, variable):
+    if _logs_around(atom, variable) >= 0:
         return _Growth(ONE, log(a, atom.poly))
     if atom.kind not in ("bracket", "abs", "log", "exp", "erf", "arctan", "sin", "cos"):
         raise Unsupported

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
-from verify.checks.proof.algebra import Poly, Undecided
+from verify.checks.proof.algebra import Algebra, Poly, Undecided, collected, single
 from verify.checks.proof.binding import Variables
 from verify.checks.proof.equations import Rewrite, oriented
-from verify.checks.proof.factoring import factor
+from verify.checks.proof.factoring import factor, numerator
+from verify.checks.proof.powers import log
 from verify.checks.proof.reading.binders import extended
 from verify.checks.proof.reading.scope import Scope
 from verify.checks.proof.search import simplified
@@ -15,6 +17,9 @@ from verify.terms import Term
 
 SIGNS = {"=": NIL, "!=": NONZERO, "<": NEGATIVE, "<=": NONPOSITIVE, ">": POSITIVE, ">=": NONNEGATIVE}
 """The signs that each relation allows the difference of its sides."""
+
+
+_MOST_ORIENTATIONS = 4
 
 
 def differences(scope: Scope, left: Term, right: Term) -> Iterator[tuple[Variables, Poly]]:
@@ -54,13 +59,24 @@ def equations(scope: Scope, mentioned: frozenset[str]) -> list[tuple[Variables, 
 
 def rule_sets(scope: Scope, mentioned: frozenset[str]) -> Iterator[list[Rewrite]]:
     """Different ways to orient the stated equations."""
-    stated, seen = equations(scope, mentioned), [[]]
-    for solves in (1, 0, 2) if stated else ():
+    a, stated = scope.a, equations(scope, mentioned)
+    seen: list[list[Rewrite]] = [[]]
+    for choice in range(_MOST_ORIENTATIONS if stated else 0):
         rules: list[Rewrite] = []
         for parameters, zero in stated:
             with suppress(Undecided):
-                rule = oriented(scope.a, simplified(scope.a, zero, rules), parameters, solves=solves)
-                rules += [rule] if rule else []
+                options = oriented(a, _without_exponentials(a, simplified(a, zero, rules)), parameters)
+                rules += list(islice(options, choice + 1))[-1:]
         if rules not in seen:
             seen.append(rules)
             yield rules
+
+
+def _without_exponentials(a: Algebra, zero: Poly) -> Poly:
+    """exp(x) - c = 0 says that x - log c = 0."""
+    zero = numerator(a, zero)
+    parts = collected(zero, lambda atom: atom.kind == "exp" and atom.free)
+    if len(parts) != 2 or not any(part.rational for part in parts.values()):
+        return zero
+    first, second = (log(a, a.mul(single(monomial), part)) for monomial, part in parts.items())
+    return first - second

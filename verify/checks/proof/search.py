@@ -1,6 +1,6 @@
 """Shows that a value is zero: first as a rational function of its atoms, then with ever costlier identities."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -11,10 +11,8 @@ from verify.checks.proof.equations import Rewrite, rewritten
 from verify.checks.proof.factoring import common_factor, numerator
 from verify.checks.proof.identities import merge_exponents, merge_fractions, split_cases
 
-Step = Callable[[Algebra, Poly], Poly]
-
 _ROUNDS = 3
-_RANGE_PLANS: tuple[tuple[Step, ...], ...] = (
+_RANGE_PLANS: tuple[tuple[ranges.Cut, ...], ...] = (
     (ranges.written_out, ranges.from_common_start, ranges.peel),
     (ranges.by_subscript, ranges.peel),
     (ranges.from_zero, ranges.peel),
@@ -60,14 +58,14 @@ def _vanishes_when_cleared(a: Algebra, poly: Poly, rules: Sequence[Rewrite]) -> 
 
 
 def _recuts(a: Algebra, poly: Poly) -> Iterator[Poly]:
-    if not any(atom.kind == "sum" for atom in nested(poly)):
+    if not any(atom.bound for atom in nested(poly)):
         return
     seen = {poly}
     for plan in _RANGE_PLANS:
         with suppress(Undecided):
             recut = poly
-            for step in plan:
-                recut = everywhere(a, recut, step)
+            for cut in plan:
+                recut = ranges.recut(a, recut, cut)
             if recut not in seen:
                 seen.add(recut)
                 yield recut

@@ -1,7 +1,9 @@
 """Which signs a value can take, and whether it is an integer."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
+
+from flint import arb, ctx
 
 from verify.checks.proof.algebra import (
     ONE,
@@ -96,7 +98,7 @@ def _evident_sign(a: Algebra, atom: Atom) -> int:
         case "symbol" | "variable":
             return _leaf_sign(a, atom)
         case "bracket":
-            return _bounded_sign(a, inner, _MOST_BOUNDS)
+            return _bounded_sign(a, inner, _MOST_BOUNDS) if inner.free else _numeric_sign(inner)
         case "abs":
             return sign(a, inner) & NIL | POSITIVE
         case "log":
@@ -114,6 +116,33 @@ def _evident_sign(a: Algebra, atom: Atom) -> int:
             is_definite = entry and entry.kind == "symbol" and a.has(entry.name, Trait.DEFINITE) and entry.symmetric
             return POSITIVE if is_definite else ANY
     return ANY
+
+
+def _numeric_sign(poly: Poly) -> int:
+    with ctx.workprec(128):
+        ball = _enclosure(poly)
+        return POSITIVE if ball > 0 else NEGATIVE if ball < 0 else ANY
+
+
+def _enclosure(poly: Poly) -> arb:
+    """A ball that holds the value of a constant. It is NaN, which has no sign, for one that we cannot evaluate."""
+    result = arb(0)
+    for monomial, coefficient in poly.items():
+        term = arb(int(coefficient.numerator)) / int(coefficient.denominator)
+        for atom, exponent in monomial:
+            ball = _ENCLOSURES[atom.kind](atom) if atom.kind in _ENCLOSURES else arb.nan()
+            term *= ball ** (arb(exponent.numerator) / exponent.denominator)
+        result += term
+    return result
+
+
+_ENCLOSURES: dict[str, Callable[[Atom], arb]] = {
+    "prime": lambda atom: arb(atom.name),
+    "pi": lambda atom: arb.pi(),
+    "bracket": lambda atom: _enclosure(atom.args[0]),
+    "exp": lambda atom: _enclosure(atom.args[0]).exp(),
+    "log": lambda atom: abs(_enclosure(atom.args[0])).log(),
+}
 
 
 def _accumulated(signs: int) -> int:
@@ -137,6 +166,10 @@ def extent_sign(a: Algebra, variable: Atom) -> int:
     if variable.name[1] == "real":
         return sign(a, upper - lower)
     return POSITIVE if is_nonnegative(a, upper - lower) else NONNEGATIVE
+
+
+def infinity(a: Algebra) -> Poly:
+    return a.atom("infinity").poly
 
 
 def infinity_sign(poly: Poly) -> int:
@@ -183,7 +216,11 @@ def _bounds(a: Algebra, atom: Atom) -> _Bounds:
         return _Bounds(ONE, None, signs == POSITIVE) if not signs & NEGATIVE else _Bounds()
     if atom.kind in ("zero", "step") or (atom.kind == "symbol" and a.has(atom.name, Trait.BINARY)):
         return _Bounds(ZERO, ONE)
-    if atom.kind in ("sin", "cos", "sign"):
+    if atom.kind == "sum" and len(atom.bound) == 1 and atom.bound[0].name[1] == "index":
+        (first, last), term = atom.bound[0].args, atom.args[0].lone
+        if term and _bounds(a, term).upper == ONE and not any(map(is_infinite, (first, last))):
+            return _Bounds(None, last - first + ONE)
+    if atom.kind in ("sin", "cos"):
         return _Bounds(-ONE, ONE)
     if atom.kind == "symbol" and a.has(atom.name, Trait.UNIT):
         return _Bounds(ZERO, ONE, True)

@@ -19,14 +19,14 @@ from verify.checks.proof.algebra import (
     single,
     total,
 )
-from verify.checks.proof.binding import Substitution, Variables, closed, flattened, is_within, put
+from verify.checks.proof.binding import Substitution, Variables, closed, flattened, fresh, is_within, put
 from verify.checks.proof.densities import marginal
 from verify.checks.proof.factoring import Product, cancel, factor
 from verify.checks.proof.integrals import integral
 from verify.checks.proof.labelling import ordered
 from verify.checks.proof.powers import exp, general_power, inside, log, power, symbolic_power
 from verify.checks.proof.series import series
-from verify.checks.proof.signs import NEGATIVE, POSITIVE, atom_sign, is_infinite, is_whole
+from verify.checks.proof.signs import NEGATIVE, POSITIVE, atom_sign, infinity, is_infinite, is_whole
 
 _MOST_WRITTEN_OUT = 10
 
@@ -73,7 +73,7 @@ def _evaluated(a: Algebra, variable: Atom, monomial: Monomial) -> Poly | None:
         value = marginal(a, variable, monomial) if is_whole_line else None
         return integral(a, variable, monomial) if value is None else value
     if domain != "index":
-        return marginal(a, variable, monomial) if domain.startswith("all ") else None
+        return _over_whole_range(a, variable, monomial) if domain.startswith("all ") else None
     if (indices := listed(variable.args)) is not None:
         return total(Substitution(a, {variable: index}, faithful=True)(single(monomial)) for index in indices)
     for atom, exponent in monomial:
@@ -81,6 +81,16 @@ def _evaluated(a: Algebra, variable: Atom, monomial: Monomial) -> Poly | None:
         if index is not None and is_whole(a, index - variable.args[0]) and is_within(a, index, variable.args):
             return Substitution(a, {variable: index}, faithful=True)(single(monomial))
     return series(a, variable, monomial)
+
+
+def _over_whole_range(a: Algebra, variable: Atom, monomial: Monomial) -> Poly | None:
+    """A joint density loses the variable. The range of a bell curve in a free real variable is the real line."""
+    is_bell = any(x.kind == "exp" and (variable, 2) in m for x, _ in monomial for arg in x.args for m in arg)
+    if not (is_bell and variable.name[1].endswith(" real")):
+        return marginal(a, variable, monomial)
+    line = fresh(a, "real", (-infinity(a), infinity(a)), single(monomial).free)
+    body = put(a, single(monomial), variable, line.poly)
+    return integral(a, line, next(iter(body))) if list(body.values()) == [1] else None
 
 
 def root(value: Poly, unknown: Atom) -> Poly | None:

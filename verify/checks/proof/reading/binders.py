@@ -6,15 +6,16 @@ from verify.checks.proof.algebra import Poly, Undecided, Unsupported, total
 from verify.checks.proof.binding import Substitution
 from verify.checks.proof.derivatives import Derivative
 from verify.checks.proof.functions import call, symbol
-from verify.checks.proof.limits import infinity, limit
+from verify.checks.proof.limits import limit
 from verify.checks.proof.matrices import array
 from verify.checks.proof.reading.scalars import bounded, in_factors
 from verify.checks.proof.reading.scope import At, Rule, Scope, placed
-from verify.checks.proof.signs import is_infinite, is_whole
+from verify.checks.proof.signs import infinity, is_infinite, is_whole
 from verify.checks.proof.sums import listed, product, summation
 from verify.meaning.setting import Trait
 from verify.terms import INFINITY, Term, neg, node, sym
 
+_UNRESTRICTIVE = frozenset({Trait.RANDOM, Trait.INDEPENDENT, Trait.IDENTICAL, Trait.ARBITRARY})
 _STRUCTURAL = frozenset({Trait.SYMMETRIC, Trait.DEFINITE, Trait.DIAGONAL})
 
 
@@ -75,7 +76,7 @@ def _sum(scope: Scope, term: Term, at: At) -> Poly:
     if term.op == "sum" and (indices := listed(ends)) is not None:
         return total(scope.binding({name: index}).value(body, at) for index in indices)
     if term.op == "total":
-        domain = f"set {term.name}" if term.name else f"all {term.args[1].name.rstrip('~')} {term.args[1].shape}"
+        domain = f"set {term.name}" if term.name else _whole_range(scope, term.args[1])
         ends = (*scope.mentioned(term.name), *map(scope.value, term.args[1].args))
     else:
         domain = "index" if term.op == "sum" else "real"
@@ -83,6 +84,12 @@ def _sum(scope: Scope, term: Term, at: At) -> Poly:
         raise Unsupported
     variable = scope.variable(domain, ends, at)
     return summation(scope.a, (variable,), scope.binding({name: variable.poly}).value(body, at))
+
+
+def _whole_range(scope: Scope, variable: Term) -> str:
+    name = variable.name.rstrip("~")
+    is_free = not variable.shape and scope.a.traits.get(name, frozenset()) <= _UNRESTRICTIVE
+    return f"all {name} {'real' if is_free else variable.shape}"
 
 
 def _product(scope: Scope, term: Term, at: At) -> Poly:

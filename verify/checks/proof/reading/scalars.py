@@ -154,6 +154,7 @@ def _cases(scope: Scope, term: Term, at: At) -> Poly:
 RULES: dict[str, Rule] = {
     "num": _numeral,
     "const": _constant,
+    "constant": lambda scope, term, at: scope.a.atom("constant").poly,
     "sym": _symbol,
     "add": lambda scope, term, at: total(entrywise(scope, term, at)),
     "neg": lambda scope, term, at: -entrywise(scope, term, at)[0],
