@@ -64,7 +64,7 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
         sign = "-" if coefficient.is_negative else ""
         if below == [1]:
             return sign + self.factors(above)
-        beside = [part for part in above if part.has(Sum, Derivative, log) or _is_tall_exponential(part)]
+        beside = [part for part in above if _stands_beside(part, has_company=len(above) > 2)]
         top, bottom = self.factors([part for part in above if part not in beside], bare=True), self.factors(below, True)
         return rf"{sign}\frac{{{top}}}{{{bottom}}}" + (" " + self.factors(beside) if beside else "")
 
@@ -183,6 +183,12 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
             for value, condition in cases.args
         ]
         return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}"
+
+
+def _stands_beside(factor: Expr, *, has_company: bool) -> bool:
+    """Whether a factor is written after a fraction, and not on top of it."""
+    is_bracket = factor.as_base_exp()[0].is_Add
+    return bool(factor.has(Sum, Derivative, log) or _is_tall_exponential(factor) or (is_bracket and has_company))
 
 
 def _is_tall_exponential(factor: Expr) -> bool:

@@ -42,11 +42,11 @@ def _sum_of(body: Expr, limits: tuple[Expr, ...]) -> Expr:
 
 
 def differentiate_termwise(expression: Expr) -> Expr:
-    """Move each derivative inside the sums that it acts on, without taking it yet."""
+    """Move each derivative inside the sums that it acts on, without taking it yet. Constant terms drop out."""
 
     def inward(body: Expr, *variables: Expr) -> Expr:
         if body.is_Add:
-            return Add(*[inward(term, *variables) for term in body.args])
+            return Add(*[inward(term, *variables) for term in body.args if term.diff(*variables).doit() != 0])
         constant, rest = body.as_independent(Sum, as_Add=False)
         if isinstance(rest, Sum) and constant.diff(*variables) == 0:
             return constant * Sum(Derivative(rest.function, *variables), *rest.limits)

@@ -3,7 +3,7 @@
 from sympy import Derivative, Dummy, Expr, Order, Symbol, expand, solve, symbols
 
 from verify.derivations.latex import to_latex
-from verify.derivations.moves import differentiate, factorise
+from verify.derivations.moves import factorise
 from verify.derivations.steps import Draft
 from verify.derivations.symbols import alpha, named
 
@@ -39,14 +39,18 @@ def taylor(draft: Draft) -> None:
     )
 
 
+def _with_slope(draft: Draft, line: Expr) -> Expr:
+    return line.replace(Derivative, lambda body, variable: factorise(draft.unfold(body).diff(variable)))
+
+
 def step_size(draft: Draft) -> None:
     """The step sizes that converge on a quadratic"""
-    bowl, moved = named("q", point), named("T", point)
+    bowl, moved = named("J", point), named("T", point)
     words = "Take a quadratic with curvature $a > 0$ and its minimum at $c$."
     draft.define("quadratic", words, bowl, curvature * (point - centre) ** 2 / 2)
     words = r"One gradient step of size $\alpha > 0$ takes $\theta$ to"
     step = point - alpha * Derivative(bowl, point)
-    draft.define("step", words, moved, step, lambda line: differentiate(draft.unfold(line)))
+    draft.define("step", words, moved, step, lambda line: _with_slope(draft, line))
     words = "Each step multiplies the error by one fixed factor."
     error = draft.derive("error", words, moved - centre, lambda line: factorise(draft.unfold(line)))
     ratio = expand(factorise(error / (point - centre)))
@@ -59,7 +63,7 @@ def step_size(draft: Draft) -> None:
     )
 
     def evaluated(line: Expr) -> Expr:
-        return expand(differentiate(draft.unfold(line)))
+        return expand(_with_slope(draft, line))
 
     draft.derive("longest-step", words, step.subs(alpha, longest) - centre, evaluated)
     words = f"The step size ${to_latex(best)}$ lands on the minimum at once."

@@ -72,7 +72,7 @@ def same_optimiser(draft: Draft) -> None:
         "same-optimiser",
         "The logarithm is increasing, and the loss falls as the logarithm rises, so all three have one optimiser.",
         Argmax(LIKELIHOOD, theta[k]),
-        lambda line: line.xreplace({LIKELIHOOD: LOG_LIKELIHOOD}),
+        lambda line: line.xreplace({LIKELIHOOD: log(LIKELIHOOD)}),
         lambda line: _optimum_of_loss(draft)(LOSS, line.args[1]),
     )
 

@@ -27,8 +27,8 @@ def _termwise(moment: Expr) -> Expr:
 
 def _standardise(draft: Draft, family: str, mean: Expr, variance: Expr) -> None:
     draft.remark(
-        f"Let the random variables ${to_latex(summand)}$ be {family}, with "
-        f"${to_latex(Mean(summand))} = {to_latex(mean)}$ and ${to_latex(Variance(summand))} = {to_latex(variance)}$."
+        f"Let the random variables ${to_latex(summand)}$ be {family}, "
+        f"with mean ${to_latex(mean)}$ and variance ${to_latex(variance)}$."
     )
     draft.remember(Mean(summand), mean)
     draft.remember(Variance(summand), variance)
