@@ -58,9 +58,17 @@ class Scope:
         return replace(self, indices=indices, variables=self.variables - {name}, depth=self.depth + 1)
 
 
+def obstacle_in(term: Term) -> Obstacle | None:
+    """For the first part that has no value on data."""
+    for part in term.walk():
+        if part.op not in _COMPILERS or (part.op == "fn" and part.name not in _FUNCTIONS):
+            is_function = part.op in ("fn", "call", "density")
+            return unsupported(f"the unknown function {part.name}" if is_function else f"a term of kind {part.op}")
+    return None
+
+
 def compile_term(term: Term, scope: Scope) -> Code:
-    if term.op not in _COMPILERS:
-        raise unsupported(f"the unknown function {term.name}" if term.op == "call" else f"a term of kind {term.op}")
+    """The term must have no `obstacle_in` it."""
     code = _COMPILERS[term.op](term, scope)
     if not term.free.isdisjoint(scope.variables):
         return code
@@ -102,7 +110,7 @@ def _position(index: Term, origin: int, scope: Scope) -> Code:
     code = compile_term(index, scope)
 
     def position(values: Values) -> Array:
-        found = code(values)[..., 0, 0].astype(int) - origin
+        found: Array = code(values)[..., 0, 0].astype(int) - origin
         if (found < 0).any():
             raise IndexError(index.name)
         return found
@@ -145,8 +153,6 @@ _FUNCTIONS: dict[str, Callable[..., Array]] = {
 
 
 def _function(term: Term, scope: Scope) -> Code:
-    if term.name not in _FUNCTIONS:
-        raise unsupported(f"the function {term.name}")
     return _apply(_FUNCTIONS[term.name], term, scope)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from verify.driver import UpdateRule
 from verify.oracle.axes import FEATURES, SAMPLES, Axes, find_axes
-from verify.oracle.compiler import Key, key_of
+from verify.oracle.compiler import Key, key_of, obstacle_in
 from verify.oracle.stage import Stage
 from verify.terms import Term, rational, sym
 
@@ -48,7 +48,7 @@ class Reading:
 
 
 def readings(rule: UpdateRule, rules: Sequence[UpdateRule]) -> Iterator[Reading]:
-    """With the note's objective first, and then with the step as the only evidence of the model."""
+    """Only where the note's objective is not known is the step itself the evidence of the model."""
     terms = [rule.target, rule.value, *([] if rule.objective is None else [rule.objective])]
     numbered = _only_numbered(terms)
     target, value, *objective = [_split_entries(term, numbered) for term in terms]
@@ -58,10 +58,9 @@ def readings(rule: UpdateRule, rules: Sequence[UpdateRule]) -> Iterator[Reading]
         int(number) for number in numbers if number is not None and target.args and target.free - {target.name}
     )
     plain = Reading(target, value, None, rule.rate, frozenset(map(key_of, targets)), excluded)
-    candidates = [replace(plain, objective=term) for term in objective if _covers(term, plain)] + [plain]
-    yield from candidates
-    for reading in candidates:
-        yield from _for_one_sample(reading)
+    reading = replace(plain, objective=objective[0]) if objective and _covers(objective[0], plain) else plain
+    yield reading
+    yield from _for_one_sample(reading)
 
 
 def _covers(objective: Term, reading: Reading) -> bool:
@@ -70,7 +69,8 @@ def _covers(objective: Term, reading: Reading) -> bool:
     def arrays(term: Term) -> set[Key]:
         return {key_of(part) for part in term.walk() if part.op == "sym" and key_of(part)[1] == 1}
 
-    return reading.target.name in objective.free and arrays(reading.value) <= arrays(objective)
+    is_explicit = not obstacle_in(objective) and reading.target.name in objective.free
+    return is_explicit and arrays(reading.value) <= arrays(objective)
 
 
 def _only_numbered(terms: list[Term]) -> set[tuple[str, int]]:

@@ -68,8 +68,10 @@ def _with_penalties(field: Field, problem: Problem, response: Array) -> Problem 
     """Solve field = c (−score + ridge θ + lasso sign θ) at random points, and accept only an exact solution."""
     size = problem.design.shape[1]
     probes = np.random.default_rng(2).uniform(0.1, 0.6, (_PROBES, size)) * (-1.0) ** np.arange(_PROBES)[:, None]
-    seen = np.concatenate([field(theta, response) for theta in probes])
-    rows = [np.column_stack([-problem.score(theta), np.diag(theta), np.diag(np.sign(theta))]) for theta in probes]
+    # The responses vary too: on fixed ones, any affine function of one parameter would pass for a ridge.
+    seen = np.concatenate([field(theta, np.roll(response, shift)) for shift, theta in enumerate(probes)])
+    scores = [replace(problem, response=np.roll(problem.response, at)).score(theta) for at, theta in enumerate(probes)]
+    rows = [np.column_stack([-scores[at], np.diag(theta), np.diag(np.sign(theta))]) for at, theta in enumerate(probes)]
     is_known = np.isfinite(seen)
     basis, seen = np.vstack(rows)[is_known], seen[is_known]
     if len(seen) < _PROBES or not seen.any():

@@ -11,7 +11,7 @@ import numpy as np
 
 from verify.driver import UpdateRule
 from verify.oracle.axes import FEATURES, SAMPLES, Axes
-from verify.oracle.compiler import Array, key_of, unsupported
+from verify.oracle.compiler import Array, key_of, obstacle_in, unsupported
 from verify.oracle.iteration import Run, iterate, iterate_by_sample, stiffness
 from verify.oracle.judgement import Trial, judge
 from verify.oracle.readings import Reading, readings
@@ -25,6 +25,8 @@ Move = Callable[[Array, Array, int, float], Array]
 
 _DATASET = "synthetic"
 _PROBE_RATE = 1e-2
+_START = 0.01
+"""Not zero, where a rule may have a corner or divide by a norm."""
 
 
 def fit_rules(rules: Sequence[UpdateRule], path: str) -> list[Fit]:
@@ -32,19 +34,28 @@ def fit_rules(rules: Sequence[UpdateRule], path: str) -> list[Fit]:
 
 
 def _fit(rule: UpdateRule, neighbours: Sequence[UpdateRule]) -> Fit:
-    obstacle = None
+    try:
+        with np.errstate(all="ignore"):
+            return _run(*_identify(rule, neighbours))
+    except Obstacle as obstacle:
+        return Fit.stopped("unknown", _DATASET, obstacle)
+
+
+def _identify(rule: UpdateRule, neighbours: Sequence[UpdateRule]) -> tuple[Reading, Stage, Recognised]:
+    """The first casting of the symbols under which the rule is for a model that statsmodels has."""
+    if obstacle := obstacle_in(rule.value):
+        raise obstacle
     for reading in readings(rule, neighbours):
-        try:
-            with np.errstate(all="ignore"):
-                for stage in reading.stages():
-                    if model := recognise(stage, _field(reading, stage)):
-                        return _run(reading, stage, model)
-        except Obstacle as met:
-            obstacle = obstacle or met
-        except (IndexError, KeyError, ValueError):
-            obstacle = obstacle or unsupported("indices or shapes that do not fit one table of data")
-    message = "Neither the objective nor the step belongs to a linear, logistic or Poisson model."
-    return Fit.stopped("unknown", _DATASET, obstacle or Obstacle(Diagnosis.UNKNOWN_MODEL, message))
+        for stage in reading.stages():
+            try:
+                if model := recognise(stage, _field(reading, stage)):
+                    # Compile the step too, so that a rule which does not fit these data is refused here.
+                    _compile_move(reading, stage)(np.full(stage.size, _START), model.response, 0, _PROBE_RATE)
+                    return reading, stage, model
+            except (IndexError, KeyError, ValueError):
+                obstacle = unsupported("indices or shapes that do not fit one table of data")
+    message = "The rule is not recognised as one for a linear, logistic or Poisson model."
+    raise obstacle or Obstacle(Diagnosis.UNKNOWN_MODEL, message)
 
 
 def _free_index(term: Term, axes: Axes, kind: str) -> str:
@@ -102,7 +113,8 @@ def _run(reading: Reading, stage: Stage, model: Recognised) -> Fit:
             fit = shorter if shorter.verdict is Outcome.AGREES else fit
     except Obstacle as obstacle:
         return Fit.stopped(problem.name, _DATASET, obstacle)
-    return fit
+    remark = " The note's objective is not known, so the model was read from the step." * (reading.objective is None)
+    return replace(fit, message=fit.message + remark)
 
 
 def _trial(reading: Reading, stage: Stage, model: Recognised, caution: float = 1) -> Trial:
@@ -123,7 +135,7 @@ def _trial(reading: Reading, stage: Stage, model: Recognised, caution: float = 1
     def steepest(rate: float) -> float:
         return max(stiffness(_fixed(step, at, rate), start) for at in samples)
 
-    start, radius = np.full(len(own), 0.01), 100 * (1 + abs(optimum).max())
+    start, radius = np.full(len(own), _START), 100 * (1 + abs(optimum).max())
     is_stochastic = len(samples) > 1
     share = 0.25 if is_stochastic else 1
     if not steepest(_PROBE_RATE) > 0:
