@@ -137,6 +137,17 @@ def test_right_code_is_confirmed(name: str) -> None:
 
 WRONG = {
     "sum against mean": (RIDGE, "X.T @ r / len(y)", "X.T @ r"),
+    "penalty inside the mean": (
+        RIDGE.replace("** 2) / 2 + lam / 2 * w @ w", "** 2 + lam * w @ w) / 2"),
+        "X.T @ r / len(y)",
+        "X.T @ r",
+    ),
+    "a script that makes its data": (
+        "X = rng.normal(size=(50, 3))\ny = X @ truth + 10 * rng.normal(size=50)\nlam = 0.1\n"
+        "loss = np.sum((X @ w - y) ** 2) + lam * w @ w\ngrad = X.T @ (X @ w - y) + lam * w",
+        "+ lam * w @ w\ngrad = X.T @ (X @ w - y) +",
+        "+ lam * w @ w\ngrad = X.T @ (X @ w - y) -",
+    ),
     "sign of the penalty": (RIDGE, "+ lam * w", "- lam * w"),
     "factor on the penalty": (RIDGE, "+ lam * w", "+ 2 * lam * w"),
     "forgotten penalty": (RIDGE, " / len(y) + lam * w", " / len(y)"),
@@ -154,11 +165,11 @@ def test_wrong_code_is_refuted_once_on_its_line(name: str) -> None:
     code, right, wrong = WRONG[name]
     text = note(code.replace(right, wrong))
     (finding,) = [claim for claim in audit(text) if claim.verdict is Verdict.REFUTED]
-    assert wrong in text.splitlines()[finding.place.line - 1]
+    assert wrong.splitlines()[-1] in text.splitlines()[finding.place.line - 1]
     assert finding.counterexample
 
 
-@pytest.mark.parametrize("name", ["sum against mean", "climbing update", "reversed residual", "lost minus"])
+@pytest.mark.parametrize("name", ["penalty inside the mean", "climbing update", "reversed residual", "lost minus"])
 def test_a_safe_repair_makes_the_code_hold(name: str) -> None:
     code, right, wrong = WRONG[name]
     assert {claim.verdict.confirmed for claim in audit(fixed(note(code.replace(right, wrong))))} == {True}

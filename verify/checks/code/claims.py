@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from verify.checks.code.assessment import Assessment, scrutinise
 from verify.checks.code.block import Block, Question
 from verify.checks.code.edits import CodeEdit
+from verify.checks.verdicts import locate
 from verify.documents.model import Document, Span
 from verify.meaning.code.flow import Value
 from verify.meaning.code.training import Training
@@ -23,9 +24,7 @@ class Page:
     document: Document
 
     def place(self, start: int, end: int) -> Place:
-        start, end = self.span.source_range(start, end)
-        first, last = self.document.position(start), self.document.position(end)
-        return Place(first.line, first.column, last.line, last.column, start, end, first.cell)
+        return locate(self.document, self.span, start, end)
 
     def edit(self, start: int, end: int, new: str) -> Edit:
         first, last = self.span.source_range(start, max(end, start + 1))

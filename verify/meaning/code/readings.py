@@ -47,7 +47,8 @@ def read(training: Training, loss: Value, claimed: Value, functions: Mapping[str
             pending += [shapes | {name: axes} for axes in (_PARAMETER_SHAPES if name in parameters else _SHAPES)[::-1]]
         except Mismatch:
             continue
-    readings = sorted(_distinct(readings, claimed is training.update), key=lambda reading: reading.oddness)
+    readings.sort(key=lambda reading: reading.oddness)
+    readings = list(_distinct(readings, claimed is training.update))
     readings = [reading for reading in readings if reading.oddness <= readings[0].oddness + 1]
     if pending or len(readings) > _MAX_READINGS:
         raise NotUnderstood("inputs whose shapes the code leaves open")
@@ -66,11 +67,12 @@ def _translate(training: Training, loss: Value, claimed: Value, translator: Tran
         raise Mismatch
     indices = [ENTRY] * len(parameter.axes)
     entry, term = parameter.entry(*indices), coded.entry(*indices)
+    used = total.entry().free | term.free | entry.free
     return Reading(
         loss=total.entry(),
         slope=node("diff", total.entry(), entry),
         claimed=minus(term, entry) if claimed is training.update else term,
-        shapes=translator.shapes,
+        shapes={name: axes for name, axes in translator.shapes.items() if name in used},
         oddness=translator.oddness + 2 * (SQUARE in translator.shapes.values()),
         doubts=frozenset(translator.doubts),
     )
@@ -89,6 +91,6 @@ def _distinct(readings: list[Reading], is_update: bool) -> Iterator[Reading]:
             for other in readings
         )
         swapped = {name: tuple(swap[axis] for axis in axes) for name, axes in reading.shapes.items()}
-        if swapped not in seen and not has_shaped_rate:
+        if swapped not in seen and reading.shapes not in seen and not has_shaped_rate:
             seen.append(reading.shapes)
             yield reading

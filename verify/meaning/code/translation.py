@@ -63,12 +63,14 @@ class Translator:
         if isinstance(value.expression, ast.Constant) and value.expression.value:
             # A named number, such as n = 100, may stand for a size.
             return self.input(value.name, is_scalar=True)
+        before = self.oddness, set(self.doubts)
         try:
             return self.expression(value.expression, value, frame)
         except NotUnderstood:
             if value in frame.assigned or not value.sources.isdisjoint(self.parameters) or self.nodes > _MAX_NODES:
                 raise
         # Data that do not depend on the parameters are just data, however they were made.
+        self.oddness, self.doubts = before
         is_remade = any(other.name == value.name for other in value.ancestry() if other is not value)
         return self.input(value.name + "′" * is_remade)
 
@@ -95,6 +97,8 @@ class Translator:
                 return self.number(number)
             case ast.UnaryOp(op=ast.USub()):
                 return elementwise(neg, inner(node.operand))
+            case ast.UnaryOp(op=ast.UAdd()):
+                return inner(node.operand)
             case ast.BinOp(op=ast.MatMult()):
                 return arrays.dot(inner(node.left), inner(node.right))
             case ast.BinOp() if type(node.op) in _ARITHMETIC:
