@@ -12,6 +12,10 @@ FINDINGS = (Verdict.REFUTED, *WARNINGS)
 _WORST_FIRST = (*FINDINGS, Verdict.UNCHECKED, Verdict.TESTED, Verdict.PROVED, Verdict.GIVEN)
 
 
+def worst_verdict(claims: Iterable[Claim]) -> Verdict:
+    return min((claim.verdict for claim in claims), key=_WORST_FIRST.index, default=Verdict.UNCHECKED)
+
+
 def fails(claim: Claim, *, strict: bool) -> bool:
     return claim.verdict in (FINDINGS if strict else (Verdict.REFUTED,))
 
@@ -52,8 +56,7 @@ class FormulaReport:
 
     @property
     def verdict(self) -> Verdict:
-        """The worst of the claims' verdicts."""
-        return min((claim.verdict for claim in self.claims), key=_WORST_FIRST.index, default=Verdict.UNCHECKED)
+        return worst_verdict(self.claims)
 
     def __bool__(self) -> bool:
         return self.verdict.confirmed

@@ -1,5 +1,6 @@
 import json
 import re
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -13,14 +14,15 @@ Run = Callable[..., Any]
 Write = Callable[[str, str], Path]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="workers inherit the patches only when forked")
 def test_a_report_has_every_part_and_figure(run: Run, write: Write, monkeypatch: pytest.MonkeyPatch) -> None:
     # One of each is enough here; `.ci/run` writes the whole report.
     derivations = verify.derive(next(iter(verify.derivations.NAMES)))
     monkeypatch.setattr("verify.derivations.derive", lambda: derivations)
     monkeypatch.setattr("verify.oracle.fit_standard", lambda: [verify.fit([[0], [1], [2], [4]], [1, 2, 2, 5])])
-    monkeypatch.setattr("verify.cli.report._SIMULATIONS", [("de-moivre-laplace", 0.3, True)])
+    monkeypatch.setattr("verify.cli.report._SIMULATIONS", [("de-moivre-laplace", 0.3)])
     write("note.md", "$a + a = 3a$")
-    assert run("report", ".", "--output", "out").exit_code == (0 if derivations[0].holds else 1)
+    assert run("report", ".", "--output", "out").exit_code == 0
     verdicts = json.loads(Path("out/verdicts.json").read_text())
     assert verdicts["Audit of the notes"] == ["note.md:1:8: refuted"]
     assert verdicts["Limit theorems"] == ["de-moivre-laplace bernoulli(p=0.3): converges"]

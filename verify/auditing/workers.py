@@ -62,7 +62,7 @@ class _Worker(Generic[Task, Result]):
         context = multiprocessing.get_context("fork") if sys.platform == "linux" else multiprocessing.get_context()
         self.timeout = timeout
         self.pipe, far_end = context.Pipe()
-        self.process = context.Process(target=_serve, args=(function, far_end, self.pipe), daemon=True)
+        self.process = context.Process(target=_serve, args=(function, far_end, self.pipe, timeout), daemon=True)
         self.process.start()
         far_end.close()
 
@@ -91,9 +91,18 @@ class _Worker(Generic[Task, Result]):
         self.pipe.close()
 
 
-def _serve(function: Callable[[Task], Result], pipe: Connection, parents_end: Connection) -> None:
+def _serve(function: Callable[[Task], Result], pipe: Connection, parents_end: Connection, timeout: float) -> None:
     parents_end.close()  # Or this process would wait for ever on a parent that was killed.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     with suppress(EOFError, ConnectionError):
         while True:
-            pipe.send(function(pipe.recv()))
+            task = pipe.recv()
+            _end_process_in(2 * int(timeout) + 60)
+            pipe.send(function(task))
+
+
+def _end_process_in(seconds: int) -> None:
+    """A parent that was killed can no longer stop a task that hangs."""
+    if sys.platform != "win32":
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.alarm(seconds)

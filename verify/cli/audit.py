@@ -127,6 +127,8 @@ def _notes(options: Namespace) -> list["Note"]:
 def _standard_input() -> bytes:
     from verify.documents.limits import MAX_FILE_BYTES
 
+    if sys.stdin is None:
+        fail("standard input is closed")
     content = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
     if len(content) > MAX_FILE_BYTES:
         fail(f"standard input is larger than the limit of {MAX_FILE_BYTES // 10**6} MB")

@@ -1,5 +1,7 @@
 """`verify report`."""
 
+from functools import partial
+from operator import call
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,17 +10,19 @@ import typer
 from verify.cli.errors import complain, fail, finish
 
 if TYPE_CHECKING:
+    from verify.output.bundle import Part
     from verify.reports import FileReport
 
-# A theorem, its argument, and whether the sums should tend to the normal law.
-_SIMULATIONS: tuple[tuple[str, Any, bool], ...] = (
-    ("lindeberg-levy", "expon", True),
-    ("lindeberg-levy", "cauchy", False),
-    ("lyapunov", "uniform(scale=k)", True),
-    ("lyapunov", "bernoulli(p=1/k**2)", False),
-    ("de-moivre-laplace", 0.3, True),
-    ("de-moivre-laplace", 0, False),
+# Each theorem with an argument that meets its hypotheses, and one that breaks them.
+_SIMULATIONS: tuple[tuple[str, Any], ...] = (
+    ("lindeberg-levy", "expon"),
+    ("lindeberg-levy", "cauchy"),
+    ("lyapunov", "uniform(scale=k)"),
+    ("lyapunov", "bernoulli(p=1/k**2)"),
+    ("de-moivre-laplace", 0.3),
+    ("de-moivre-laplace", 0),
 )
+_SECONDS_FOR_A_PART = 3600
 
 
 def command(
@@ -42,6 +46,7 @@ def _prepare(output: Path) -> None:
     visible = {entry.name for entry in output.iterdir() if not entry.name.startswith(".")} - {"figures"}
     if visible and "verdicts.json" not in visible:
         fail(f"--output: {output} holds other files; give a new folder, or one with an earlier report")
+    (output / "figures").mkdir(exist_ok=True)
 
 
 def _audit(paths: list[str], output: Path) -> list["FileReport"]:
@@ -57,25 +62,40 @@ def _audit(paths: list[str], output: Path) -> list["FileReport"]:
 
 def _write(reports: list["FileReport"], output: Path) -> bool:
     """Whether the standard results all came out as they should."""
-    from simulations import THEOREMS, Settings
-    from verify.derivations import derive
-    from verify.oracle import fit_note, fit_standard
+    from verify.auditing.workers import Lost, available_cores, run_tasks
     from verify.output import bundle
 
-    derivations, standard = derive(), fit_standard()
-    written = [fit for report in reports if not report.error for fit in fit_note(report.path)]
-    settings = Settings(repetitions=50_000)
-    simulated = [(THEOREMS[name](argument, settings), converges) for name, argument, converges in _SIMULATIONS]
-    parts = [
-        *([bundle.audit_part(reports)] if reports else []),
-        bundle.derivations_part(derivations),
-        bundle.fits_part(standard + written, output / "figures"),
-        bundle.theorems_part([result for result, _ in simulated], output / "figures"),
-    ]
+    notes, figures = tuple(report.path for report in reports if not report.error), output / "figures"
+    tasks = [partial(_derivations), partial(_fits, notes, figures), partial(_theorems, figures)]
+    # Results are keyed by their task, so the order of the parts does not depend on which one ends first.
+    results = dict(run_tasks(call, tasks[::-1], jobs=available_cores(), timeout=_SECONDS_FOR_A_PART))
+    parts = [bundle.audit_part(reports)] if reports else []
+    for task in tasks:
+        if isinstance(part := results[task], Lost):
+            fail(f"the {task.func.__name__.strip('_')} were not written: {part.cause}")
+        parts.append(part)
     for name, page in bundle.pages(parts).items():
         (output / name).write_text(page, encoding="utf-8", newline="")
-    return (
-        all(derivation.holds for derivation in derivations)
-        and not any(fit.verdict.blames_the_rule for fit in standard)
-        and all((result.verdict == "converges") == converges for result, converges in simulated)
-    )
+    return all(part.sound for part in parts)
+
+
+def _derivations() -> "Part":
+    from verify.derivations import derive
+    from verify.output.bundle import derivations_part
+
+    return derivations_part(derive())
+
+
+def _fits(notes: tuple[str, ...], figures: Path) -> "Part":
+    from verify.oracle import fit_note, fit_standard
+    from verify.output.bundle import fits_part
+
+    return fits_part(fit_standard() + [fit for note in notes for fit in fit_note(note)], figures)
+
+
+def _theorems(figures: Path) -> "Part":
+    from simulations import THEOREMS, Settings
+    from verify.output.bundle import theorems_part
+
+    settings = Settings(repetitions=50_000)
+    return theorems_part([THEOREMS[name](argument, settings) for name, argument in _SIMULATIONS], figures)

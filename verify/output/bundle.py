@@ -4,14 +4,17 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from simulations import Result
-from verify.derivations import Derivation
-from verify.oracle import Fit
-from verify.output import derivations, fits, limit_theorems, markup, render
+from verify.output import markup, render
 from verify.output.evidence import location
 from verify.reports import FileReport
+
+# Each part is written by its own worker, which should load only that part's libraries.
+if TYPE_CHECKING:
+    from simulations import Result
+    from verify.derivations import Derivation
+    from verify.oracle import Fit
 
 
 class Part(NamedTuple):
@@ -20,6 +23,8 @@ class Part(NamedTuple):
     """By file name. The index links to each."""
     verdicts: list[tuple[str, str]]
     """Pairs of a subject and its verdict."""
+    sound: bool = True
+    """Whether the standard results in it came out as they should."""
 
 
 def audit_part(reports: Sequence[FileReport]) -> Part:
@@ -28,29 +33,42 @@ def audit_part(reports: Sequence[FileReport]) -> Part:
     return Part("Audit of the notes", pages, verdicts)
 
 
-def derivations_part(worked: Sequence[Derivation]) -> Part:
+def derivations_part(worked: Sequence["Derivation"]) -> Part:
+    from verify.output import derivations
+
     verdicts = [
         (f"{each.name} {step.name}", str(verdict))
         for each in worked
         for step in each.steps
         for verdict in step.verdicts
     ]
-    return Part("Derivations", {"derivations.md": derivations.render_markdown(worked)}, verdicts)
+    return Part(
+        "Derivations",
+        {"derivations.md": derivations.render_markdown(worked)},
+        verdicts,
+        all(each.holds for each in worked),
+    )
 
 
-def fits_part(runs: Sequence[Fit], figures: Path) -> Part:
+def fits_part(runs: Sequence["Fit"], figures: Path) -> Part:
+    from verify.output import fits
+
     verdicts = [
         (f"{f'{run.path}:{run.line} ' if run.path else ''}{run.name} on {run.dataset}", str(run.verdict))
         for run in runs
     ]
-    return Part("Update rules against statsmodels", {"fits.md": fits.render_markdown(runs, figures)}, verdicts)
+    sound = not any(run.verdict.blames_the_rule for run in runs if not run.path)
+    return Part("Update rules against statsmodels", {"fits.md": fits.render_markdown(runs, figures)}, verdicts, sound)
 
 
-def theorems_part(results: Sequence[Result], figures: Path) -> Part:
+def theorems_part(results: Sequence["Result"], figures: Path) -> Part:
+    from verify.output import limit_theorems
+
     opening = "# Limit theorems\n\nEach theorem is simulated where its hypotheses hold, and where they are broken.\n"
     page = "\n".join([opening, *(limit_theorems.render_markdown(result, figures) for result in results)])
     verdicts = [(f"{result.theorem} {result.summands}", str(result.verdict)) for result in results]
-    return Part("Limit theorems", {"limit-theorems.md": page}, verdicts)
+    sound = all((result.verdict == "converges") == (result.hypotheses == "hold") for result in results)
+    return Part("Limit theorems", {"limit-theorems.md": page}, verdicts, sound)
 
 
 def pages(parts: Sequence[Part]) -> dict[str, str]:
