@@ -190,14 +190,10 @@ exp(x) >= 1 + x
 sqrt(2) < 1.5
 """
 
+_TOPICS = (SCALARS, SUMS, CALCULUS, MATRICES, PROBABILITY, INEQUALITIES)
+STEPS = [line for topic in _TOPICS for line in topic.strip().splitlines()]
 
-@pytest.mark.parametrize(
-    "step",
-    [
-        line
-        for part in (SCALARS, SUMS, CALCULUS, MATRICES, PROBABILITY, INEQUALITIES)
-        for line in part.strip().splitlines()
-    ],
-)
+
+@pytest.mark.parametrize("step", STEPS)
 def test_is_proved(step: str, proves: Callable[[str], bool]) -> None:
     assert proves(step)
