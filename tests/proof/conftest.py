@@ -70,7 +70,7 @@ def read(*texts: str) -> list[Term]:
 
 
 def situation(text: str) -> tuple[list[Term], Setting]:
-    """Terms, then after a bar: "positive a b", "range i 1 n", "moments Y[k] m s" or constraints. Semicolons part them."""
+    """Terms, a bar, then "positive a b", "range i 1 n", "moments Y[k] m s" or constraints, parted by semicolons."""
     claims, _, notes = text.partition("|")
     traits: dict[str, frozenset[Trait]] = dict.fromkeys("nd", frozenset({Trait.SIZE}))
     ranges, moments, constraints = {}, {}, []

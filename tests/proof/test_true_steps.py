@@ -1,5 +1,6 @@
 """Each line holds for every size, and must be proved."""
 
+# ruff: noqa: E501
 from collections.abc import Callable
 
 import pytest

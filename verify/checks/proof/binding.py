@@ -5,20 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count
 
-from verify.checks.proof.algebra import (
-    ONE,
-    Algebra,
-    Atom,
-    Free,
-    Monomial,
-    Poly,
-    Unsupported,
-    free_in,
-    remembered,
-    single,
-    total,
-)
+from verify.checks.proof.algebra import Algebra, Unsupported, remembered
 from verify.checks.proof.factoring import factor
+from verify.checks.proof.polynomials import ONE, Atom, Free, Monomial, Poly, free_in, single, total
 from verify.checks.proof.powers import power
 from verify.checks.proof.signs import assume, infinity_sign, is_nonnegative
 

@@ -3,8 +3,9 @@
 from collections.abc import Hashable
 from functools import partial
 
-from verify.checks.proof.algebra import ONE, Algebra, Atom, Monomial, Poly
+from verify.checks.proof.algebra import Algebra
 from verify.checks.proof.functions import in_order
+from verify.checks.proof.polynomials import ONE, Atom, Monomial, Poly
 from verify.meaning.setting import Trait
 
 

@@ -2,23 +2,12 @@
 
 from collections.abc import Callable
 
-from verify.checks.proof.algebra import (
-    ONE,
-    ZERO,
-    Algebra,
-    Atom,
-    Poly,
-    Unsupported,
-    nested,
-    number,
-    single,
-    times,
-    total,
-)
+from verify.checks.proof.algebra import Algebra, Unsupported
 from verify.checks.proof.binding import Variables, domain_of, opened, put
 from verify.checks.proof.expectations import is_random
 from verify.checks.proof.functions import call, cos, digamma, is_zero, pi, signum, sin
 from verify.checks.proof.matrices import inverse
+from verify.checks.proof.polynomials import ONE, ZERO, Atom, Poly, nested, number, single, times, total
 from verify.checks.proof.powers import exp, log, power, quotient, square_root
 from verify.checks.proof.sums import summation
 

@@ -9,29 +9,27 @@ from itertools import islice
 from itertools import product as combinations
 from typing import NamedTuple
 
-from verify.checks.proof.algebra import (
+from verify.checks.proof.algebra import Algebra, Undecided, remembered
+from verify.checks.proof.binding import Substitution, Variables, flattened, fresh, is_within, mapped
+from verify.checks.proof.factoring import numerator
+from verify.checks.proof.functions import is_zero, symbol
+from verify.checks.proof.matrices import entry, inverse
+from verify.checks.proof.polynomials import (
     ONE,
     ZERO,
-    Algebra,
     Atom,
     Exponent,
     Free,
     Monomial,
     Poly,
-    Undecided,
     free_in,
     nested,
     partition,
     raised,
-    remembered,
     single,
     times,
     total,
 )
-from verify.checks.proof.binding import Substitution, Variables, flattened, fresh, is_within, mapped
-from verify.checks.proof.factoring import numerator
-from verify.checks.proof.functions import is_zero, symbol
-from verify.checks.proof.matrices import entry, inverse
 from verify.checks.proof.powers import power
 from verify.checks.proof.signs import NEGATIVE, NIL, atom_sign
 from verify.checks.proof.sums import summation
@@ -67,7 +65,7 @@ def oriented(a: Algebra, zero: Poly, parameters: Variables) -> Iterator[Rewrite]
 
 def _by_weight(a: Algebra, zero: Poly, parameters: Variables) -> Iterator[Rewrite]:
     cores = {monomial: _core(a, monomial) for monomial in zero if monomial}
-    weights = {lead: (sum(_weight(a, x) * abs(e) for x, e in core), core) for lead, core in cores.items()}
+    weights = {lead: (sum(_weight(a, x) * max(e, -e) for x, e in core), core) for lead, core in cores.items()}
     for lead in sorted(cores, key=weights.__getitem__, reverse=True)[:2]:
         core = lead if list(cores.values()).count(cores[lead]) > 1 else cores[lead]
         bound, pattern = flattened(a, core, (), avoided=zero.free.union(parameters))

@@ -4,9 +4,12 @@ from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
-from verify.checks.proof.algebra import (
+from verify.checks.proof.algebra import Algebra, remembered
+from verify.checks.proof.binding import Substitution, flattened
+from verify.checks.proof.factoring import cancel
+from verify.checks.proof.functions import in_order, is_zero, symbol
+from verify.checks.proof.polynomials import (
     ONE,
-    Algebra,
     Atom,
     Free,
     Monomial,
@@ -15,13 +18,9 @@ from verify.checks.proof.algebra import (
     free_in,
     nested,
     partition,
-    remembered,
     single,
     total,
 )
-from verify.checks.proof.binding import Substitution, flattened
-from verify.checks.proof.factoring import cancel
-from verify.checks.proof.functions import in_order, is_zero, symbol
 from verify.checks.proof.sums import summation
 from verify.meaning.setting import Trait
 
@@ -153,7 +152,7 @@ def _factorised(a: Algebra, monomial: Monomial, distinct: frozenset[tuple[_Sourc
         if same := a.mul(*[is_zero(a, i - j) for i, j in zip(first.indices, second.indices, strict=True)]):
             merged = _redrawn(a, monomial, [x for x in draws if sources[x] == second], first.indices)
             apart = _factorised(a, monomial, distinct | {(first, second)})
-            return a.mul(same, expect(Measure(), a, merged) - apart) + apart  # type: ignore[no-any-return]
+            return a.mul(same, expect(Measure(), a, merged) - apart) + apart
     groups: list[tuple[set[_Source], Monomial]] = []
     for pair, each in zip(monomial, found, strict=True):
         own = {sources[draw] for draw in each or ()}

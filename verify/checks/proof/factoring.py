@@ -6,9 +6,9 @@ from math import floor, lcm
 from flint import fmpq, fmpq_mpoly_ctx
 from sympy.polys.domains import QQ
 
-from verify.checks.proof.algebra import (
+from verify.checks.proof.algebra import Algebra, remembered
+from verify.checks.proof.polynomials import (
     UNITY,
-    Algebra,
     Atom,
     Coefficient,
     Exponent,
@@ -16,7 +16,6 @@ from verify.checks.proof.algebra import (
     Poly,
     poly_of,
     raised,
-    remembered,
     single,
     times,
 )

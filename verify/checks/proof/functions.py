@@ -5,8 +5,9 @@ from fractions import Fraction
 from functools import partial, reduce
 from math import floor
 
-from verify.checks.proof.algebra import HALF, ONE, ZERO, Algebra, Poly, Undecided, fraction, number, single, total
+from verify.checks.proof.algebra import Algebra, Undecided
 from verify.checks.proof.factoring import cancel, factor
+from verify.checks.proof.polynomials import HALF, ONE, UNITY, ZERO, Poly, fraction, number, single, total
 from verify.checks.proof.powers import exp, magnitude, power, quotient, square_root
 from verify.checks.proof.signs import NEGATIVE, NIL, POSITIVE, atom_sign, is_nonnegative, is_whole, sign
 from verify.meaning.setting import Trait
@@ -50,7 +51,7 @@ def _stripped(a: Algebra, value: Poly) -> Poly:
     signs = [atom_sign(a, atom) for atom, _ in monomial]
     flips = (coefficient < 0) + sum(s == NEGATIVE and e % 2 == 1 for s, (_, e) in zip(signs, monomial, strict=True))
     kept = tuple(pair for s, pair in zip(signs, monomial, strict=True) if s not in (POSITIVE, NEGATIVE))
-    return a.settled(single(kept)) * (-1) ** flips  # type: ignore[no-any-return]
+    return a.settled(single(kept, (-UNITY) ** flips))
 
 
 def _indicator(a: Algebra, kind: str, value: Poly, make: Callable[[Algebra, Poly], Poly]) -> Poly:
@@ -73,14 +74,14 @@ def exceeds_zero(a: Algebra, value: Poly) -> Poly:
     if not signs & POSITIVE:
         return ZERO
     if not signs & NEGATIVE:
-        return ONE - is_zero(a, value)  # type: ignore[no-any-return]
+        return ONE - is_zero(a, value)
     value, flips = _oriented(a, _stripped(a, value))
     step = _indicator(a, "step", value, exceeds_zero)
     return ONE - step - is_zero(a, value) if flips else step
 
 
 def signum(a: Algebra, value: Poly) -> Poly:
-    return exceeds_zero(a, value) - exceeds_zero(a, -value)  # type: ignore[no-any-return]
+    return exceeds_zero(a, value) - exceeds_zero(a, -value)
 
 
 def absolute(a: Algebra, value: Poly) -> Poly:

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from verify.checks.proof.algebra import Algebra, Atom, Poly, Undecided, collected, nested
+from verify.checks.proof.algebra import Algebra, Undecided
 from verify.checks.proof.binding import Substitution
 from verify.checks.proof.equations import Rewrite
 from verify.checks.proof.factoring import cancel
 from verify.checks.proof.functions import symbol
 from verify.checks.proof.inequalities import deep_sign, written_sign
+from verify.checks.proof.polynomials import Atom, Poly, collected, nested
 from verify.checks.proof.powers import quotient
 from verify.checks.proof.premises import SIGNS, assume_inequalities, differences, rule_sets
 from verify.checks.proof.reading import outer_scope

@@ -2,14 +2,17 @@
 
 from collections import defaultdict
 
-from verify.checks.proof.algebra import (
+from verify.checks.proof.algebra import Algebra, Undecided
+from verify.checks.proof.binding import Substitution, domain_of, fresh, mapped, opened, put, renamed
+from verify.checks.proof.expectations import is_random
+from verify.checks.proof.factoring import cancel
+from verify.checks.proof.functions import is_zero, signum
+from verify.checks.proof.polynomials import (
     ONE,
     ZERO,
-    Algebra,
     Atom,
     Monomial,
     Poly,
-    Undecided,
     nested,
     number,
     partition,
@@ -17,10 +20,6 @@ from verify.checks.proof.algebra import (
     times,
     total,
 )
-from verify.checks.proof.binding import Substitution, domain_of, fresh, mapped, opened, put, renamed
-from verify.checks.proof.expectations import is_random
-from verify.checks.proof.factoring import cancel
-from verify.checks.proof.functions import is_zero, signum
 from verify.checks.proof.sums import root, summation
 from verify.meaning.setting import Trait
 
@@ -106,7 +105,7 @@ def _split(a: Algebra, poly: Poly, atoms: list[Atom]) -> Poly:
         return _split(a, poly, others)
     high, low = _split(a, high, others), _split(a, low, others)
     weight = (ONE + atom.poly).quo_ground(2) if is_sign else atom.poly
-    return low + a.mul(weight, high - low)  # type: ignore[no-any-return]
+    return low + a.mul(weight, high - low)
 
 
 def _consequences(a: Algebra, atom: Atom) -> dict[Atom, Poly]:

@@ -3,22 +3,12 @@
 from collections.abc import Iterator
 from functools import partial, reduce
 
-from verify.checks.proof.algebra import (
-    ONE,
-    Algebra,
-    Atom,
-    Poly,
-    Unsupported,
-    collected,
-    number,
-    partition,
-    single,
-    total,
-)
+from verify.checks.proof.algebra import Algebra, Unsupported
 from verify.checks.proof.binding import Substitution, domain_of, fresh
 from verify.checks.proof.factoring import factor
 from verify.checks.proof.functions import symbol
 from verify.checks.proof.identities import summand
+from verify.checks.proof.polynomials import ONE, Atom, Poly, collected, number, partition, single, total
 from verify.checks.proof.powers import exp, inside, quotient
 from verify.checks.proof.reading.binders import extended
 from verify.checks.proof.reading.scope import Scope
@@ -123,7 +113,7 @@ def _under_one_sum(a: Algebra, poly: Poly) -> Iterator[tuple[Atom, Poly]]:
             sums = [atom for atom, e in monomial if atom.kind == "sum" and e >= 1]
             places = [(x, k) for x in sums for k, v in enumerate(x.bound) if domain_of(v) == domain_of(old)]
             if places:
-                atom, place = next((pair for pair in places if pair == (first, chosen)), places[0])
+                atom, place = max(places, key=lambda pair: pair == (first, chosen))
                 terms.append(summand(a, monomial, atom, place, variable) * coefficient)
             elif is_positive(a, length := summation(a, (variable,), ONE)) and old.name[1] == "index":
                 terms.append(quotient(a, single(monomial, coefficient), length))

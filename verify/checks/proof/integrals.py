@@ -2,19 +2,9 @@
 
 from dataclasses import dataclass
 
-from verify.checks.proof.algebra import (
-    HALF,
-    ONE,
-    ZERO,
-    Algebra,
-    Atom,
-    Monomial,
-    Poly,
-    collected,
-    number,
-    total,
-)
+from verify.checks.proof.algebra import Algebra
 from verify.checks.proof.functions import beta, erf, gamma, pi
+from verify.checks.proof.polynomials import HALF, ONE, ZERO, Atom, Monomial, Poly, collected, number, total
 from verify.checks.proof.powers import exp, general_power, log, power, quotient, square_root
 from verify.checks.proof.signs import NIL, infinity_sign, is_infinite, is_positive, sign
 

@@ -3,7 +3,8 @@
 Variables are told apart by refining colours. A tie that is broken badly can cost a proof, but never gives a false one.
 """
 
-from verify.checks.proof.algebra import Algebra, Atom, Monomial, Poly
+from verify.checks.proof.algebra import Algebra
+from verify.checks.proof.polynomials import Atom, Monomial, Poly
 
 
 def ordered(a: Algebra, variables: tuple[Atom, ...], body: Monomial) -> list[Atom]:

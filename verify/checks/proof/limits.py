@@ -2,16 +2,18 @@
 
 from typing import NamedTuple
 
-from verify.checks.proof.algebra import (
+from verify.checks.proof.algebra import Algebra, Undecided, Unsupported
+from verify.checks.proof.binding import fresh, put
+from verify.checks.proof.derivatives import JUMPS, Derivative
+from verify.checks.proof.factoring import factor, multiplied_out, numerator
+from verify.checks.proof.functions import absolute, pi
+from verify.checks.proof.polynomials import (
     HALF,
     ONE,
     ZERO,
-    Algebra,
     Atom,
     Monomial,
     Poly,
-    Undecided,
-    Unsupported,
     collected,
     nested,
     number,
@@ -20,10 +22,6 @@ from verify.checks.proof.algebra import (
     single,
     total,
 )
-from verify.checks.proof.binding import fresh, put
-from verify.checks.proof.derivatives import JUMPS, Derivative
-from verify.checks.proof.factoring import factor, multiplied_out, numerator
-from verify.checks.proof.functions import absolute, pi
 from verify.checks.proof.powers import exp, log, power, quotient
 from verify.checks.proof.signs import NEGATIVE, NIL, POSITIVE, infinity, infinity_sign, sign
 
@@ -93,7 +91,7 @@ def _at_infinity(a: Algebra, body: Poly, variable: Atom) -> Poly:
     size, rate = _growth(a, body, variable)
     if not rate or _direction(a, rate, variable) < 0:
         return ZERO if rate else size
-    return infinity(a) * _strict_sign(a, size)  # type: ignore[no-any-return]
+    return infinity(a) * _strict_sign(a, size)
 
 
 def _strict_sign(a: Algebra, value: Poly) -> int:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from verify.checks.proof.algebra import ONE, UNITY, Algebra, Atom, Poly, partition, remembered, total
+from verify.checks.proof.algebra import Algebra, remembered
 from verify.checks.proof.binding import Substitution, Variables, closed, opened, put, renamed
 from verify.checks.proof.factoring import Product, cancel, factor, multiplied_out
 from verify.checks.proof.functions import in_order, is_zero
+from verify.checks.proof.polynomials import ONE, UNITY, Atom, Poly, partition, total
 from verify.checks.proof.powers import product_power, quotient, symbolic_power
 from verify.checks.proof.sums import product
 

@@ -7,27 +7,24 @@ from fractions import Fraction
 
 from sympy.ntheory import factorint
 
-from verify.checks.proof.algebra import (
+from verify.checks.proof.algebra import Algebra, Undecided, Unsupported, remembered
+from verify.checks.proof.factoring import Product, cancel, factor
+from verify.checks.proof.polynomials import (
     ONE,
     UNITY,
     ZERO,
-    Algebra,
     Atom,
     Coefficient,
     Exponent,
     Monomial,
     Poly,
-    Undecided,
-    Unsupported,
     exponent_of,
     number,
     raised,
-    remembered,
     single,
     times,
     total,
 )
-from verify.checks.proof.factoring import Product, cancel, factor
 from verify.checks.proof.signs import NEGATIVE, POSITIVE, atom_sign, is_positive, is_whole
 
 _LARGEST_FACTORED = 10**12

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from verify.checks.proof.algebra import Algebra, Poly, Undecided, collected, single
+from verify.checks.proof.algebra import Algebra, Undecided
 from verify.checks.proof.binding import Variables
 from verify.checks.proof.equations import Rewrite, oriented
 from verify.checks.proof.factoring import factor, numerator
+from verify.checks.proof.polynomials import Poly, collected, single
 from verify.checks.proof.powers import log
 from verify.checks.proof.reading.binders import extended
 from verify.checks.proof.reading.scope import Scope

@@ -6,9 +6,10 @@ A range is taken not to run backwards by more than one step, as its author meant
 from collections.abc import Callable
 from typing import NamedTuple
 
-from verify.checks.proof.algebra import ONE, ZERO, Algebra, Atom, Poly, nested, number, poly_of, total
+from verify.checks.proof.algebra import Algebra
 from verify.checks.proof.binding import Variables, domain_of, everywhere, fresh, mapped, opened, put
 from verify.checks.proof.functions import in_order
+from verify.checks.proof.polynomials import ONE, ZERO, Atom, Poly, nested, number, poly_of, total
 from verify.checks.proof.powers import power
 from verify.checks.proof.signs import is_infinite
 from verify.checks.proof.sums import listed

@@ -5,11 +5,12 @@ from contextlib import suppress
 from functools import partial
 
 from verify.checks.proof import ranges
-from verify.checks.proof.algebra import Algebra, Poly, Undecided, nested, raised, single
+from verify.checks.proof.algebra import Algebra, Undecided
 from verify.checks.proof.binding import everywhere
 from verify.checks.proof.equations import Rewrite, rewritten
 from verify.checks.proof.factoring import common_factor, numerator
 from verify.checks.proof.identities import merge_exponents, merge_fractions, split_cases
+from verify.checks.proof.polynomials import Poly, nested, raised, single
 
 _ROUNDS = 3
 _RANGE_PLANS: tuple[tuple[ranges.Cut, ...], ...] = (

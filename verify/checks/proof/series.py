@@ -3,9 +3,10 @@
 from fractions import Fraction
 from math import comb, perm
 
-from verify.checks.proof.algebra import ONE, ZERO, Algebra, Atom, Monomial, Poly, collected, nested, number, total
+from verify.checks.proof.algebra import Algebra
 from verify.checks.proof.factoring import cancel
 from verify.checks.proof.functions import factorial
+from verify.checks.proof.polynomials import ONE, Atom, Monomial, Poly, collected, nested, number, total
 from verify.checks.proof.powers import exp, general_power, power, quotient
 from verify.checks.proof.signs import NIL, infinity_sign, is_infinite, is_positive, is_whole, sign
 
@@ -39,7 +40,7 @@ def series(a: Algebra, variable: Atom, monomial: Monomial) -> Poly | None:
     is_discrete = any(is_whole(a, atom.poly) for atom in nested(ratio))
     if is_discrete and sign(a, ONE - ratio) & NIL:
         return None
-    return _tail(a, degree, ratio, lower) - _tail(a, degree, ratio, upper + ONE)  # type: ignore[no-any-return]
+    return _tail(a, degree, ratio, lower) - _tail(a, degree, ratio, upper + ONE)
 
 
 def _ratio(a: Algebra, variable: Atom, atom: Atom) -> Poly | None:
@@ -82,7 +83,7 @@ def _over_factorials(a: Algebra, variable: Atom, degree: int, ratio: Poly, facto
     else:
         return None
     whole = total(a.mul(number(_stirling(degree, j)), a.expanded(ratio, j), m) for j, m in enumerate(moments))
-    return whole - (first if lower and not degree else ZERO)  # type: ignore[no-any-return]
+    return whole - first if lower and not degree else whole
 
 
 def _stirling(size: int, blocks: int) -> Fraction:

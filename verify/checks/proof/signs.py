@@ -1,23 +1,12 @@
 """Which signs a value can take, and whether it is an integer."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from flint import arb, ctx
-
-from verify.checks.proof.algebra import (
-    ONE,
-    ZERO,
-    Algebra,
-    Atom,
-    Coefficient,
-    Monomial,
-    Poly,
-    collected,
-    remembered,
-    total,
-)
+from verify.checks.proof.algebra import Algebra, remembered
+from verify.checks.proof.enclosures import certain_sign
 from verify.checks.proof.factoring import Product, factor
+from verify.checks.proof.polynomials import ONE, ZERO, Atom, Coefficient, Monomial, Poly, collected, total
 from verify.meaning.setting import Trait
 
 NEGATIVE, NIL, POSITIVE = 1, 2, 4
@@ -98,7 +87,11 @@ def _evident_sign(a: Algebra, atom: Atom) -> int:
         case "symbol" | "variable":
             return _leaf_sign(a, atom)
         case "bracket":
-            return _bounded_sign(a, inner, _MOST_BOUNDS) if inner.free else _numeric_sign(inner)
+            return (
+                _bounded_sign(a, inner, _MOST_BOUNDS)
+                if inner.free
+                else {1: POSITIVE, -1: NEGATIVE, 0: ANY}[certain_sign(inner)]
+            )
         case "abs":
             return sign(a, inner) & NIL | POSITIVE
         case "log":
@@ -116,33 +109,6 @@ def _evident_sign(a: Algebra, atom: Atom) -> int:
             is_definite = entry and entry.kind == "symbol" and a.has(entry.name, Trait.DEFINITE) and entry.symmetric
             return POSITIVE if is_definite else ANY
     return ANY
-
-
-def _numeric_sign(poly: Poly) -> int:
-    with ctx.workprec(128):
-        ball = _enclosure(poly)
-        return POSITIVE if ball > 0 else NEGATIVE if ball < 0 else ANY
-
-
-def _enclosure(poly: Poly) -> arb:
-    """A ball that holds the value of a constant. It is NaN, which has no sign, for one that we cannot evaluate."""
-    result = arb(0)
-    for monomial, coefficient in poly.items():
-        term = arb(int(coefficient.numerator)) / int(coefficient.denominator)
-        for atom, exponent in monomial:
-            ball = _ENCLOSURES[atom.kind](atom) if atom.kind in _ENCLOSURES else arb.nan()
-            term *= ball ** (arb(exponent.numerator) / exponent.denominator)
-        result += term
-    return result
-
-
-_ENCLOSURES: dict[str, Callable[[Atom], arb]] = {
-    "prime": lambda atom: arb(atom.name),
-    "pi": lambda atom: arb.pi(),
-    "bracket": lambda atom: _enclosure(atom.args[0]),
-    "exp": lambda atom: _enclosure(atom.args[0]).exp(),
-    "log": lambda atom: abs(_enclosure(atom.args[0])).log(),
-}
 
 
 def _accumulated(signs: int) -> int:

@@ -4,26 +4,13 @@ A `sum` atom is one monomial, summed over variables that its factors link togeth
 linearity. Matrix products are sums too, so one normal form serves indices and matrices.
 """
 
-from verify.checks.proof.algebra import (
-    ONE,
-    ZERO,
-    Algebra,
-    Atom,
-    Monomial,
-    Poly,
-    Unsupported,
-    collected,
-    number,
-    partition,
-    remembered,
-    single,
-    total,
-)
+from verify.checks.proof.algebra import Algebra, Unsupported, remembered
 from verify.checks.proof.binding import Substitution, Variables, closed, flattened, fresh, is_within, put
 from verify.checks.proof.densities import marginal
 from verify.checks.proof.factoring import Product, cancel, factor
 from verify.checks.proof.integrals import integral
 from verify.checks.proof.labelling import ordered
+from verify.checks.proof.polynomials import ONE, ZERO, Atom, Monomial, Poly, collected, number, partition, single, total
 from verify.checks.proof.powers import exp, general_power, inside, log, power, symbolic_power
 from verify.checks.proof.series import series
 from verify.checks.proof.signs import NEGATIVE, POSITIVE, atom_sign, infinity, is_infinite, is_whole

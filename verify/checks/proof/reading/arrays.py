@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from verify.checks.proof.algebra import ONE, ZERO, Poly, Undecided, Unsupported, total
+from verify.checks.proof.algebra import Undecided, Unsupported
 from verify.checks.proof.binding import is_within
 from verify.checks.proof.factoring import factor
 from verify.checks.proof.functions import absolute, is_zero
 from verify.checks.proof.matrices import array, determinant, inverse, minor
+from verify.checks.proof.polynomials import ONE, ZERO, Poly, total
 from verify.checks.proof.powers import general_power, power, quotient
 from verify.checks.proof.reading.scalars import bounded, scalar_power
 from verify.checks.proof.reading.scope import At, Rule, Scope, placed
@@ -84,7 +85,8 @@ def _inverse(scope: Scope, matrix: Term, row: Poly, column: Poly) -> Poly:
 
     def cofactor(i: int, j: int) -> Poly:
         rows, columns = indices[:j] + indices[j + 1 :], indices[:i] + indices[i + 1 :]
-        return minor(a, lambda *at: scope.value(matrix, at), rows, columns) * (-1) ** (i + j)  # type: ignore[no-any-return]
+        value = minor(a, lambda *at: scope.value(matrix, at), rows, columns)
+        return -value if (i + j) % 2 else value
 
     weights = {
         (i, j): a.mul(is_zero(a, row - r), is_zero(a, column - c))

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from verify.checks.proof.algebra import Poly, Undecided, Unsupported, total
+from verify.checks.proof.algebra import Undecided, Unsupported
 from verify.checks.proof.binding import Substitution
 from verify.checks.proof.derivatives import Derivative
 from verify.checks.proof.functions import call, symbol
 from verify.checks.proof.limits import limit
 from verify.checks.proof.matrices import array
+from verify.checks.proof.polynomials import Poly, total
 from verify.checks.proof.reading.scalars import bounded, in_factors
 from verify.checks.proof.reading.scope import At, Rule, Scope, placed
 from verify.checks.proof.signs import infinity, is_infinite, is_whole

@@ -2,21 +2,10 @@
 
 from fractions import Fraction
 
-from verify.checks.proof.algebra import (
-    LARGEST_BITS,
-    ONE,
-    UNITY,
-    ZERO,
-    Exhausted,
-    Poly,
-    Undecided,
-    Unsupported,
-    bits,
-    number,
-    total,
-)
+from verify.checks.proof.algebra import LARGEST_BITS, Exhausted, Undecided, Unsupported
 from verify.checks.proof.factoring import Product, factor
 from verify.checks.proof.functions import FUNCTIONS, exceeds_zero, is_zero, pi, symbol
+from verify.checks.proof.polynomials import ONE, UNITY, ZERO, Poly, bits, number, total
 from verify.checks.proof.powers import exp, log_product, magnitude, product_of, product_power, symbolic_power
 from verify.checks.proof.reading.scope import At, Rule, Scope, own_indices
 from verify.checks.proof.signs import NONZERO, assume, is_whole
@@ -148,7 +137,7 @@ def _cases(scope: Scope, term: Term, at: At) -> Poly:
         return result
     is_complete = len(term.args) % 2
     last = branch.value(term.args[-1], at) if is_complete else a.atom("undefined", term, at, hidden=term.free).poly
-    return result + a.mul(remaining, last)  # type: ignore[no-any-return]
+    return result + a.mul(remaining, last)
 
 
 RULES: dict[str, Rule] = {

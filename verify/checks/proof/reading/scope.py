@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from itertools import product as combinations
 
-from verify.checks.proof.algebra import ONE, ZERO, Algebra, Atom, Exhausted, Free, Poly, Undecided, Unsupported, total
+from verify.checks.proof.algebra import Algebra, Exhausted, Undecided, Unsupported
 from verify.checks.proof.binding import Variables, fresh
 from verify.checks.proof.factoring import Product
+from verify.checks.proof.polynomials import ONE, ZERO, Atom, Free, Poly, total
 from verify.checks.proof.signs import NEGATIVE, POSITIVE, assume, term_sign
 from verify.checks.proof.sums import listed, summation
 from verify.terms import Term, bounds
@@ -94,7 +95,7 @@ class Scope:
 
     def length(self, size: str) -> Poly:
         lower, upper = self.ends(size)
-        return upper - lower + ONE  # type: ignore[no-any-return]
+        return upper - lower + ONE
 
     def short(self, size: str) -> list[Poly] | None:
         """The indices along a side, if it is short enough to write out."""

@@ -1,10 +1,11 @@
 """Unknown functions, expectations and densities."""
 
-from verify.checks.proof.algebra import Atom, Poly, Undecided, Unsupported
+from verify.checks.proof.algebra import Undecided, Unsupported
 from verify.checks.proof.densities import joint
 from verify.checks.proof.expectations import Measure, expect
 from verify.checks.proof.factoring import cancel, factor
 from verify.checks.proof.functions import call
+from verify.checks.proof.polynomials import Atom, Poly
 from verify.checks.proof.powers import quotient
 from verify.checks.proof.reading.arrays import whole
 from verify.checks.proof.reading.binders import extended

@@ -1,0 +1,202 @@
+"""Sparse polynomials over atoms, and the state of one proof.
+
+A value is a polynomial with rational coefficients in atoms: symbols, and whatever else has no polynomial form, such as
+log x or an indexed sum. Exponents are rational, so 1/x, √x and exp(-x/2) are monomials. SymPy does the arithmetic.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from sympy.polys.domains import QQ
+from sympy.polys.rings import PolyElement, PolyRing
+
+Exponent = int | Fraction
+Monomial = tuple[tuple["Atom", Exponent], ...]
+Coefficient = Any
+"""An element of SymPy's QQ."""
+Free = frozenset["str | Atom"]
+
+
+class Atom(int):
+    """One generator of the ring. It is its own serial number, which orders and hashes it the same way on every run."""
+
+    kind: str
+    name: Any
+    args: tuple[Poly, ...]
+    bound: tuple[Atom, ...]
+    """The variables that it binds in its only argument."""
+    make: Callable[..., Poly]
+    """Normalises it anew: make(algebra, *args), or make(algebra, bound, body)."""
+    free: Free
+    """The names of the symbols, and the unbound variables, that it depends on."""
+    height: int
+    """How deeply binders nest in it."""
+    poly: Poly
+    hidden: Free = frozenset()
+    """Symbols that it may depend on other than through its arguments."""
+    period: int = 0
+    """If not 0, the atom to this power is `folded`."""
+    folded: Poly
+    symmetric = False
+    """Whether its last two arguments commute."""
+
+    def __repr__(self) -> str:
+        head = str(self.name) if self.kind == "symbol" else f"{self.kind}{self.name or ''}"
+        return head + (f"{list(self.args)}" if self.args and self.kind != "variable" else "")
+
+
+class Poly(PolyElement):  # type: ignore[misc]
+    """Never changed once built."""
+
+    _free: Free | None = None
+    _key: int | None = None
+    __eq__ = dict.__eq__
+    __ne__ = dict.__ne__
+
+    if TYPE_CHECKING:
+
+        def __add__(self, other: Poly) -> Poly: ...
+        def __sub__(self, other: Poly) -> Poly: ...
+        def __mul__(self, other: Poly | Coefficient) -> Poly: ...
+        def __neg__(self) -> Poly: ...
+
+    def __hash__(self) -> int:
+        if self._key is None:
+            self._key = hash(frozenset(self)) + (int(self[()].numerator) if () in self else 0)
+        return self._key
+
+    def __repr__(self) -> str:
+        terms = [" ".join([str(c), *(f"{x!r}^{e}".removesuffix("^1") for x, e in m)]) for m, c in self.items()]
+        return " + ".join(term.removeprefix("1 ") for term in terms) or "0"
+
+    __str__ = __repr__
+
+    @property
+    def free(self) -> Free:
+        if self._free is None:
+            self._free = frozenset().union(*[atom.free for monomial in self for atom, _ in monomial])
+        return self._free
+
+    @property
+    def atoms(self) -> list[Atom]:
+        return sorted({atom for monomial in self for atom, _ in monomial})
+
+    @property
+    def rational(self) -> Fraction | None:
+        if len(self) == 1 and () in self:
+            return fraction(self[()])
+        return None if self else Fraction(0)
+
+    @property
+    def lone(self) -> Atom | None:
+        """The atom, if that is all there is."""
+        if len(self) == 1:
+            ((monomial, coefficient),) = self.items()
+            if len(monomial) == 1 and monomial[0][1] == 1 and coefficient == 1:
+                return monomial[0][0]  # type: ignore[no-any-return]
+        return None
+
+
+def times(left: Monomial, right: Monomial) -> Monomial:
+    if not (left and right):
+        return left or right
+    exponents = dict(left)
+    for atom, exponent in right:
+        if atom not in exponents:
+            exponents[atom] = exponent
+        elif total := exponents[atom] + exponent:
+            exponents[atom] = total
+        else:
+            del exponents[atom]
+    return tuple(sorted(exponents.items()))
+
+
+def raised(monomial: Monomial, exponent: Exponent) -> Monomial:
+    return tuple((atom, own * exponent) for atom, own in monomial) if exponent else ()
+
+
+def partition(monomial: Monomial, test: Callable[[Atom], object]) -> tuple[Monomial, Monomial]:
+    """The factors that pass the test, and the others."""
+    passed: list[tuple[Atom, Exponent]] = []
+    failed: list[tuple[Atom, Exponent]] = []
+    for factor in monomial:
+        (passed if test(factor[0]) else failed).append(factor)
+    return tuple(passed), tuple(failed)
+
+
+def free_in(monomial: Monomial) -> Free:
+    return frozenset().union(*[atom.free for atom, _ in monomial])
+
+
+class _OpenRing(PolyRing):  # type: ignore[misc]
+    """SymPy's sparse ring, with monomials that list their own generators, since atoms appear as a proof goes on."""
+
+    def __init__(self, *_: object) -> None:
+        self.dtype = lambda terms: Poly(self, terms)
+        self.monomial_mul = times
+        self.zero_monom = ()
+
+    def is_element(self, element: object) -> bool:
+        return isinstance(element, Poly)
+
+
+_RING = _OpenRing("t", QQ)
+UNITY: Coefficient = QQ.one
+
+
+def poly_of(terms: dict[Monomial, Coefficient]) -> Poly:
+    return Poly(_RING, terms)
+
+
+def single(monomial: Monomial, coefficient: Coefficient = UNITY) -> Poly:
+    return Poly(_RING, {monomial: coefficient} if coefficient else {})
+
+
+def number(value: Exponent) -> Poly:
+    return single((), QQ(value.numerator, value.denominator))
+
+
+def fraction(coefficient: Coefficient) -> Fraction:
+    return Fraction(int(coefficient.numerator), int(coefficient.denominator))
+
+
+def exponent_of(coefficient: Coefficient) -> Exponent:
+    return int(coefficient.numerator) if coefficient.denominator == 1 else fraction(coefficient)
+
+
+def bits(coefficient: Coefficient) -> int:
+    return int(coefficient.numerator.bit_length() + coefficient.denominator.bit_length())
+
+
+ZERO, ONE, HALF = number(0), number(1), number(Fraction(1, 2))
+
+
+def total(polys: Iterable[Poly]) -> Poly:
+    result = ZERO
+    for poly in polys:
+        result = result + poly if result else poly
+    return result
+
+
+def collected(poly: Poly, test: Callable[[Atom], object]) -> dict[Monomial, Poly]:
+    """The polynomial in the atoms that pass the test, with coefficients in the others."""
+    groups: dict[Monomial, dict[Monomial, Coefficient]] = {}
+    for monomial, coefficient in poly.items():
+        passed, failed = partition(monomial, test)
+        groups.setdefault(passed, {})[failed] = coefficient
+    return {monomial: poly_of(terms) for monomial, terms in groups.items()}
+
+
+def nested(poly: Poly, enters: Callable[[Atom], object] = lambda _: True) -> Iterator[Atom]:
+    """Each atom once, with those in its arguments."""
+    stack = poly.atoms
+    seen = set(stack)
+    while stack:
+        yield (atom := stack.pop())
+        if atom.args and enters(atom):
+            found = sorted({inner for arg in atom.args for monomial in arg for inner, _ in monomial} - seen)
+            seen.update(found)
+            stack += found
