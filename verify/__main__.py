@@ -5,17 +5,14 @@ import io
 import os
 import sys
 
+from verify.auditing.tuning import run_tuned
+
 
 def main() -> None:
-    # Importing SymPy makes some 300,000 lasting objects; at the default threshold they are scanned again and again.
-    gc.set_threshold(500_000)
-    # CPython maps and unmaps a 16 KB block of frames whenever a call crosses its edge, which nested imports and tree
-    # walks do thousands of times. One oversized frame makes it take a single block with a megabyte to spare.
-    _run.__code__ = _run.__code__.replace(co_stacksize=2**17)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        _run(sys.argv[1:])
+        run_tuned(_run)
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:  # As in `verify audit . | head`. A normal exit would flush, and fail again.
@@ -24,7 +21,8 @@ def main() -> None:
         gc.freeze()  # Spares the interpreter a last full collection.
 
 
-def _run(arguments: list[str]) -> None:
+def _run() -> None:
+    arguments = sys.argv[1:]
     if arguments[:1] == ["audit"]:
         from verify.cli import audit
 

@@ -12,8 +12,11 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from multiprocessing.connection import Connection, wait
 from typing import Generic, TypeVar
+
+from verify.auditing.tuning import run_tuned
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -62,7 +65,8 @@ class _Worker(Generic[Task, Result]):
         context = multiprocessing.get_context("fork") if sys.platform == "linux" else multiprocessing.get_context()
         self.timeout = timeout
         self.pipe, far_end = context.Pipe()
-        self.process = context.Process(target=_serve, args=(function, far_end, self.pipe, timeout), daemon=True)
+        serve = partial(_serve, function, far_end, self.pipe, timeout)
+        self.process = context.Process(target=run_tuned, args=(serve,), daemon=True)
         self.process.start()
         far_end.close()
 
