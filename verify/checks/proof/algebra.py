@@ -49,12 +49,16 @@ class Algebra:
         self.steps = STEPS
         self.signs: dict[Atom, int] = {}
         """What the conventions and the stated inequalities tell."""
+        self.positives: dict[Atom, tuple[int, list[Atom]]] = {}
+        """For an atom of unknown sign: a sign and other atoms, whose product with it is positive."""
         self.limits: dict[Atom, tuple[Poly, Poly]] = {}
         """The first and last value of free indices."""
         self.spans: dict[str, tuple[Poly, Poly]] = {}
         """The same for the last index of a symbol whose entries have a known sum."""
         self.arrays: dict[str, tuple[int, list[tuple[Poly, Poly]]]] = {}
         """For a symbol with a shape: how many indices it has of its own, and the range of each further one."""
+        self.fixed: set[str] = set()
+        """The random variables that occur only with a value, as in p(X = x)."""
         self.moment: Callable[..., Poly | None] = lambda *_: None
         """The stated mean of one random atom, or covariance of two."""
         self.memory: dict[Hashable, Any] = {}
@@ -62,6 +66,11 @@ class Algebra:
 
     def has(self, name: str, *traits: Trait) -> bool:
         return name in self.traits and not self.traits[name].isdisjoint(traits)
+
+    def variable_of(self, name: str) -> str:
+        """The random variable that a symbol is a value of: p(x) is p(X = x) where both forms occur."""
+        name = name.rstrip("~")
+        return name.upper() if name.upper() in self.fixed else name
 
     def spend(self, steps: int) -> None:
         self.steps -= steps

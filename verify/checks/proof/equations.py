@@ -3,23 +3,19 @@
 A rule replaces the heaviest term of its equation wherever that term occurs, also as a part of a larger sum.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
 from itertools import product as combinations
 from typing import NamedTuple
 
 from verify.checks.proof.algebra import Algebra, Undecided, remembered
-from verify.checks.proof.binding import Substitution, Variables, flattened, fresh, is_within, mapped
+from verify.checks.proof.binding import Substitution, Variables, flattened, is_within, mapped
 from verify.checks.proof.factoring import numerator
-from verify.checks.proof.functions import is_zero, symbol
-from verify.checks.proof.matrices import entry, inverse
+from verify.checks.proof.laws import has_laws, laws_of
 from verify.checks.proof.polynomials import (
-    ONE,
-    ZERO,
     Atom,
     Exponent,
-    Free,
     Monomial,
     Poly,
     free_in,
@@ -36,8 +32,8 @@ from verify.checks.proof.sums import summation
 from verify.meaning.setting import Trait
 
 Match = dict[Atom, Poly]
-Entries = Callable[[Poly, Poly], Poly]
 _MOST_REWRITES = 8
+_INDEXED = ("symbol", "inverse", "matrix power", "call")
 
 
 class Rewrite(NamedTuple):
@@ -116,61 +112,7 @@ def _is_fixed(*atoms: Atom) -> bool:
 
 @remembered
 def _implied(a: Algebra, atom: Atom) -> list[Rewrite]:
-    """The rules that come with an inverse, or with an entry of a symbol that has a trait."""
-    equations: list[tuple[Poly, Variables]] = []
-    if atom.kind == "inverse":
-        matrix = atom.args[0]
-        equations = _inverse_pair(
-            a,
-            matrix.atoms[0].bound[0].args,
-            matrix.free,
-            lambda i, j: entry(a, matrix.atoms[0], i, j),
-            lambda i, j: inverse(a, matrix, i, j),
-        )
-    elif a.has(atom.name, Trait.ORTHONORMAL) and atom.name in a.arrays:
-        equations = _orthonormal(a, atom)
-    elif atom.args and (ends := a.spans.get(atom.name) or (atom.name in a.arrays and a.arrays[atom.name][1][-1])):
-        k = fresh(a, "index", ends, atom.free)
-        whole = summation(a, (k,), symbol(a, atom.name, *atom.args[:-1], k.poly))
-        equations = [(whole - (ONE if a.has(atom.name, Trait.SIMPLEX) else ZERO), ())]
-    return [rule for zero, parameters in equations for rule in islice(_by_weight(a, zero, parameters), 1)]
-
-
-def _orthonormal(a: Algebra, atom: Atom) -> list[tuple[Poly, Variables]]:
-    own, sides = a.arrays[atom.name]
-    if len(atom.args) != own + len(sides):
-        return []
-
-    def at(*indices: Poly) -> Poly:
-        return symbol(a, atom.name, *atom.args[:own], *indices)
-
-    if len(sides) == 1:
-        k = fresh(a, "index", sides[0], atom.free)
-        return [(summation(a, (k,), a.mul(at(k.poly), at(k.poly))) - ONE, ())]
-    if sides[0] == sides[1]:
-        return _inverse_pair(a, sides[0], atom.free, at, lambda i, j: at(j, i))
-    return [_left_inverse(a, sides[1], sides[0], atom.free, lambda i, j: at(j, i), at)]
-
-
-def _inverse_pair(
-    a: Algebra, ends: tuple[Poly, ...], taken: Free, one: Entries, other: Entries
-) -> list[tuple[Poly, Variables]]:
-    return [_left_inverse(a, ends, ends, taken, *pair) for pair in ((one, other), (other, one))]
-
-
-def _left_inverse(
-    a: Algebra, outer: tuple[Poly, ...], inner: tuple[Poly, ...], taken: Free, left: Entries, right: Entries
-) -> tuple[Poly, Variables]:
-    i = fresh(a, "index", outer, taken)
-    j = fresh(a, "index", outer, taken | {i})
-    k = fresh(a, "index", inner, taken | {i, j})
-    product = summation(a, (k,), a.mul(left(i.poly, k.poly), right(k.poly, j.poly)))
-    return product - is_zero(a, i.poly - j.poly), (i, j)
-
-
-def _implies_rules(a: Algebra, atom: Atom) -> bool:
-    has_trait = atom.kind == "symbol" and a.has(atom.name, Trait.ORTHONORMAL, Trait.SIMPLEX, Trait.CENTRED)
-    return has_trait or atom.kind == "inverse"
+    return [rule for parameters, zero in laws_of(a, atom) for rule in islice(_by_weight(a, zero, parameters), 1)]
 
 
 def rewritten(rules: Sequence[Rewrite], a: Algebra, poly: Poly) -> Poly:
@@ -192,14 +134,14 @@ def _rewrite(a: Algebra, monomial: Monomial, stated: Sequence[Rewrite]) -> Poly 
     free = free_in(monomial)
     rules = [rule for rule in stated if rule.names <= free]
     if not rules and not any(
-        _implies_rules(a, x) for atom, _ in monomial for x in (atom.args[0].atoms if atom.kind == "sum" else [atom])
+        has_laws(a, x) for atom, _ in monomial for x in (atom.args[0].atoms if atom.kind == "sum" else [atom])
     ):
         return None
     variables, body = flattened(a, monomial, ())
     if len(body) != 1:
         return None
     ((factors, scale),) = body.items()
-    rules += [rule for atom, _ in factors if _implies_rules(a, atom) for rule in _implied(a, atom)]
+    rules += [rule for atom, _ in factors if has_laws(a, atom) for rule in _implied(a, atom)]
     for rule in rules:
         for match, rest in _matches(a, rule, rule.pattern, factors, {}):
             if (summed := _summed(a, rule, match, rest, variables)) is not None:
@@ -244,9 +186,7 @@ def _matches(
 def _unified(a: Algebra, rule: Rewrite, wanted: Atom, atom: Atom, match: Match) -> Iterator[Match]:
     holes = [v for v in (*rule.bound, *rule.parameters) if v in wanted.free]
     unknown = [v for v in holes if v not in match]
-    indices = [
-        arg for arg in atom.args if atom.kind in ("symbol", "inverse", "call") and not (arg.lone and arg.lone.bound)
-    ]
+    indices = [arg for arg in atom.args if atom.kind in _INDEXED and not (arg.lone and arg.lone.bound)]
     if not all(any(arg.lone is v for arg in wanted.args) for v in unknown):
         leaves = [x for x in nested(atom.poly) if x.kind == "symbol"]
         indices += [index for leaf in leaves for index in leaf.args if index.free <= atom.free]

@@ -17,7 +17,7 @@ _LONGEST_SHIFT = 200
 
 def symbol(a: Algebra, name: str, *indices: Poly) -> Poly:
     own, sides = a.arrays.get(name, (0, []))
-    is_entry = len(sides) == 2 and len(indices) == own + 2 and sides[0] == sides[1]
+    is_entry = len(sides) == 2 and len(indices) == own + 2
     symmetric = is_entry and a.has(name, Trait.SYMMETRIC, Trait.DEFINITE, Trait.DIAGONAL)
     if symmetric:
         *first, row, column = indices
@@ -136,6 +136,9 @@ def _rotation(a: Algebra, angle: Poly) -> tuple[Poly, Poly]:
         term, turns = single(monomial), fraction(coefficient)
         if term == pi(a) and (2 * turns).denominator == 1:
             c, s, repeats = ZERO, ONE, int(2 * turns) % 4
+        elif (slope := term.lone) and slope.kind == "arctan" and abs(turns) == 1:
+            c = power(a, ONE + a.expanded(slope.args[0], 2), Fraction(-1, 2))
+            s, repeats = a.mul(c, slope.args[0], number(turns)), 1
         else:
             repeats = abs(turns.numerator) if abs(turns.numerator) <= 4 else 1
             term = a.mul(term, number(abs(turns) / repeats))

@@ -12,14 +12,15 @@ from verify.checks.proof.functions import symbol
 from verify.checks.proof.inequalities import deep_sign, written_sign
 from verify.checks.proof.polynomials import Atom, Poly, collected, nested
 from verify.checks.proof.powers import quotient
-from verify.checks.proof.premises import SIGNS, assume_inequalities, differences, rule_sets
+from verify.checks.proof.premises import assume_inequalities, differences, rule_sets
 from verify.checks.proof.reading import outer_scope
 from verify.checks.proof.reading.binders import extended
+from verify.checks.proof.reading.blocks import chained
 from verify.checks.proof.reading.scope import Scope
 from verify.checks.proof.search import forms, simplified, vanishes
-from verify.checks.proof.signs import NIL, flipped, is_infinite, is_positive, sum_sign
+from verify.checks.proof.signs import NIL, SIGNS, flipped, is_infinite, is_positive, sum_sign
 from verify.meaning.setting import Setting, Trait
-from verify.terms import Term, node, substitute, sym
+from verify.terms import Term, node, rational, substitute, sym
 
 Test = Callable[[Scope, Sequence[Rewrite]], bool]
 
@@ -59,7 +60,12 @@ def holds(relation: Term, scope: Scope, rules: Sequence[Rewrite]) -> bool:
         return False
     gaps = [gap for _, gap in differences(scope, left, right)]
     if allowed == NIL:
-        return all(vanishes(a, gap, rules) for gap in gaps) or _has_equal_parts(scope, left, right, rules)
+        return (
+            all(vanishes(a, gap, rules) for gap in gaps)
+            or _has_equal_parts(scope, left, right, rules)
+            or _is_inverse(scope, left, right, rules)
+            or _is_inverse(scope, right, left, rules)
+        )
     return any(not signs & ~allowed for signs in _signs(scope, left, right, gaps[0], rules))
 
 
@@ -80,6 +86,14 @@ def _has_equal_parts(scope: Scope, left: Term, right: Term, rules: Sequence[Rewr
     if left.op not in _POINTWISE or not left.args:
         return False
     return all(x == y or _is_equal(scope, x, y, rules) for x, y in zip(left.args, right.args, strict=True))
+
+
+def _is_inverse(scope: Scope, left: Term, right: Term, rules: Sequence[Rewrite]) -> bool:
+    """A⁻¹ = B if A·B = I."""
+    if not (left.op == "pow" and left.shape and right.shape and rational(left.args[1]) == -1):
+        return False
+    product, identity = chained(left.args[0], right), Term("identity", "", (), left.shape)
+    return _is_equal(scope, product, identity, rules)
 
 
 def _is_equal(scope: Scope, left: Term, right: Term, rules: Sequence[Rewrite]) -> bool:

@@ -6,7 +6,7 @@ from verify.checks.proof.algebra import Algebra, Undecided
 from verify.checks.proof.binding import Substitution, domain_of, fresh, mapped, opened, put, renamed
 from verify.checks.proof.expectations import is_random
 from verify.checks.proof.factoring import cancel
-from verify.checks.proof.functions import is_zero, signum
+from verify.checks.proof.functions import absolute, is_zero, signum
 from verify.checks.proof.polynomials import (
     ONE,
     ZERO,
@@ -20,6 +20,7 @@ from verify.checks.proof.polynomials import (
     times,
     total,
 )
+from verify.checks.proof.powers import inside, quotient
 from verify.checks.proof.sums import root, summation
 from verify.meaning.setting import Trait
 
@@ -72,12 +73,22 @@ def merge_exponents(a: Algebra, poly: Poly) -> Poly:
 
 
 def open_bars(a: Algebra, poly: Poly) -> Poly:
-    """|x| is x times its sign."""
+    """|x| is x times its sign, which may be that of other factors, or else depend on the case."""
     bars = {atom for monomial in poly for atom, e in monomial if atom.kind == "abs"}
     bars -= {atom for monomial in poly for atom, e in monomial if e.denominator != 1}
-    if not bars or not any(atom.kind == "step" for atom in poly.atoms):
-        return poly
-    return mapped(a, poly, lambda atom: a.mul(atom.args[0], signum(a, atom.args[0])) if atom in bars else None)
+    has_cases = any(atom.kind == "step" for atom in poly.atoms)
+
+    def image(atom: Atom) -> Poly | None:
+        if atom not in bars:
+            return None
+        inner = atom.folded.atoms[0]
+        if inner in a.positives:
+            side, others = a.positives[inner]
+            signs = [quotient(a, absolute(a, inside(other)), inside(other)) for other in others]
+            return a.mul(atom.args[0], number(side), *signs)
+        return a.mul(atom.args[0], signum(a, atom.args[0])) if has_cases else None
+
+    return mapped(a, poly, image) if bars else poly
 
 
 def split_cases(a: Algebra, poly: Poly) -> Poly:

@@ -3,8 +3,20 @@
 from dataclasses import dataclass
 
 from verify.checks.proof.algebra import Algebra
-from verify.checks.proof.functions import beta, erf, gamma, pi
-from verify.checks.proof.polynomials import HALF, ONE, ZERO, Atom, Monomial, Poly, collected, number, total
+from verify.checks.proof.functions import beta, digamma, erf, gamma, pi
+from verify.checks.proof.polynomials import (
+    HALF,
+    ONE,
+    ZERO,
+    Atom,
+    Monomial,
+    Poly,
+    collected,
+    number,
+    partition,
+    single,
+    total,
+)
 from verify.checks.proof.powers import exp, general_power, log, power, quotient, square_root
 from verify.checks.proof.signs import NIL, infinity_sign, is_infinite, is_positive, sign
 
@@ -25,9 +37,27 @@ class _Integrand:
 
 def integral(a: Algebra, variable: Atom, monomial: Monomial) -> Poly | None:
     """Over the variable's range, of factors that all depend on it."""
+    logs, monomial = partition(monomial, lambda atom: atom.kind == "log")
     f = _integrand(a, variable, monomial)
     if f is None:
         return None
+    return _with_log(a, variable, f, single(logs)) if logs else _without_log(a, variable, f)
+
+
+def _with_log(a: Algebra, variable: Atom, f: _Integrand, factor: Poly) -> Poly | None:
+    """The mean of log x under a gamma or beta law, or of log(1-x) under the latter."""
+    x, ends = variable.poly, variable.args
+    if f.c or not (is_positive(a, f.s + ONE) and (whole := _without_log(a, variable, f))):
+        return None
+    if factor == log(a, x) and not (f.t or ends[0]) and infinity_sign(ends[1]) > 0:
+        return a.mul(whole, digamma(a, f.s + ONE) - log(a, f.b))
+    if factor in (log(a, x), log(a, x - ONE)) and not f.b and ends == (ZERO, ONE):
+        own = f.s if factor == log(a, x) else f.t
+        return a.mul(whole, digamma(a, own + ONE) - digamma(a, f.s + f.t + number(2)))
+    return None
+
+
+def _without_log(a: Algebra, variable: Atom, f: _Integrand) -> Poly | None:
     lower, upper = variable.args
     if f.t:
         is_beta = not (f.b or f.c or lower) and upper == ONE and is_positive(a, f.s + ONE) and is_positive(a, f.t + ONE)

@@ -1,13 +1,14 @@
-"""Inverses and determinants. An `array` atom is the rule that gives each entry from its indices."""
+"""Inverses, powers and determinants. An `array` atom is the rule that gives each entry from its indices."""
 
 from collections.abc import Callable
 
-from verify.checks.proof.algebra import Algebra, remembered
+from verify.checks.proof.algebra import Algebra, Unsupported, remembered
 from verify.checks.proof.binding import Substitution, Variables, closed, opened, put, renamed
 from verify.checks.proof.factoring import Product, cancel, factor, multiplied_out
 from verify.checks.proof.functions import in_order, is_zero
 from verify.checks.proof.polynomials import ONE, UNITY, Atom, Poly, partition, total
-from verify.checks.proof.powers import product_power, quotient, symbolic_power
+from verify.checks.proof.powers import general_power, product_power, quotient, symbolic_power
+from verify.checks.proof.signs import POSITIVE, is_whole, term_sign
 from verify.checks.proof.sums import product
 
 
@@ -46,10 +47,13 @@ def _diagonal(a: Algebra, matrix: Atom) -> tuple[Atom, Poly] | None:
 def _inverted(matrix: Atom) -> Atom | None:
     """The matrix of which this is the inverse or its transpose."""
     inner = matrix.args[0].lone
-    if inner and inner.kind == "inverse" and {index.lone for index in inner.args[1:]} == set(matrix.bound):
-        original = inner.args[0].atoms[0]
-        return original if original.free.isdisjoint(matrix.bound) else None
-    return None
+    return inner.args[0].atoms[0] if inner and inner.kind == "inverse" and _is_plain(matrix, inner) else None
+
+
+def _is_plain(matrix: Atom, inner: Atom) -> bool:
+    """Whether the array's indices are the last two arguments of its entry, and occur nowhere else."""
+    *others, row, column = inner.args
+    return {row.lone, column.lone} == set(matrix.bound) and all(x.free.isdisjoint(matrix.bound) for x in others)
 
 
 def inverse(a: Algebra, matrix: Poly, row: Poly, column: Poly) -> Poly:
@@ -59,12 +63,36 @@ def inverse(a: Algebra, matrix: Poly, row: Poly, column: Poly) -> Poly:
     if diagonal := _diagonal(a, core):
         value = quotient(a, is_zero(a, row - column), put(a, diagonal[1], diagonal[0], row))
     elif original := _inverted(core):
-        is_turned = core.args[0].atoms[0].args[1].lone is not core.bound[0]
-        value = entry(a, original, *((column, row) if is_turned else (row, column)))
+        value = entry(a, original, *_turned(core, row, column))
     else:
         atom = a.atom("inverse", "", (core.poly, row, column), inverse)
         atom.symmetric, value = is_symmetric, atom.poly
     return a.mul(product_power(a, scale, -1), value)
+
+
+def matrix_power(a: Algebra, matrix: Poly, exponent: Poly, row: Poly, column: Poly) -> Poly:
+    """One entry of a whole power of a square array, or of the principal root of a positive definite one."""
+    if exponent.rational in (-1, 0, 1):
+        if exponent == ONE:
+            return entry(a, matrix.atoms[0], row, column)
+        return inverse(a, matrix, row, column) if exponent else is_zero(a, row - column)
+    scale, core, is_transposed, is_symmetric = _standard(a, matrix.atoms[0])
+    if not is_whole(a, exponent) and term_sign(a, *scale) != POSITIVE:
+        raise Unsupported
+    row, column = in_order(row, column) if is_symmetric else (column, row) if is_transposed else (row, column)
+    if diagonal := _diagonal(a, core):
+        value = a.mul(is_zero(a, row - column), general_power(a, put(a, diagonal[1], diagonal[0], row), exponent))
+    elif original := _inverted(core):
+        value = matrix_power(a, original.poly, -exponent, *_turned(core, row, column))
+    else:
+        atom = a.atom("matrix power", "", (core.poly, exponent, row, column), matrix_power)
+        atom.symmetric, value = is_symmetric, atom.poly
+    return a.mul(symbolic_power(a, scale, exponent), value)
+
+
+def _turned(core: Atom, row: Poly, column: Poly) -> tuple[Poly, Poly]:
+    """The indices, exchanged if the array is the transpose of an inverse."""
+    return (row, column) if core.args[0].atoms[0].args[1].lone is core.bound[0] else (column, row)
 
 
 def determinant(a: Algebra, matrix: Poly) -> Poly:
@@ -74,6 +102,8 @@ def determinant(a: Algebra, matrix: Poly) -> Poly:
         value = product(a, diagonal[0], factor(a, diagonal[1]))
     elif original := _inverted(core):
         value = quotient(a, ONE, determinant(a, original.poly))
+    elif (root := core.args[0].lone) and root.kind == "matrix power" and _is_plain(core, root):
+        value = general_power(a, determinant(a, root.args[0]), root.args[1])
     else:
         value = a.atom("det", "", (core.poly,), determinant).poly
     return a.mul(symbolic_power(a, scale, upper - lower + ONE), value)

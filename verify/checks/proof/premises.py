@@ -13,12 +13,8 @@ from verify.checks.proof.powers import log
 from verify.checks.proof.reading.binders import extended
 from verify.checks.proof.reading.scope import Scope
 from verify.checks.proof.search import simplified
-from verify.checks.proof.signs import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, assume
+from verify.checks.proof.signs import SIGNS, assume
 from verify.terms import Term
-
-SIGNS = {"=": NIL, "!=": NONZERO, "<": NEGATIVE, "<=": NONPOSITIVE, ">": POSITIVE, ">=": NONNEGATIVE}
-"""The signs that each relation allows the difference of its sides."""
-
 
 _MOST_ORIENTATIONS = 4
 

@@ -12,7 +12,7 @@ from verify.checks.proof.functions import in_order
 from verify.checks.proof.polynomials import ONE, ZERO, Atom, Poly, nested, number, poly_of, total
 from verify.checks.proof.powers import power
 from verify.checks.proof.signs import is_infinite
-from verify.checks.proof.sums import listed
+from verify.checks.proof.sums import listed, root
 
 _MOST_PEELED = 4
 _MOST_WRITTEN_OUT = 200
@@ -45,8 +45,7 @@ def recut(a: Algebra, poly: Poly, cut: Cut) -> Poly:
             return atom.make(a, done, body) if changed else atom.poly
         variable, domain = variables[0], variables[0].name[1]
         ranges = [ends for kind, ends in domains if kind == domain]
-        is_cut = domain == "index" or (domain == "real" and cut is from_common_start)
-        pieces = cut(variable, body, ranges) if is_cut else None
+        pieces = cut(variable, body, ranges) if domain in _DOMAINS.get(cut, ("index",)) else None
         if pieces is None:
             return rebuilt(atom, variables[1:], (*done, variable), body, changed=changed)
         parts = []
@@ -116,3 +115,25 @@ def written_out(variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | Non
     """List the terms of a long numerical range."""
     indices = listed(variable.args, _MOST_WRITTEN_OUT)
     return None if indices is None else [Piece(index, index) for index in indices]
+
+
+def to_common_end(variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:
+    """Shift a finite range to end with the last of those that end near it."""
+    lower, upper = variable.args
+    gaps = [gap for _, last in ranges if (gap := (last - upper).rational) and gap % 1 == 0 < gap <= _MOST_PEELED]
+    if not gaps or is_infinite(lower):
+        return None
+    shift = number(max(gaps))
+    return [Piece(lower + shift, upper + shift, -shift)]
+
+
+def at_corner(variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:
+    """Split an integral where its integrand changes formula."""
+    corners = [root(atom.args[0], variable) for atom in nested(body) if atom.kind in ("abs", "step", "zero")]
+    fixed = [x for x in corners if x is not None and all(isinstance(name, str) for name in x.free)]
+    corner = next((x for x in fixed if x not in variable.args), None)
+    return None if corner is None else [Piece(variable.args[0], corner), Piece(corner, variable.args[1])]
+
+
+_DOMAINS: dict[Cut, tuple[str, ...]] = {from_common_start: ("index", "real"), at_corner: ("real",)}
+"""The other cuts are for indices alone."""

@@ -18,6 +18,8 @@ _RANGE_PLANS: tuple[tuple[ranges.Cut, ...], ...] = (
     (ranges.by_subscript, ranges.peel),
     (ranges.from_zero, ranges.peel),
     (ranges.peel, ranges.from_zero),
+    (ranges.to_common_end, ranges.peel),
+    (ranges.at_corner, ranges.at_corner, ranges.from_common_start),
 )
 
 

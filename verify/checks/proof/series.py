@@ -8,7 +8,7 @@ from verify.checks.proof.factoring import cancel
 from verify.checks.proof.functions import factorial
 from verify.checks.proof.polynomials import ONE, Atom, Monomial, Poly, collected, nested, number, total
 from verify.checks.proof.powers import exp, general_power, power, quotient
-from verify.checks.proof.signs import NIL, infinity_sign, is_infinite, is_positive, is_whole, sign
+from verify.checks.proof.signs import NIL, infinity_sign, is_infinite, is_nonnegative, is_positive, is_whole, sign
 
 _HIGHEST_DEGREE = 8
 
@@ -76,14 +76,21 @@ def _over_factorials(a: Algebra, variable: Atom, degree: int, ratio: Poly, facto
     if not others and is_infinite(upper):
         first = ONE
         moments = [exp(a, ratio)] * (degree + 1)
-    elif others == [upper] and is_whole(a, upper) and ratio != -ONE:
-        first = power(a, factorial(a, upper), -1)
-        rests = [upper - number(j) for j in range(degree + 1)]
+    elif len(others) == 1 and _is_complete(a, variable, size := others[0]) and ratio != -ONE:
+        first = power(a, factorial(a, size), -1)
+        rests = [size - number(j) for j in range(degree + 1)]
         moments = [quotient(a, general_power(a, ONE + ratio, rest), factorial(a, rest)) for rest in rests]
     else:
         return None
     whole = total(a.mul(number(_stirling(degree, j)), a.expanded(ratio, j), m) for j, m in enumerate(moments))
     return whole - first if lower and not degree else whole
+
+
+def _is_complete(a: Algebra, variable: Atom, size: Poly) -> bool:
+    """Whether the range reaches the last binomial coefficient of this size. Those past it are zero."""
+    upper = variable.args[1]
+    is_count = variable not in size.free and is_whole(a, size) and (size == upper or is_nonnegative(a, size))
+    return is_count and (is_infinite(upper) or is_nonnegative(a, upper - size))
 
 
 def _stirling(size: int, blocks: int) -> Fraction:

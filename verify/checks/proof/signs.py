@@ -13,6 +13,9 @@ NEGATIVE, NIL, POSITIVE = 1, 2, 4
 """A set of possible signs is a union of these bits."""
 NONNEGATIVE, NONPOSITIVE, NONZERO, ANY = NIL | POSITIVE, NIL | NEGATIVE, NEGATIVE | POSITIVE, 7
 
+SIGNS = {"=": NIL, "!=": NONZERO, "<": NEGATIVE, "<=": NONPOSITIVE, ">": POSITIVE, ">=": NONNEGATIVE}
+"""The signs that each relation allows the difference of its sides."""
+
 _OF_TRAIT = {
     **dict.fromkeys((Trait.POSITIVE, Trait.UNIT, Trait.SIZE, Trait.SIMPLEX), POSITIVE),
     **dict.fromkeys((Trait.NONNEGATIVE, Trait.BINARY, Trait.COUNT), NONNEGATIVE),
@@ -258,6 +261,8 @@ def assume(a: Algebra, product: Product, signs: int) -> None:
             unknown.append((atom, exponent))
     if len(unknown) == 1 and unknown[0][1] % 2 == 1:
         learn(a, unknown[0][0], signs if coefficient > 0 else flipped(signs))
+    elif signs == POSITIVE and (odd := [atom for atom, exponent in unknown if exponent % 2 == 1]):
+        a.positives.setdefault(odd[-1], (1 if coefficient > 0 else -1, odd[:-1]))
 
 
 def learn(a: Algebra, atom: Atom, signs: int) -> None:

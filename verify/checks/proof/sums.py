@@ -71,13 +71,15 @@ def _evaluated(a: Algebra, variable: Atom, monomial: Monomial) -> Poly | None:
 
 
 def _over_whole_range(a: Algebra, variable: Atom, monomial: Monomial) -> Poly | None:
-    """A joint density loses the variable. The range of a bell curve in a free real variable is the real line."""
-    is_bell = any(x.kind == "exp" and (variable, 2) in m for x, _ in monomial for arg in x.args for m in arg)
-    if not (is_bell and variable.name[1].endswith(" real")):
+    """A joint density loses the variable. A formula like a named density is integrated over the support."""
+    supports = {"line": (-infinity(a), infinity(a)), "ray": (ZERO, infinity(a)), "unit": (ZERO, ONE)}
+    ends = supports.get(variable.name[1].rpartition(" ")[2])
+    if not (ends and any(atom.kind == "exp" for atom, _ in monomial)):
         return marginal(a, variable, monomial)
-    line = fresh(a, "real", (-infinity(a), infinity(a)), single(monomial).free)
-    body = put(a, single(monomial), variable, line.poly)
-    return integral(a, line, next(iter(body))) if list(body.values()) == [1] else None
+    point = fresh(a, "real", ends, single(monomial).free)
+    value = summation(a, (point,), put(a, single(monomial), variable, point.poly))
+    is_closed = all(v.args != ends for atom in value.atoms for v in atom.bound)
+    return value if is_closed else None
 
 
 def root(value: Poly, unknown: Atom) -> Poly | None:

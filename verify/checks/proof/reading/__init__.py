@@ -6,7 +6,7 @@ from functools import partial
 from verify.checks.proof.algebra import Algebra, Undecided
 from verify.checks.proof.functions import symbol
 from verify.checks.proof.reading import arrays, binders, scalars, unknowns
-from verify.checks.proof.reading.scope import Scope
+from verify.checks.proof.reading.scope import Scope, distinct
 from verify.meaning.setting import Trait
 from verify.terms import Term
 
@@ -17,7 +17,7 @@ def outer_scope(a: Algebra, terms: Iterable[Term]) -> Scope:
     """The scope in which to read these terms, once the algebra knows their sizes, arrays and free indices."""
     scope = Scope(a, _RULES)
     a.moment = partial(unknowns.stated_moment, scope)
-    parts = _distinct(a, terms)
+    parts = distinct(a, terms)
     for size in {size for part in parts if part.shape for side in part.shape for size in side.split("+")}:
         first, _, last = size.rpartition(":")
         _add_trait(a, last, Trait.COUNT if first else Trait.SIZE)
@@ -26,6 +26,8 @@ def outer_scope(a: Algebra, terms: Iterable[Term]) -> Scope:
     for part in parts:
         if part.op == "sym" and part.shape and part.name not in a.arrays:
             a.arrays[part.name] = len(part.args), [scope.ends(size) for size in part.shape if size != "1"]
+    items = [item for part in parts if part.op == "density" for group in part.args for item in group.args]
+    a.fixed = {item.args[0].name for item in items if item.op == "rel"} - {item.name for item in items}
     for name in sorted({part.name for part in parts if part.op == "sym"}.intersection(a.setting.ranges)):
         try:
             lower, upper = (binders.extended(scope, end) for end in a.setting.ranges[name])
@@ -40,15 +42,3 @@ def outer_scope(a: Algebra, terms: Iterable[Term]) -> Scope:
 
 def _add_trait(a: Algebra, name: str, trait: Trait) -> None:
     a.traits[name] = a.traits.get(name, frozenset()) | {trait}
-
-
-def _distinct(a: Algebra, terms: Iterable[Term]) -> list[Term]:
-    found = list(terms)
-    seen = set(found)
-    for part in found:
-        for arg in part.args:
-            if arg not in seen:
-                seen.add(arg)
-                found.append(arg)
-    a.spend(len(found) // 4)
-    return found

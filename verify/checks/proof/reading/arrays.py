@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 
 from verify.checks.proof.algebra import Undecided, Unsupported
-from verify.checks.proof.binding import is_within
 from verify.checks.proof.factoring import factor
 from verify.checks.proof.functions import absolute, is_zero
-from verify.checks.proof.matrices import array, determinant, inverse, minor
-from verify.checks.proof.polynomials import ONE, ZERO, Poly, total
+from verify.checks.proof.matrices import array, determinant, inverse, matrix_power, minor
+from verify.checks.proof.polynomials import ONE, Poly, total
 from verify.checks.proof.powers import general_power, power, quotient
+from verify.checks.proof.reading.blocks import block_determinant, block_entry, block_inverse, has_pivot, inverted
 from verify.checks.proof.reading.scalars import bounded, scalar_power
 from verify.checks.proof.reading.scope import At, Rule, Scope, placed
 from verify.checks.proof.signs import NONNEGATIVE, assume
 from verify.checks.proof.sums import summation
-from verify.terms import INFINITY, Shape, Term, num, rational
+from verify.terms import INFINITY, Shape, Term, rational
 
 _HIGHEST_POWER = 6
 
@@ -59,17 +59,16 @@ def _chain(scope: Scope, arrays: Sequence[Term], row: Poly, column: Poly) -> Pol
 def _power(scope: Scope, term: Term, at: At) -> Poly:
     if term.shape is None:
         return scalar_power(scope, term)
-    base, exponent = term.args[0], scope.value(term.args[1]).rational
+    base, value = term.args[0], scope.value(term.args[1])
+    exponent = value.rational
     if exponent is None or exponent.denominator != 1 or abs(exponent) > _HIGHEST_POWER:
-        raise Unsupported
+        if scope.short(_side(base)) is not None:
+            raise Unsupported
+        return matrix_power(scope.a, whole(scope, base), value, *at)
     if exponent == -1:
         return _inverse(scope, base, *at)
-    repeated = base if exponent > 0 else _inverted(base)
+    repeated = base if exponent > 0 else inverted(base)
     return _chain(scope, [repeated] * abs(int(exponent)), *at) if exponent else is_zero(scope.a, at[0] - at[1])
-
-
-def _inverted(term: Term) -> Term:
-    return Term("pow", "", (term, num(-1)), term.shape)
 
 
 def _square_factors(term: Term) -> bool:
@@ -79,7 +78,9 @@ def _square_factors(term: Term) -> bool:
 def _inverse(scope: Scope, matrix: Term, row: Poly, column: Poly) -> Poly:
     a, indices = scope.a, scope.short(_side(matrix))
     if _square_factors(matrix):
-        return scope.value(matrix.with_args(map(_inverted, reversed(matrix.args))), (row, column))
+        return scope.value(matrix.with_args(map(inverted, reversed(matrix.args))), (row, column))
+    if indices is None and has_pivot(matrix):
+        return scope.value(block_inverse(matrix), (row, column))
     if indices is None:
         return inverse(a, whole(scope, matrix), row, column)
 
@@ -116,7 +117,7 @@ def _determinant(scope: Scope, matrix: Term) -> Poly:
         )
     if (indices := scope.short(size)) is not None:
         return minor(a, lambda *at: scope.value(matrix, at), indices, indices)
-    return determinant(a, whole(scope, matrix))
+    return scope.value(block_determinant(matrix)) if has_pivot(matrix) else determinant(a, whole(scope, matrix))
 
 
 def _trace(scope: Scope, term: Term, at: At) -> Poly:
@@ -148,33 +149,6 @@ def _norm(scope: Scope, term: Term, at: At) -> Poly:
     return general_power(a, total(parts), power(a, p, -1))
 
 
-def _blocks(scope: Scope, term: Term, at: At) -> Poly:
-    a, width = scope.a, int(term.name)
-    heights = [(cell.shape or "11")[0] for cell in term.args[::width]]
-    widths = [(cell.shape or "11")[1] for cell in term.args[:width]]
-    rows, columns = (_located(scope, *each) for each in zip((heights, widths), _shape(term), at, strict=True))
-    return total(
-        a.mul(down, across, scope.value(term.args[i * width + j], (row, column)))
-        for i, down, row in rows
-        for j, across, column in columns
-    )
-
-
-def _located(scope: Scope, sizes: list[str], side: str, index: Poly) -> list[tuple[int, Poly, Poly]]:
-    """The blocks in which an index may fall: their number, the indicator that it does, and the index inside."""
-    found, before = [], scope.ends(side)[0]
-    for place, size in enumerate(sizes):
-        ends = scope.ends(size)
-        inside = index - before + ends[0]
-        if len(sizes) == 1 or is_within(scope.a, inside, ends):
-            return [(place, ONE, inside)]
-        found.append((place, is_zero(scope.a, inside - ONE) if size == "1" else ZERO, ONE))
-        before += scope.length(size)
-    if set(sizes) != {"1"}:
-        raise Unsupported
-    return found
-
-
 def _entry(scope: Scope, term: Term, at: At) -> Poly:
     inner, *indices = term.args
     if at or inner.shape is None:
@@ -193,5 +167,5 @@ RULES: dict[str, Rule] = {
     "entry": _entry,
     "identity": lambda scope, term, at: is_zero(scope.a, at[0] - at[1]),
     "ones": lambda scope, term, at: ONE,
-    "matrix": _blocks,
+    "matrix": block_entry,
 }

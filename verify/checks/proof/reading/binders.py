@@ -10,20 +10,29 @@ from verify.checks.proof.limits import limit
 from verify.checks.proof.matrices import array
 from verify.checks.proof.polynomials import Poly, total
 from verify.checks.proof.reading.scalars import bounded, in_factors
-from verify.checks.proof.reading.scope import At, Rule, Scope, placed
-from verify.checks.proof.signs import infinity, is_infinite, is_whole
+from verify.checks.proof.reading.scope import At, Rule, Scope, distinct, placed
+from verify.checks.proof.signs import NEGATIVE, POSITIVE, infinity, is_infinite, is_whole, sign
 from verify.checks.proof.sums import listed, product, summation
 from verify.meaning.setting import Trait
-from verify.terms import INFINITY, Term, neg, node, sym
+from verify.terms import INFINITY, Term, node, sym
 
 _UNRESTRICTIVE = frozenset({Trait.RANDOM, Trait.INDEPENDENT, Trait.IDENTICAL, Trait.ARBITRARY})
+_SUPPORTS = {
+    frozenset(): "line",
+    frozenset({Trait.POSITIVE}): "ray",
+    frozenset({Trait.NONNEGATIVE}): "ray",
+    frozenset({Trait.UNIT}): "unit",
+    frozenset({Trait.UNIT, Trait.POSITIVE}): "unit",
+}
 _STRUCTURAL = frozenset({Trait.SYMMETRIC, Trait.DEFINITE, Trait.DIAGONAL})
 
 
 def extended(scope: Scope, term: Term) -> Poly:
     """A value that may be infinite, and so must not enter any arithmetic."""
-    if term in (INFINITY, neg(INFINITY)):
-        return infinity(scope.a) if term == INFINITY else -infinity(scope.a)
+    if term == INFINITY:
+        return infinity(scope.a)
+    if side := _infinite_side(scope, term):
+        return infinity(scope.a) * side
     if term.op == "limit" and term.shape is None:
         try:
             return _limit_or_infinity(scope, term, ())
@@ -32,13 +41,44 @@ def extended(scope: Scope, term: Term) -> Poly:
     return scope.value(term)
 
 
+def _infinite_side(scope: Scope, term: Term) -> int:
+    """The sign of a term such as (∞ - μ)/σ, or 0 if it is not of that kind."""
+    if term == INFINITY or term.op not in ("neg", "add", "mul", "div"):
+        return int(term == INFINITY)
+    scope.a.spend(1)
+    sides = [_infinite_side(scope, arg) for arg in term.args]
+    if sum(map(abs, sides)) != 1 or (term.op == "div" and sides[1]):
+        return 0
+    others = [scope.value(arg) for arg, side in zip(term.args, sides, strict=True) if not side]
+    if term.op in ("neg", "add"):
+        return -sum(sides) if term.op == "neg" else sum(sides)
+    return sum(sides) * {POSITIVE: 1, NEGATIVE: -1}.get(sign(scope.a, scope.a.mul(*others)), 0)
+
+
+def _apart(scope: Scope, body: Term, variable: Term) -> tuple[Term, str]:
+    """A vector x is not the vectors x_i. The body with the former under a name of its own, and that name."""
+    if not (variable.shape and "1" in variable.shape and not variable.args):
+        return body, variable.name
+    name = variable.name + "~" * (1 + max(each.count("~") for each in (*body.free, *scope.names, "")))
+
+    def renamed(part: Term) -> Term:
+        scope.a.spend(1)
+        if variable.name not in part.free:
+            return part
+        if part.op == "sym" and part.name == variable.name and not (part.shape and part.args):
+            return Term("sym", name, tuple(map(renamed, part.args)), part.shape)
+        return part.map(renamed)
+
+    return renamed(body), name
+
+
 def _plain(scope: Scope, term: Term) -> tuple[Term, str]:
     """The body and the name that it binds. A variable with indices, such as z_i, gets a plain name."""
     body, variable = term.args[:2]
     if variable.op != "sym":
         raise Unsupported
     if not variable.args:
-        return body, variable.name
+        return _apart(scope, body, variable)
     name, indices = repr(sym(variable.name, *variable.args)), [scope.value(index) for index in variable.args]
     used = variable.free - {variable.name}
 
@@ -77,7 +117,7 @@ def _sum(scope: Scope, term: Term, at: At) -> Poly:
     if term.op == "sum" and (indices := listed(ends)) is not None:
         return total(scope.binding({name: index}).value(body, at) for index in indices)
     if term.op == "total":
-        domain = f"set {term.name}" if term.name else _whole_range(scope, term.args[1])
+        domain = f"set {term.name}" if term.name else _whole_range(scope, *term.args)
         ends = (*scope.mentioned(term.name), *map(scope.value, term.args[1].args))
     else:
         domain = "index" if term.op == "sum" else "real"
@@ -87,10 +127,15 @@ def _sum(scope: Scope, term: Term, at: At) -> Poly:
     return summation(scope.a, (variable,), scope.binding({name: variable.poly}).value(body, at))
 
 
-def _whole_range(scope: Scope, variable: Term) -> str:
-    name = variable.name.rstrip("~")
-    is_free = not variable.shape and scope.a.traits.get(name, frozenset()) <= _UNRESTRICTIVE
-    return f"all {name} {'real' if is_free else variable.shape}"
+def _whole_range(scope: Scope, body: Term, variable: Term) -> str:
+    """Named after the random variable whose values these are, and then after its support, if that is known."""
+    scope.a.spend(10)
+    densities = [part for part in distinct(scope.a, [body]) if part.op == "density"]
+    items = [item for density in densities for group in density.args for item in group.args]
+    owners = [item.args[0].name for item in items if item.op == "rel" and item.args[1] == variable]
+    traits = scope.a.traits.get(variable.name.rstrip("~"), frozenset()) - _UNRESTRICTIVE
+    support = variable.shape or _SUPPORTS.get(traits, "unknown")
+    return f"all {scope.a.variable_of(min(owners, default=variable.name))} {support}"
 
 
 def _product(scope: Scope, term: Term, at: At) -> Poly:
@@ -129,7 +174,7 @@ def _functional(scope: Scope, term: Term, at: At) -> Poly:
     """An unknown value that depends on the body as a function of its variables."""
     body, head, *others = term.args
     names = [variable.name for variable in (head.args if head.op == "tuple" else [head])]
-    if body.shape or any(variable.args for variable in (head.args if head.op == "tuple" else [head])):
+    if body.shape or not names or any(variable.args for variable in (head.args if head.op == "tuple" else [head])):
         raise Unsupported
     variables = tuple(scope.variable(f"any {name}", (), at) for name in names)
     inner = scope.binding({name: x.poly for name, x in zip(names, variables, strict=True)}, learns=False)
@@ -200,7 +245,8 @@ def _let(scope: Scope, term: Term, at: At) -> Poly:
         return inner.value(value, placed(value, indices[len(parameters) :]))
 
     taken = scope.taken.union(*[index.free for index in at])
-    result = scope.binding({target.name: name}).value(body, at)
+    body, bound = _apart(scope, body, target)
+    result = scope.binding({bound: name}).value(body, at)
     return Substitution(a, {}, {name: meaning}, faithful=scope.learns, taken=taken)(result)
 
 

@@ -8,7 +8,7 @@ from verify.checks.proof.functions import FUNCTIONS, exceeds_zero, is_zero, pi, 
 from verify.checks.proof.polynomials import ONE, UNITY, ZERO, Poly, bits, number, total
 from verify.checks.proof.powers import exp, log_product, magnitude, product_of, product_power, symbolic_power
 from verify.checks.proof.reading.scope import At, Rule, Scope, own_indices
-from verify.checks.proof.signs import NONZERO, assume, is_whole
+from verify.checks.proof.signs import NONZERO, SIGNS, assume, is_whole
 from verify.terms import E, Term, rational
 
 _LONGEST_NUMERAL = 400
@@ -115,15 +115,13 @@ def truth(scope: Scope, condition: Term) -> Poly:
     """One where the condition holds, and zero elsewhere."""
     if condition.op == "and":
         return scope.a.mul(*[truth(scope, part) for part in condition.args])
-    if condition.op != "rel" or any(side.shape for side in condition.args):
+    if condition.op != "rel" or condition.name not in SIGNS or any(side.shape for side in condition.args):
         raise Unsupported
     left, right = map(scope.value, condition.args)
     if condition.name in ("=", "!="):
         holds = is_zero(scope.a, left - right)
-    elif condition.name in (">", "<=", "<", ">="):
-        holds = exceeds_zero(scope.a, left - right if condition.name in (">", "<=") else right - left)
     else:
-        raise Unsupported
+        holds = exceeds_zero(scope.a, left - right if condition.name in (">", "<=") else right - left)
     return holds if condition.name in ("=", ">", "<") else ONE - holds
 
 

@@ -140,3 +140,16 @@ def placed(term: Term, indices: At) -> At:
     if len(indices) != sum(sides):
         raise Undecided
     return tuple(indices[sum(sides[:k])] if is_long else ONE for k, is_long in enumerate(sides))
+
+
+def distinct(a: Algebra, terms: Iterable[Term]) -> list[Term]:
+    """Each part of the terms once."""
+    found = list(terms)
+    seen = set(found)
+    for part in found:
+        for arg in part.args:
+            if arg not in seen:
+                seen.add(arg)
+                found.append(arg)
+    a.spend(len(found) // 4)
+    return found

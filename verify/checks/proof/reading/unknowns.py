@@ -4,7 +4,7 @@ from verify.checks.proof.algebra import Undecided, Unsupported
 from verify.checks.proof.densities import joint
 from verify.checks.proof.expectations import Measure, expect
 from verify.checks.proof.factoring import cancel, factor
-from verify.checks.proof.functions import call
+from verify.checks.proof.functions import call, is_zero
 from verify.checks.proof.polynomials import Atom, Poly
 from verify.checks.proof.powers import quotient
 from verify.checks.proof.reading.arrays import whole
@@ -24,8 +24,8 @@ def _argument(scope: Scope, term: Term) -> Poly:
 
 
 def _call(scope: Scope, term: Term, at: At) -> Poly:
-    # What an operator that we do not understand does with its arguments is unknown, so they tell nothing.
-    inner = scope if term.op == "call" else scope.binding({}, learns=False)
+    # The parts of text that was not understood may be conditional, so they tell nothing about signs.
+    inner = scope.binding({}, learns=False) if term.name.startswith("?") else scope
     arguments = [_argument(inner, arg) for arg in term.args]
     name = (
         term.op,
@@ -53,7 +53,7 @@ def _item(scope: Scope, item: Term) -> Poly:
         raise Unsupported
     bound = scope.names.get(value.name) if value.op == "sym" and not value.args else None
     taken = bound if isinstance(bound, Poly) else _argument(scope, value)
-    return scope.a.atom("item", variable.name.rstrip("~"), (*map(scope.value, variable.args), taken)).poly
+    return scope.a.atom("item", scope.a.variable_of(variable.name), (*map(scope.value, variable.args), taken)).poly
 
 
 def _density(scope: Scope, term: Term, at: At) -> Poly:
@@ -78,9 +78,11 @@ def stated_moment(scope: Scope, *draws: Atom) -> Poly | None:
     if len(draws[0].args) < own or bool(entries) != bool(pattern.shape) or len(entries) > 2:
         return None
     inner = scope.binding({index.name: value for index, value in zip(pattern.args, draws[0].args, strict=False)})
-    is_constant = moment.shape is None and len(draws) == 1
     try:
-        return inner.value(moment, () if is_constant else placed(moment, entries))
+        if moment.shape is None and len(entries) == 2 == len(draws):
+            # One variance for a whole vector: its entries are uncorrelated.
+            return scope.a.mul(inner.value(moment), is_zero(scope.a, entries[0] - entries[1]))
+        return inner.value(moment, placed(moment, entries) if moment.shape else ())
     except Undecided:
         return None
 
