@@ -98,7 +98,8 @@ class _Audit:
         held = [bool(ruling and (ruling.claim.verdict.confirmed or ruling.fix) and not ruling.solved) for ruling in rulings]
         first = rulings[0] if rulings else None
         is_update = bool(first and (first.claim.rule == update.RULE or "assignment" in first.claim.message))
-        if not any(ruling and ruling.claim.verdict is Verdict.REFUTED and not ruling.fix for ruling in rulings):
+        is_special_case = bool(first and first.is_particular) and chain.formula.span.kind == "inline"
+        if not is_special_case and not any(ruling and ruling.claim.verdict is Verdict.REFUTED and not ruling.fix for ruling in rulings):
             remember(chain, held, self.scope, self.line(chain), conflicts=bool(first and first.conflicts), solved=bool(first and first.solved), is_update=is_update)
         self.recent = [*self.recent[-1:], chain] if chain.steps else self.recent
 

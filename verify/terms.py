@@ -50,7 +50,7 @@ BINDERS = frozenset({"sum", "prod", "integral", "total", "limit", "optimum"})
 class Term:
     """An immutable tree. Its place in the formula, `start` to `end`, takes no part in equality."""
 
-    __slots__ = ("_free", "_hash", "args", "end", "name", "op", "shape", "start")
+    __slots__ = ("_free", "_hash", "_ops", "_parts", "args", "end", "name", "op", "shape", "start")
 
     def __init__(
         self,
@@ -70,6 +70,8 @@ class Term:
         self.end = end
         self._hash = hash((op, name, shape, *[arg._hash for arg in args]))
         self._free: frozenset[str] | None = None
+        self._ops: frozenset[str] | None = None
+        self._parts: tuple[Term, ...] | None = None
 
     def __hash__(self) -> int:
         return self._hash
@@ -97,11 +99,20 @@ class Term:
 
     def walk(self) -> Iterator[Term]:
         """Every node, parents first, from left to right."""
-        stack = [self]
-        while stack:
-            node = stack.pop()
-            yield node
-            stack.extend(reversed(node.args))
+        if self._parts is None:
+            parts: list[Term] = []
+            stack = list(self.args[::-1])
+            while stack:
+                parts.append(part := stack.pop())
+                stack += part.args[::-1]
+            self._parts = tuple(parts)
+        return iter((self, *self._parts))
+
+    def holds(self, *ops: str) -> bool:
+        """Whether any node has one of these operators."""
+        if self._ops is None:
+            self._ops = frozenset([part.op for part in self.walk()])
+        return not self._ops.isdisjoint(ops)
 
     @property
     def free(self) -> frozenset[str]:

@@ -5,10 +5,12 @@ from __future__ import annotations
 import heapq
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
-from verify.checks.evaluation.compare import Comparison, compare
+from verify.checks.evaluation.compare import Comparison, Screen, compare
 from verify.checks.evaluation.evaluator import Budget
+from verify.checks.evaluation.world import Undefined, Unsupported
+from verify.checks.proof import prove
 from verify.documents.model import Document
 from verify.meaning.definitions import Definition, TooLarge, Unfolding, variable_of
 from verify.meaning.instance import Instance, Variation, instantiate
@@ -19,7 +21,11 @@ from verify.syntax.letters import unbold
 from verify.terms import Term, node
 
 MOST_UNFOLDINGS = 48
-MOST_TRIALS = 10
+MOST_TRIALS = 8
+MOST_STEPS = 70_000
+MOST_STEPS_OF_A_TRIAL = 22_000
+
+CHANCE = "expect", "variance", "covariance"
 
 Plan = tuple[Definition, ...]
 Test = Callable[[Instance, Budget], Comparison]
@@ -29,6 +35,10 @@ def equal(instance: Instance, budget: Budget) -> Comparison:
     return compare(instance.left, instance.right, instance.setting, budget)
 
 
+def proves(instance: Instance) -> bool:
+    return prove(node("rel", instance.left, instance.right, name="="), instance.setting)
+
+
 @dataclass(frozen=True)
 class Question:
     left: Term
@@ -36,6 +46,8 @@ class Question:
     test: Test = equal
     variation: Variation = field(default_factory=Variation)
     related: bool = True
+    generic: bool = False
+    """No particular value that the note gave a symbol may be used."""
 
 
 @dataclass(frozen=True)
@@ -55,9 +67,27 @@ class Attempt:
     mismatch: bool = False
     """The shapes cannot match."""
 
+    @cached_property
+    def screen(self) -> Screen | None:
+        try:
+            return Screen(self.comparison.scene) if self.comparison.scene else None
+        except (Undefined, Unsupported):
+            return None
+
+    @cached_property
+    def lopsided(self) -> tuple[frozenset[str], frozenset[str]]:
+        """What only the left side depends on, and what only the right."""
+        if not (self.screen and self.instance):
+            return atoms(self.left) - atoms(self.right), atoms(self.right) - atoms(self.left)
+        screen, sides = self.screen, (self.instance.left, self.instance.right)
+        left, right = (frozenset(name for name in atoms(side) - atoms(other) if "(" not in name and screen.matters(side, name)) for side, other in (sides, sides[::-1]))
+        return left, right
+
     @property
     def is_complete(self) -> bool:
-        return all(each.special or each.under_chance or each.section < 0 for each in self.open)
+        """No definition is left that could matter."""
+        has_chance = self.left.holds(*CHANCE) or self.right.holds(*CHANCE)
+        return all(each.special or (each.under_chance and not has_chance) or (each.upcoming and each.head.name not in self.gap) for each in self.open)
 
 
 @dataclass
@@ -73,7 +103,7 @@ class Outcome:
     def closest(self) -> list[Attempt]:
         """The failures in which the sides were most alike, the best first."""
         failures = [each for each in self.attempts if each.comparison.fails or each.mismatch]
-        return sorted(failures, key=lambda each: (each.mismatch, len(each.gap), not each.is_complete, len(each.plan)))
+        return sorted(failures, key=lambda each: (each.mismatch, len(each.gap), len(each.plan)))
 
 
 @lru_cache(maxsize=4096)
@@ -94,7 +124,7 @@ class Case:
         self.scope = scope
         self.document = document
         self.view = View(scope, step)
-        self.budget = Budget()
+        self.budget = Budget(MOST_STEPS)
         self.left, self.right = step.left.term, step.right.term
 
     def question(self, test: Test = equal) -> Question:
@@ -121,8 +151,11 @@ class Case:
             plan += attempt.required[:1]
         return None
 
+    def unfolding(self, plan: Plan) -> Unfolding:
+        return Unfolding(plan, self.view.options, self.view.depends)
+
     def unfolded(self, plan: Plan, question: Question) -> Attempt | None:
-        unfolding = Unfolding(plan, self.view.options, self.view.depends)
+        unfolding = self.unfolding(plan)
         try:
             left, right, *constraints = map(unfolding.term, (question.left, question.right, *question.variation.constraints))
         except TooLarge:
@@ -131,6 +164,8 @@ class Case:
         return Attempt(plan, left, right, tuple(constraints), tuple(unfolding.used), tuple(unfolding.open), tuple(unfolding.required), gap)
 
     def _tried(self, attempt: Attempt, question: Question) -> Attempt:
+        # Typing costs about as much as one evaluation.
+        self.budget.steps -= sum(1 for side in (attempt.left, attempt.right) for _ in side.walk())
         names = attempt.left.free | attempt.right.free
         stated = tuple(each for each in self.scope.assumed + self._supposed() if each.free <= names)
         variation = replace(question.variation, constraints=attempt.constraints + stated)
@@ -138,7 +173,11 @@ class Case:
             instance = instantiate(attempt.left, attempt.right, self.scope, variation, related=question.related)
         except ShapeError as error:
             return replace(attempt, comparison=Comparison(reason=str(error)), mismatch=True)
-        return replace(attempt, instance=instance, comparison=question.test(instance, self.budget))
+        allowance = Budget(granted := min(MOST_STEPS_OF_A_TRIAL, self.budget.steps))
+        comparison = question.test(instance, allowance)
+        self.budget.steps -= granted - allowance.steps
+        allowance.steps = MOST_STEPS_OF_A_TRIAL
+        return replace(attempt, instance=instance, comparison=comparison)
 
     def _supposed(self) -> list[Term]:
         """The inequalities that this sentence puts on its symbols."""
@@ -173,7 +212,7 @@ class Case:
                 continue
             tried.add((attempt.left, attempt.right))
             yield attempt
-            for extra in self._moves(attempt):
+            for extra in self._moves(attempt, question):
                 offer(attempt.plan + extra)
 
     def _forced(self, attempt: Attempt, question: Question, offer: Callable[[Plan], None]) -> Attempt | None:
@@ -187,18 +226,18 @@ class Case:
             offer(plan)
         return current
 
-    def _moves(self, attempt: Attempt) -> Iterator[Plan]:
-        has_chance = any(part.op in ("expect", "variance", "covariance") for side in (attempt.left, attempt.right) for part in side.walk())
+    def _moves(self, attempt: Attempt, question: Question) -> Iterator[Plan]:
+        has_chance = attempt.left.holds(*CHANCE) or attempt.right.holds(*CHANCE)
         usable = [
             each
             for each in attempt.open
             if each not in attempt.plan and (has_chance or not each.under_chance)
-            if not each.special or not atoms(each.head).isdisjoint(attempt.gap) and unbold(each.head.name) in attempt.gap
+            if not each.special or (not question.generic and unbold(each.head.name) in attempt.gap)
         ]
         lopsided = [each for each in usable if not atoms(each.head).isdisjoint(attempt.gap) or each.head.op not in ("sym", "call")]
-        for group in (lopsided, [each for each in usable if not each.rewrite or each.head.op == "density"]):
+        for group in (lopsided, usable):
             best: dict[Term, Definition] = {}
-            for each in sorted(group, key=lambda each: len(atoms(each.value) - atoms(attempt.left) - atoms(attempt.right))):
+            for each in sorted((each for each in group if not (each.rewrite and each.under_chance)), key=lambda each: 9 * each.special + len(atoms(each.value) - atoms(attempt.left) - atoms(attempt.right))):
                 best.setdefault(each.head, each)
             if len(best) > 1:
                 yield tuple(best.values())

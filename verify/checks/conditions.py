@@ -4,22 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from verify.checks.case import Attempt, Case, Question
+from verify.checks.evaluation.compare import compare
+from verify.meaning.lexicon import Lexicon
+from verify.terms import ZERO
 from verify.meaning.instance import Instance, Variation
 from verify.meaning.laws import CENTRED, STANDARD
 from verify.meaning.setting import Trait
-from verify.syntax.letters import latex_of
+from verify.syntax.letters import latex_of, unbold
 
 _MOST_CONDITIONS = 14
 
 
 def rescue(case: Case, attempt: Attempt, question: Question) -> tuple[Attempt, str] | None:
     """A condition under which a failed step holds, in the words of an `assume` comment."""
-    for count, (variation, words) in enumerate(_conditions(attempt.instance) if attempt.instance else ()):
-        result = case.replay(attempt.plan, replace(question, variation=variation)) if count < _MOST_CONDITIONS else None
-        if result and result.comparison.holds:
-            return result, words
+    for variation, words in islice(_conditions(attempt.instance, case.scope.lexicon) if attempt.instance else (), _MOST_CONDITIONS):
+        result = case.replay(attempt.plan, replace(question, variation=variation))
+        if result and result.comparison.holds and result.instance:
+            # A condition that makes both sides vanish explains nothing.
+            is_void = ZERO not in (case.left, case.right) and compare(result.instance.left, ZERO, result.instance.setting, compute=False).holds
+            if not is_void or "independent" in words:
+                return result, words
     return None
 
 
@@ -32,7 +39,7 @@ def _condition(names: list[str], *traits: Trait) -> tuple[Variation, str]:
     return Variation(tuple((name, trait) for name in names for trait in traits)), f"{_named(names)} {' and '.join(traits)}"
 
 
-def _conditions(instance: Instance) -> Iterator[tuple[Variation, str]]:
+def _conditions(instance: Instance, lexicon: Lexicon) -> Iterator[tuple[Variation, str]]:
     setting = instance.setting
     parts = [*instance.left.walk(), *instance.right.walk()]
     free = instance.left.free | instance.right.free
@@ -45,11 +52,13 @@ def _conditions(instance: Instance) -> Iterator[tuple[Variation, str]]:
         yield _condition(random, Trait.INDEPENDENT)
         yield _condition(random, Trait.INDEPENDENT, Trait.IDENTICAL)
     moved = {part.args[1].name for part in parts if part.op == "diff"}
+    inverted = {each.name for part in parts if part.op in ("pow", "det") and part.args[0].shape for each in part.walk() if each.op == "sym"}
+    mixed = {part.name for part in symbols if len({index.name in free for index in part.args}) > 1}
     matrices = {part.name: part.shape[0] == part.shape[1] for part in symbols if part.shape and "1" not in part.shape}
-    square = [name for name, is_square in matrices.items() if is_square] + [part.name for part in symbols if len(part.args) == 2 and not part.shape]
-    square = [name for name in dict.fromkeys(square) if not setting.has(name, Trait.SYMMETRIC, Trait.DEFINITE)]
+    square = [name for name, is_square in matrices.items() if is_square] + [part.name for part in symbols if len(part.args) == 2 and not part.shape and part.name not in mixed]
+    weights = {unbold(name) for name in lexicon.differentiated} - {name[0] for name in inverted}
+    square = [name for name in dict.fromkeys(square) if not setting.has(name, Trait.SYMMETRIC, Trait.DEFINITE) and name[0] not in weights]
     yield from (_condition([name], Trait.SYMMETRIC) for name in square)
-    inverted = {each.name for part in parts if part.op == "pow" and part.shape for each in part.walk()} | moved
     if len(group := [name for name in square if name in inverted]) > 1:
         yield _condition(group, Trait.SYMMETRIC)
     transposed = {part.args[0].name for part in parts if part.op == "transpose"}

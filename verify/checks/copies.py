@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from verify.checks import verdicts
-from verify.checks.case import Case, Outcome
+from verify.checks.case import Attempt, Case, Outcome, proves
 from verify.checks.edits import Evidence, changes
 from verify.checks.repair import find_fix, reread
 from verify.checks.verdicts import Fix, Ruling
@@ -40,19 +40,21 @@ def _verbatim(case: Case) -> Ruling | None:
 def _carried(case: Case, outcome: Outcome) -> Ruling | None:
     """The step is right about the text as it was written, and wrong about its repair."""
     attempt = next((each for each in outcome.closest if not each.mismatch), None)
-    origin = attempt and _origin(case, outcome)
-    if not (attempt and origin):
+    found = attempt and _origin(case, outcome)
+    if not (attempt and found):
         return None
-    fix = find_fix(case, attempt, case.step.right, lambda term: replace(outcome.question, right=term), Evidence)
-    has_rival = any(each.place == origin and each.has_rival for each in case.scope.miscopies)
-    ruling = verdicts.refuted(case, "equality", attempt, f"This carries on the error on line {origin.line}.", fix and replace(fix, has_rival=has_rival), origin)
-    return ruling if fix else replace(ruling, fix=Fix(case.step.right, case.left, "", (), 0, 0))
+    origin, as_written = found
+    miscopy = next((each for each in case.scope.miscopies if each.place == origin), None)
+    fix = find_fix(case, attempt, case.step.right, lambda term: replace(outcome.question, right=term), [Evidence.STRONG, Evidence.FAIR])
+    if fix and miscopy and not miscopy.has_rival:
+        return verdicts.refuted(case, "equality", attempt, f"This carries on the error on line {origin.line}.", fix, origin)
+    return verdicts.confirmed(case, "equality", as_written, proves, f"This follows from line {origin.line} as it is written.")
 
 
-def _origin(case: Case, outcome: Outcome) -> Place | None:
+def _origin(case: Case, outcome: Outcome) -> tuple[Place, Attempt] | None:
     left = case.step.left
-    if left.written and left.fault and case.search(replace(outcome.question, left=left.written)).success:
-        return left.fault
+    if left.written and left.fault and (result := case.search(replace(outcome.question, left=left.written)).success):
+        return left.fault, result
     for attempt in outcome.closest[:2]:
         for definition in attempt.used:
             if definition.miswritten:
@@ -60,5 +62,5 @@ def _origin(case: Case, outcome: Outcome) -> Place | None:
                 result = case.replay(attempt.plan, outcome.question)
                 definition.value = repaired
                 if result and result.comparison.holds:
-                    return definition.miswritten[1]
+                    return definition.miswritten[1], result
     return None

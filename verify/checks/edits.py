@@ -9,7 +9,7 @@ from enum import IntEnum
 
 from verify.meaning.lexicon import Lexicon
 from verify.syntax.brackets import TextEdit
-from verify.syntax.letters import is_bold, is_capital, latex_of, undecorated
+from verify.syntax.letters import is_bold, is_capital, latex_of
 from verify.terms import ONE, TWO, ZERO, Term, add, div, fn, mul, neg, node, num, power, rational, sym
 
 
@@ -30,7 +30,6 @@ class Change:
     edits: tuple[TextEdit, ...]
     start: int
     end: int
-    is_slip: bool = False
 
 
 @dataclass(frozen=True)
@@ -137,7 +136,7 @@ def numeric_factor(site: Site) -> Iterator[Change]:
     if term.op == "mul":
         yield from _dropped_factors(site, numeric=True)
     is_exponent = site.parent is not None and site.parent.name == "exp"
-    if (_is_summand(site) or is_exponent or site.role == "neg") and term.op not in ("neg", "num") and not site.is_bracketed:
+    if (_is_summand(site) or is_exponent or site.role == "neg") and term.op != "neg" and (term.op != "num" or site.role == "neg") and not site.is_bracketed:
         yield site.enclosed(mul(TWO, term), "add the factor 2", "2 " if not site.source[:1].isdigit() else r"2 \cdot ")
         yield site.enclosed(mul(div(ONE, TWO), term), "add the factor 1/2", r"\frac{1}{2} ")
 
@@ -203,6 +202,17 @@ def swap(site: Site) -> Iterator[Change]:
         yield Change(div(bottom, top), "turn the fraction over", edits, term.start, term.end)
 
 
+@editor(Evidence.STRONG)
+def operation(site: Site) -> Iterator[Change]:
+    """A product for a quotient, and a count that is off by one."""
+    term = site.term
+    if term.op == "mul" and len(term.args) == 2 and (found := re.search(r"\\cdot|\\times|\*", site.text[term.args[0].end : term.args[1].start])):
+        start = term.args[0].end + found.start()
+        yield Change(div(*term.args), "divide instead of multiplying", (TextEdit(start, start + len(found[0]), "/"),), term.start, term.end)
+    if site.role == "pow" and site.at == 1 and term.op in ("add", "sym") and not any(rational(arg) for arg in term.args):
+        yield from (site.rewritten(add(term, num(step)), f"add {step:+} to the exponent", f"{site.source}{step:+}") for step in (-1, 1))
+
+
 @editor(Evidence.FAIR)
 def exponent(site: Site) -> Iterator[Change]:
     term = site.term
@@ -253,13 +263,28 @@ def index(site: Site) -> Iterator[Change]:
         yield site.rewritten(neg(Term("const", "inf")), "integrate from -∞", r"-\infty")
 
 
+def are_siblings(first: str, second: str) -> bool:
+    """σ_1 and σ_2."""
+    (stem, _, label), (other_stem, _, other_label) = first.partition("_"), second.partition("_")
+    return stem == other_stem and label != other_label and label.isdigit() and other_label.isdigit()
+
+
+@editor(Evidence.FAIR)
+def sibling(site: Site) -> Iterator[Change]:
+    return _other_symbols(site, siblings=True)
+
+
 @editor(Evidence.WEAK)
 def symbol(site: Site) -> Iterator[Change]:
+    return _other_symbols(site, siblings=False)
+
+
+def _other_symbols(site: Site, *, siblings: bool) -> Iterator[Change]:
     term = site.term
     if term.op != "sym" or not _is_operand(site) and site.role != "tuple":
         return
     others = dict.fromkeys(part for part in site.other.walk() if part.op == "sym" and part != term and part.name not in site.lexicon.indices)
-    ranked = sorted(others, key=lambda part: (undecorated(part.name) != undecorated(term.name), len(part.args) != len(term.args)))
+    ranked = sorted((part for part in others if are_siblings(part.name, term.name) == siblings), key=lambda part: len(part.args) != len(term.args))
     for other in ranked[:4]:
         if other.free - {other.name} <= {*site.bound, *site.other.free}:
             yield site.rewritten(other, f"write {written(other)} for {_short(site.source)}", written(other))
@@ -283,11 +308,23 @@ def factor_or_term(site: Site) -> Iterator[Change]:
             words = f"remove the term {_short(site.text[each.start : each.end])}"
             yield Change(add(*term.args[:at], *term.args[at + 1 :]), words, (edit,) * (edit.start >= 0), each.start, each.end)
     if (_is_summand(site) or site.role == "neg") and term.op != "neg":
-        sizes = [part.args[3] for part in site.other.walk() if part.op in ("sum", "prod") and part.args[3].op == "sym"]
-        factors = [part for part in site.other.walk() if part.op == "sym" and part.name not in site.lexicon.indices and part.name[0] != "#"]
-        for factor in list(dict.fromkeys(sizes + factors))[:5]:
-            if factor.name[0] != "#" and factor.free - {factor.name} <= {*site.bound, *site.other.free}:
-                yield site.enclosed(mul(factor, term), f"add the factor {written(factor)}", written(factor) + " ")
+        factors = [part for part in site.other.walk() if part.op == "sym" and part.name not in site.lexicon.indices]
+        yield from _added_factors(site, factors)
+
+
+@editor(Evidence.FAIR)
+def count(site: Site) -> Iterator[Change]:
+    """A constant that comes out of a sum is counted once for each term."""
+    if (_is_summand(site) or site.role == "neg") and site.term.op != "neg":
+        yield from _added_factors(site, [part.args[3] for part in site.other.walk() if part.op in ("sum", "prod") and part.args[3].op == "sym"])
+    if site.term.op == "sym" and site.term.name in site.lexicon.sizes and site.role in ("mul", "div"):
+        yield site.rewritten(add(site.term, neg(ONE)), f"write {site.source} - 1", f"({site.source}-1)")
+
+
+def _added_factors(site: Site, factors: list[Term]) -> Iterator[Change]:
+    for factor in list(dict.fromkeys(factors))[:6]:
+        if factor.name[0] != "#" and factor.free - {factor.name} <= {*site.bound, *site.other.free}:
+            yield site.enclosed(mul(factor, site.term), f"add the factor {written(factor)}", written(factor) + " ")
 
 
 def changes(side: Term, other: Term, text: str, lexicon: Lexicon, evidence: Evidence, *, everywhere: bool = False) -> Iterator[Change]:
@@ -309,7 +346,7 @@ def changes(side: Term, other: Term, text: str, lexicon: Lexicon, evidence: Evid
     for strength, function in EDITORS:
         for site, rebuild in sites if strength is evidence else ():
             for change in function(site):
-                yield Change(rebuild(change.term), change.description, change.edits, change.start, change.end, change.is_slip)
+                yield Change(rebuild(change.term), change.description, change.edits, change.start, change.end)
 
 
 def _rebuilder(parent: Term, at: int, rebuild: Callable[[Term], Term]) -> Callable[[Term], Term]:

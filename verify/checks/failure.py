@@ -5,28 +5,32 @@ from __future__ import annotations
 from dataclasses import replace
 
 from verify.checks import verdicts
-from verify.checks.case import Attempt, Case, Outcome, Question, atoms
+from verify.checks.case import Attempt, Case, Outcome, Question, atoms, equal
 from verify.checks.conditions import rescue
-from verify.checks.edits import Evidence
+from verify.checks.edits import Change, Evidence, are_siblings
 from verify.checks.repair import find_fix
 from verify.checks.verdicts import Fix, Ruling
 from verify.meaning.resolve import Reading, unread_cause
+from verify.meaning.setting import Trait
 from verify.meaning.steps import Expression
 from verify.terms import Term
 
-_CALCULUS = frozenset({"diff", "integral", "limit", "sum", "prod", "expect", "variance", "covariance", "trace", "det"})
-_WIDEST_GAP = 4
+_ELEMENTARY = frozenset({"num", "const", "sym", "add", "neg", "mul", "div", "pow", "fn"})
 
 
 def other_reading(case: Case, outcome: Outcome) -> tuple[Attempt, str] | None:
     """Another way to read the notation, under which the step holds. It is kept for the steps that follow."""
     question, step = outcome.question, case.step
     plans = [each.plan for each in outcome.closest[:2]] or [()]
-    if any(part.op == "diff" for side in (case.left, case.right) for part in side.walk()):
+    first = outcome.closest[0] if outcome.closest else None
+    has_arrays = first is not None and (not first.instance or any(part.shape for part in first.instance.left.walk()))
+    variations = [(replace(question.variation, row_gradients=True), "a gradient is a row")] * (case.left.holds("diff") or case.right.holds("diff"))
+    variations += [(replace(question.variation, size_guess=1), "the other size of the matrix")] * bool(first and first.instance and first.instance.left.holds("det", "trace"))
+    for variation, words in variations if has_arrays else ():
         for plan in plans:
-            result = case.replay(plan, replace(question, variation=replace(question.variation, row_gradients=True)))
+            result = case.replay(plan, replace(question, variation=variation))
             if result and result.comparison.holds:
-                return result, "a gradient is a row"
+                return result, words
     for choice in sorted(step.left.choices | step.right.choices) if (question.left, question.right) == (case.left, case.right) else ():
         if choice == "the base of log" and not _may_count_bits(case):
             continue
@@ -34,7 +38,7 @@ def other_reading(case: Case, outcome: Outcome) -> tuple[Attempt, str] | None:
         left, right = (each.term if each.written or (each.trusted and each is step.left) else each.reread(case.scope.lexicon, reading) for each in (step.left, step.right))
         pairs = [(left, right)] + [(case.left, right), (left, case.right)] * (choice != "the base of log")
         for pair in dict.fromkeys(pairs):
-            for plan in plans if pair != (case.left, case.right) else ():
+            for plan in plans[: 1 if len(pairs) > 1 and pair != pairs[0] else 2] if pair != (case.left, case.right) else ():
                 result = case.replay(plan, replace(question, left=pair[0], right=pair[1]))
                 if result and result.comparison.holds:
                     step.right.term = pair[1]
@@ -48,22 +52,22 @@ def _may_count_bits(case: Case) -> bool:
     return bool(case.scope.lexicon.log_base) or any(not each.free or any(part.op == "pow" and part.args[0].name == "2" for part in each.walk()) for each in logs)
 
 
-def is_closed(case: Case, outcome: Outcome, attempt: Attempt) -> bool:
-    """Whether a counterexample can be believed by itself: nothing in the step leans on what we do not know."""
+def is_closed(case: Case, attempt: Attempt) -> bool:
+    """Whether nothing in the step leans on what we do not know."""
     if not (attempt.comparison.conclusive and attempt.is_complete) or any(each.upcoming or each.special for each in attempt.used):
         return False
     if case.scope.assertive:
         return True
-    names = atoms(attempt.left) | atoms(attempt.right)
-    consumes = any(part.op in _CALCULUS for part in attempt.left.walk()) and bool(atoms(attempt.right))
-    if attempt.gap and not (consumes and atoms(attempt.right) <= atoms(attempt.left) and _is_derivative(attempt.left)):
+    lost, new = attempt.lopsided
+    if new or (lost and not is_derivative(attempt.left)):
         return False
     is_stale = any(0 <= each.section < case.scope.section - 2 for each in attempt.used)
-    return not is_stale and names.isdisjoint(case.scope.constrained) and not case.step.relation.cites and not case.step.relation.remark
+    is_explained = bool(case.step.relation.cites or case.step.relation.remark)
+    return not (is_stale or is_explained) and (atoms(attempt.left) | atoms(attempt.right)).isdisjoint(case.scope.constrained)
 
 
-def _is_derivative(term: Term) -> bool:
-    return term.op == "diff" or (term.op == "let" and _is_derivative(term.args[0]))
+def is_derivative(term: Term) -> bool:
+    return term.op == "diff" or (term.op == "let" and is_derivative(term.args[0]))
 
 
 def judge(case: Case, rule: str, outcome: Outcome, message: str, *, strict: bool = False) -> Ruling | None:
@@ -71,54 +75,79 @@ def judge(case: Case, rule: str, outcome: Outcome, message: str, *, strict: bool
     question = outcome.question
     if unread_cause(case.left) or unread_cause(case.right):
         return None
-    attempts = [each for each in outcome.closest if len(each.gap) <= _WIDEST_GAP or each.is_complete][:2]
+    ranked = outcome.closest
+    complete = [each for each in ranked[1:] if each.is_complete and not each.mismatch]
+    attempts = [each for each in ranked[:1] + (complete or ranked[1:])[:1] if not each.mismatch or each.is_complete]
     for attempt in attempts:
-        if not attempt.mismatch and (fix := _fix(case, attempt, question, [Evidence.STRONG])):
+        if not attempt.mismatch and (fix := _fix(case, attempt, question, Evidence.STRONG)):
             return verdicts.refuted(case, rule, attempt, message, fix)
     for attempt in attempts[:1]:
-        if not attempt.mismatch and (saved := rescue(case, attempt, question)) and not (case.scope.assertive and "scalars" in saved[1]):
+        is_near = not attempt.mismatch and (len(attempt.lopsided[1]) + len(attempt.lopsided[0]) < 3 or attempt.left.holds("density"))
+        if is_near and (saved := rescue(case, attempt, question)) and not (case.scope.assertive and "scalars" in saved[1]):
             return verdicts.conditional(case, rule, *saved)
     for attempt in attempts:
-        closed = is_closed(case, outcome, attempt)
-        if fix := _fix(case, attempt, question, [Evidence.FAIR, Evidence.WEAK][: 1 + closed]):
+        closed = is_closed(case, attempt)
+        if fix := _fix(case, attempt, question, Evidence.FAIR) or (closed and _fix(case, attempt, question, Evidence.WEAK)):
             return verdicts.refuted(case, rule, attempt, f"The shapes cannot match: {attempt.comparison.reason}." if attempt.mismatch else message, fix)
-        if closed and not strict and (case.scope.assertive or _is_isolated(case, attempt, question)):
+        is_explicit = is_derivative(attempt.left) and not attempt.lopsided[0]
+        if closed and (case.scope.assertive or is_explicit or (not strict and _stands_alone(case, attempt))):
             return verdicts.refuted(case, rule, attempt, message)
     return None
 
 
-def _is_isolated(case: Case, attempt: Attempt, question: Question) -> bool:
-    """With no repair to point at, ask that the left side be a calculation whose answer needs nothing else."""
-    return not attempt.left.free and not attempt.right.free or _is_derivative(attempt.left) or not case.step.is_first or any(
-        part.op in ("fn", "pow", "transpose", *_CALCULUS) for part in attempt.left.walk()
-    )
+def _stands_alone(case: Case, attempt: Attempt) -> bool:
+    """With no repair to point at, a counterexample is believed only of arithmetic, of an elementary identity, or of
+    a row that its two neighbours agree against."""
+    step, sides = case.step, (attempt.left, attempt.right)
+    is_elementary = all(part.op in _ELEMENTARY and part.name != "sign" for side in sides for part in side.walk())
+    if is_elementary and not attempt.used and attempt.instance and not any(part.shape for part in attempt.instance.left.walk()):
+        count = len(attempt.left.free)
+        return count == 0 or (count > 1 and attempt.left.op in ("fn", "pow") and attempt.left.args[0].op != "sym")
+    following = step.following
+    return following is not None and following.relation.name == "=" and Case(following, case.scope, case.document).holds_for(case.left)
 
 
-def _fix(case: Case, attempt: Attempt, question: Question, kinds: list[Evidence]) -> Fix | None:
+def _may_be_repaired(attempt: Attempt, side: int, evidence: Evidence) -> bool:
+    """An edit to one side cannot account for a symbol that only the other side depends on, unless it brings that in."""
+    if attempt.mismatch or evidence is Evidence.WEAK or not attempt.instance:
+        return True
+    missing, spare = attempt.lopsided[1 - side], attempt.lopsided[side]
+    if evidence is Evidence.FAIR:
+        setting = attempt.instance.setting
+        return all(setting.has(name, Trait.SIZE) or any(are_siblings(name, other) for other in atoms((attempt.left, attempt.right)[side])) for name in missing)
+    return not missing and len(spare) < 4
+
+
+def _fix(case: Case, attempt: Attempt, question: Question, evidence: Evidence) -> Fix | None:
     """One wrong row breaks two steps, so the row to blame is the one that the steps around it do not vouch for."""
     step = case.step
-    if (question.left, question.right) != (case.left, case.right):
-        return None
 
     def search(expression: Expression) -> Fix | None:
-        side = "right" if expression is step.right else "left"
-        fix = find_fix(case, attempt, expression, lambda term: replace(question, **{side: term}), kinds)
-        # Nobody writes the same row twice: a step that only flips a sign is using some property.
-        is_restated = fix is not None and fix.term == (case.left if side == "right" else case.right)
-        return None if is_restated and not case.scope.assertive else fix
+        is_right = expression is step.right
+        other = case.left if is_right else case.right
+
+        def ask(term: Term) -> Question:
+            return replace(question, right=term) if is_right else replace(question, left=term)
+
+        def is_new(change: Change) -> bool:
+            # Nobody writes the same row twice: a step that only flips a sign is using some property.
+            return change.term != other or case.scope.assertive
+
+        is_possible = question.test is not equal or _may_be_repaired(attempt, is_right, evidence)
+        return find_fix(case, attempt, expression, ask, [evidence], accept=is_new) if is_possible else None
 
     right = search(step.right)
-    if step.left.trusted or step.is_first or step.left.written:
+    if step.left.trusted or step.left.written or (step.is_first and right):
         return right
-    left = search(step.left)
+    left = search(step.left) if not step.is_first else None
     if not (left and right):
         return left or right
     following = step.following
     if following and following.relation.name == "=":
         onward = Case(following, case.scope, case.document)
-        if onward.search(onward.question()).success:
+        if onward.holds_for(case.right):
             return replace(left, has_rival=True)
-        if onward.search(replace(onward.question(), left=right.term)).success:
+        if onward.holds_for(right.term):
             return right
     return replace(right, has_rival=True)
 

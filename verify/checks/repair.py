@@ -3,46 +3,61 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from itertools import islice
 
 from verify.checks.case import Attempt, Case, Question, equal
 from verify.checks.edits import Change, Evidence, changes
-from verify.checks.evaluation.compare import Comparison, compare
-from verify.checks.evaluation.evaluator import Budget
 from verify.checks.verdicts import Fix, edited
-from verify.meaning.instance import Instance
+from verify.meaning.definitions import TooLarge, Unfolding
 from verify.meaning.resolve import Reading, resolve
+from verify.meaning.shapes import ShapeError
 from verify.meaning.steps import Expression
 from verify.syntax.lexer import Unreadable
 from verify.syntax.statements import read_statements
 from verify.terms import Term, node
 
-MOST_CHANGES = 120
+MOST_CHANGES = 150
+MOST_FULL_TRIALS = 30
 Ask = Callable[[Term], Question]
 """The question to ask when an expression is changed to this term."""
 
 
-def _uncomputed(instance: Instance, budget: Budget) -> Comparison:
-    return compare(instance.left, instance.right, instance.setting, budget, compute=False)
-
-
-def find_fix(case: Case, attempt: Attempt, expression: Expression, ask: Ask, kinds: Iterable[Evidence], *, everywhere: bool = False, patient: bool = False) -> Fix | None:
+def find_fix(
+    case: Case,
+    attempt: Attempt,
+    expression: Expression,
+    ask: Ask,
+    kinds: Iterable[Evidence],
+    *,
+    everywhere: bool = False,
+    accept: Callable[[Change], bool] = lambda _: True,
+) -> Fix | None:
     """Try the changes under the definitions of a failed attempt."""
     text, lexicon = expression.formula.span.text, case.scope.lexicon
-    written = case.left if expression is case.step.right else case.right
-    other = node("tuple", written, attempt.left if expression is case.step.right else attempt.right)
+    other = node("tuple", *((case.left, attempt.left) if expression is case.step.right else (case.right, attempt.right)))
+    unfolding = case.unfolding(attempt.plan)
     for evidence in kinds:
-        for count, change in enumerate(islice(changes(expression.term, other, text, lexicon, evidence, everywhere=everywhere), MOST_CHANGES)):
-            if case.budget.steps < 0:
-                return None
+        trials = 0
+        for change in islice(filter(accept, changes(expression.term, other, text, lexicon, evidence, everywhere=everywhere)), MOST_CHANGES):
+            if case.budget.steps < 0 or trials > MOST_FULL_TRIALS:
+                break
             question = ask(change.term)
-            if question.test is equal and count > 12 and not patient:
-                # Integrals are too dear to compute for every change.
-                question = replace(question, test=_uncomputed)
-            if holds(case, attempt, question):
-                return checked_fix(case, attempt, expression, ask, change)
+            if not _is_screened_out(case, attempt, unfolding, question):
+                trials += 1
+                if holds(case, attempt, question):
+                    return _checked_fix(case, attempt, expression, ask, change)
     return None
+
+
+def _is_screened_out(case: Case, attempt: Attempt, unfolding: Unfolding, question: Question) -> bool:
+    """Most changes fail in the very world where the step did, and there nearly all of the work is already done."""
+    if question.test is not equal or not (attempt.screen and attempt.instance) or question.variation.constraints:
+        return False
+    try:
+        sides = attempt.instance.retyped(unfolding.term(question.left), unfolding.term(question.right), case.scope)
+    except (ShapeError, TooLarge):
+        return True
+    return sides is not None and attempt.screen.rejects(*sides)
 
 
 def holds(case: Case, attempt: Attempt, question: Question) -> bool:
@@ -50,11 +65,11 @@ def holds(case: Case, attempt: Attempt, question: Question) -> bool:
     return result is not None and result.comparison.holds
 
 
-def checked_fix(case: Case, attempt: Attempt, expression: Expression, ask: Ask, change: Change) -> Fix:
+def _checked_fix(case: Case, attempt: Attempt, expression: Expression, ask: Ask, change: Change) -> Fix:
     """The change to the text is offered only if that text, read afresh, holds as well."""
     term = reread(case, expression, change)
     is_faithful = term is not None and (term == change.term or holds(case, attempt, ask(term)))
-    return Fix(expression, change.term, change.description, change.edits if is_faithful else (), change.start, change.end, is_slip=change.is_slip)
+    return Fix(expression, change.term, change.description, change.edits if is_faithful else (), change.start, change.end)
 
 
 def reread(case: Case, expression: Expression, change: Change) -> Term | None:

@@ -40,6 +40,8 @@ class Ruling:
     """It gives its left side a value that the earlier definitions cannot share."""
     solved: bool = False
     """It states a solution, which holds at one point only."""
+    is_particular: bool = False
+    """It holds for a particular value that its sentence supposes."""
 
 
 def locate(document: Document, span: Span, start: int, end: int) -> Place:
@@ -69,8 +71,9 @@ def confirmed(case: Case, rule: str, attempt: Attempt, proves: Callable[[Instanc
     if not (attempt.comparison.holds and attempt.instance):
         raise ValueError("only a claim that held can be confirmed")
     claim = _claim(case, Verdict.PROVED if proves(attempt.instance) else Verdict.TESTED, rule, message)
-    result = attempt.comparison
-    return Ruling(replace(claim, assumptions=_grounds(attempt, more), instances=result.instances, digits=result.digits))
+    result, sentence = attempt.comparison, case.step.chain.formula.sentence
+    is_particular = any(each.special and each.origin and each.origin.formula.sentence is sentence for each in attempt.used)
+    return Ruling(replace(claim, assumptions=_grounds(attempt, more), instances=result.instances, digits=result.digits), is_particular=is_particular)
 
 
 def refuted(case: Case, rule: str, attempt: Attempt, message: str, fix: Fix | None = None, caused_by: Place | None = None) -> Ruling:

@@ -58,6 +58,7 @@ def hear(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> No
         if chain.expressions[0] and not chain.continues:
             named.setdefault(chain.formula.number - sentence.formulas[0].number, subjects(chain.expressions[0].term))
     gaps = sentence.gaps
+    scope.states_limit_condition |= says("tends to", sentence.text)
     for words, meaning in _PROPERTIES.items():
         for match in cue(words).finditer(sentence.text):
             if not says("negation", sentence.text[max(match.start() - 20, 0) : match.start()]):
@@ -137,7 +138,7 @@ def declare(step: Step, scope: Scope, line: int, *, lasting: bool = False) -> bo
         left, right, relation = right, left, _FLIPPED[relation]
     bound = rational(right)
     for symbol in subjects(left) if bound is not None and (left.op != "pow" or relation == ">") else ():
-        if bound is not None and relation[0] == ">" and bound >= 0 and not scope.lexicon.is_index(symbol.name):
+        if bound is not None and relation[0] == ">" and bound >= 0 and symbol.name not in scope.lexicon.indices | scope.lexicon.sizes:
             scope.declare(symbol.name, Trait.POSITIVE if bound or relation == ">" else Trait.NONNEGATIVE, lasting=lasting)
         elif relation[0] == "<" and bound == 1 and (scope.has(symbol.name, Trait.POSITIVE) or scope.has(symbol.name, Trait.NONNEGATIVE)):
             scope.declare(symbol.name, Trait.UNIT, lasting=lasting)
@@ -211,11 +212,11 @@ def _hear_laws(sentence: Sentence, chains: list[Chain], named: dict[int, list[Te
             indexed = [each for each in term.walk() if each.op == "sym" and each.args]
             subject = variable.with_args(indexed[0].args if indexed else [Term("sym", "i")][: len(variable.args)])
             laws.note_moment(subject, part, term, scope, line)
-        elif variable and family and len(chain.expressions) == 1 and says("distributed", formula.lead + formula.tail[:12]):
+        elif variable and family and len(chain.expressions) == 1 and (says("distributed", formula.lead) or says("distributed", formula.tail[:12])):
             parameters = term.args if term.op in ("tuple", "interval") else (term,)
             if len(parameters) == len(FAMILIES[family].parameters) and not (family == "normal" or variable.name in term.free):
                 laws.note_law(variable, node("law", *parameters, name=family), scope, line)
-        elif found := subjects(term):
+        elif not part and (found := subjects(term)):
             variable = found[0]
 
 

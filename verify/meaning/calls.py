@@ -251,7 +251,7 @@ def _probability(r: Resolver, head: Term, first: list[Term], second: list[Term])
             fixed = [node("rel", sym(name), value, name="=") for name, value in zip(variables, first + second, strict=True)]
             return _density("p", fixed[: len(first)], fixed[len(first) :])
     is_usual = stem in _PROBABILITIES or (stem in "qQ" and stem == undecorated(stem))
-    if head.args or not (is_usual or (second and stem in "fgπ")):
+    if head.args or stem in r.lexicon.computed - r.lexicon.conditioned or not (is_usual or (second and stem in "fgπ")):
         return None
     first = [event for item in first for event in _conjuncts(item)]
     second = [event for item in second for event in _conjuncts(item)]

@@ -8,10 +8,12 @@ from functools import cache
 
 ENGLISH = {
     # The role of a statement.
-    "defines": r"\b(let|defin\w+|denot\w+|put|write|writing|call|name|take|taking|choose|choosing|pick|consider|"
-    r"this time|here|introduc\w+|say|example|e\.g\.|instance|instead|replac\w+|substitut\w+|set|setting|where|with)\b",
+    "defines": r"\b(let|letting|define[sd]?( as| by| to be)?|defining|denot\w+|put|call|name|choose|choosing|pick|consider|"
+    r"this time|introduc\w+|say|example|e\.g\.|instance|instead|replac\w+|substitut\w+|set|setting|where)\b",
+    "introduces": r"\b(for|given|at|with|of|to|case|using|use|since|because|that|write|writing|take|taking|here)( all| any| some| each)?\W*$",
+    "names": r"\b(with|write|writing|take|taking|here)\W*$",
     "supposes": r"\b(if|when|whenever|unless|suppose|supposing|assum\w+|provided|case|hypothes\w+|iff|whether|"
-    r"subject to|s\.t\.|satisf\w+|requir\w+|constraint|condition|want|until|solve|such that|for|given|at|must|need)\b",
+    r"subject to|s\.t\.|satisf\w+|requir\w+|constraint|condition|want|until|solve|such that|must|need)\b",
     "concludes": r"\b(then|so|thus|hence|therefore|gives?|giving|yields?|yielding|get|obtain\w*|becomes?|follows?|"
     r"leaving|leaves|have|find|implies|shows?|observe|note|is|are|equals?|as|now|reads?|finally|correct)\b",
     "derives": r"\b(so|thus|hence|therefore|gives?|giving|yields?|get|obtain\w*|becomes?|leaving|simplif\w+|"
@@ -73,7 +75,8 @@ ENGLISH = {
 }
 
 CHINESE = {
-    "defines": r"令|记|定义|设|取|称|其中|例如|比如|引入|代换|替换|换成",
+    "defines": r"令|记为|记作|记\W*$|定义[为成]?|设|取\W*$|称|其中|例如|比如|引入|代换|替换|换成",
+    "introduces": r"(对于?|在|由于|因为|根据|将|把)\W*$",
     "supposes": r"若|如果|当|假设|假定|倘若|满足|使得|要求|约束|条件|对于|是否|只要|希望",
     "concludes": r"则|得|有|所以|因此|于是|故|即|那么|从而|可知|就是|成|为|是|这时",
     "derives": r"得|所以|因此|于是|故|从而|改写|化简|展开|代入|整理",
@@ -84,6 +87,7 @@ CHINESE = {
     "proof": r"^\W*(证明|证：|解：)",
     "single sample": r"随机梯度|单个|一个样本|每个|某个|单条|个样本",
     "tends to": r"趋于|趋向于?|趋近于?|收敛[到于]",
+    "trailing supposition": r"^\s*(时|的时候|的话)",
     "infinity": r"正?无穷大?",
     "zero": r"零",
     "minimise": r"最小|极小|损失|代价|成本|误差|风险|越小|负对数",

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 HeadKey = tuple[str, str]
 Bindings = dict[str, Term]
 
-LARGEST_UNFOLDING = 1500
+LARGEST_UNFOLDING = 600
 
 
 class TooLarge(Exception):
@@ -38,6 +38,8 @@ class Definition:
     """The conclusion of a theorem, which its own proof must not lean on."""
     upcoming: bool = False
     """From a later "where" clause."""
+    names: bool = False
+    """The note says in words that this is a definition."""
     derived: bool = False
     """Confirmed steps lead from its head to its value."""
     miswritten: tuple[Term, Place] | None = None
@@ -123,14 +125,17 @@ class Unfolding:
         self.open: dict[Definition, None] = {}
         self.required: list[Definition] = []
         """The choices for the first symbol that hides a variable from a derivative, an integral or a call."""
-        self.size = 0
+        self.done: dict[tuple[object, ...], Term] = {}
 
     def term(self, term: Term, bound: frozenset[str] = frozenset(), moving: frozenset[str] = frozenset(), within: tuple[Definition, ...] = ()) -> Term:
-        self.size += 1
-        if self.size > LARGEST_UNFOLDING:
-            raise TooLarge
         if term.op == "num" or (term.op == "sym" and term.name in bound):
             return term
+        key = term, bound, moving, within
+        if (found := self.done.get(key)) is None:
+            found = self.done[key] = self.unfolded(term, bound, moving, within)
+        return found
+
+    def unfolded(self, term: Term, bound: frozenset[str], moving: frozenset[str], within: tuple[Definition, ...]) -> Term:
         choices = [each for each in self.options(term) if each not in within and self.is_free(each, bound)]
         for definition in self.plan.get(head_key(term), ()) if choices else ():
             if definition in choices:
@@ -170,9 +175,9 @@ class Unfolding:
         # The derivative in a defined symbol is taken first, and its definition goes in afterwards.
         for definition in self.options(variable) if variable.name not in bound else ():
             if definition.head.op == "sym" and not definition.special and definition not in within:
-                self.open[definition] = None
                 if definition in self.plan.get(definition.key, ()):
                     return node("let", result, definition.head, self.term(definition.head, bound, moving, within))
+                self.open[definition] = None
         return result
 
     def gradient(self, term: Term, bound: frozenset[str], moving: frozenset[str], within: tuple[Definition, ...]) -> Term:
@@ -196,10 +201,12 @@ class Unfolding:
         # Indices go in first, so that y_1 can meet a definition of its own; arguments last, to reach hidden uses.
         value = substitute(definition.value, indices)
         arguments = {name: value for name, value in changed.items() if name not in indices}
-        value = self.term(value, bound | arguments.keys(), moving | {unbold(name) for name in arguments}, inner)
+        value = self.term(value, bound.union(arguments), moving | {unbold(name) for name in arguments}, inner)
         value = _with_arguments(value, arguments)
         if term.op == definition.head.op == "sym" and (extra := term.args[len(definition.head.args) :]):
             return node("entry", value, *extra)
+        if sum(1 for _ in value.walk()) > LARGEST_UNFOLDING:
+            raise TooLarge
         return value
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from verify.meaning import laws
+from verify.meaning.cues import says
 from verify.meaning.definitions import Definition, variable_of
 from verify.meaning.lexicon import Lexicon
 from verify.meaning.scope import Scope
@@ -64,7 +65,11 @@ def upcoming(chain: Chain, scope: Scope, line: int) -> Iterator[Definition]:
     """What a chain will define, for the steps just before it."""
     for step in chain.steps[:1]:
         if step.is_complete and step.relation.name in EQUALS and is_name(step.left.term) and is_usable(step.left.term, step.right.term):
-            yield replace(definition_of(step.left.term, step.right.term, step.right, scope, line), upcoming=True)
+            definition = definition_of(step.left.term, step.right.term, step.right, scope, line)
+            # A result is no "where" clause: it must not vouch for the steps that led to it.
+            is_result = chain.role != "defines" and (says("derives", chain.formula.lead) or says("solves", chain.formula.lead))
+            if not definition.special and not is_result:
+                yield replace(definition, upcoming=True, names=chain.role == "defines")
 
 
 def record(run: list[Expression], confirmed: list[bool], chain: Chain, scope: Scope, line: int, *, replacing: bool, solved: bool) -> None:
@@ -91,12 +96,13 @@ def record(run: list[Expression], confirmed: list[bool], chain: Chain, scope: Sc
                 definition.miswritten = value.written, value.fault
             definition.special |= solved and head.term.op == "sym" and undecorated(head.term.name) == head.term.name
             made += _variants(definition, scope)
-    if not is_name(first.term) and not all(confirmed) and is_usable(first.term, forms[-1].term) and not chain.is_announced:
+    is_moment = first.term.op in ("expect", "variance") and first.term.args[0].op == "sym"
+    if not (is_name(first.term) or is_moment or first.term.op in ("density", "diff", "let")) and not all(confirmed) and is_usable(first.term, forms[-1].term) and not chain.is_announced:
         made += _consequences(first, forms[-1], scope, line)
     scope.define(made, replacing=replacing)
     for label in chain.statement.labels:
         scope.labelled.setdefault(label, []).extend(made)
-    if not chain.is_announced:
+    if not chain.is_announced and not all(confirmed):
         laws.note_equality(first.term, forms[-1].term, chain, scope, line)
 
 

@@ -10,7 +10,7 @@ from verify.meaning.laws import CENTRED, STANDARD
 from verify.meaning.operators import UNSTATED
 from verify.meaning.scope import Scope
 from verify.meaning.setting import Setting, Trait
-from verify.meaning.shapes import ShapeError, typed
+from verify.meaning.shapes import ShapeError, Typer
 from verify.syntax.letters import is_capital, unbold, undecorated
 from verify.syntax.vocabulary import BAR, HAT
 from verify.terms import ONE, ZERO, Shape, Term, bounds, node, rational, substitute, sym
@@ -28,6 +28,8 @@ class Variation:
     commuting: bool = False
     """Capitals that nothing marks as matrices are numbers."""
     constraints: tuple[Term, ...] = ()
+    size_guess: int = 0
+    """Which letter to take for the size of a matrix that has none."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,13 @@ class Instance:
     right: Term
     setting: Setting
     conventions: frozenset[tuple[str, Trait]]
-    guessed_matrices: tuple[str, ...] = ()
+    guessed_matrices: tuple[str, ...]
+    typer: Typer
+
+    def retyped(self, left: Term, right: Term, scope: Scope) -> tuple[Term, ...] | None:
+        """Slightly changed sides, typed as these were. Raises `ShapeError`; None when they need an instance of their own."""
+        relation = self.typer.again(node("rel", *_prepared(node("tuple", left, right), scope).args, name="="))
+        return relation.args if relation else None
 
     @property
     def assumptions(self) -> list[str]:
@@ -55,7 +63,7 @@ def instantiate(left: Term, right: Term, scope: Scope, variation: Variation | No
     left, right, *constraints = whole.args
     terms = [node("rel" if related else "tuple", left, right, name="="), *constraints]
     guessed = {} if variation.commuting else _side_by_side(whole, scope)
-    result = _typed(terms, scope, guessed, variation)
+    typer, result = _typed(terms, scope, guessed, variation)
     parts = [part for term in result for part in term.walk()]
     stated = {name: set(scope.traits.get(name.rstrip(STANDARD + CENTRED), ())) for name in {part.name for part in parts if part.op in ("sym", "call", "density")}}
     traits = {name: found - {Trait.RANDOM} for name, found in stated.items()}
@@ -78,10 +86,10 @@ def instantiate(left: Term, right: Term, scope: Scope, variation: Variation | No
         if Trait.RANDOM not in found and not (name, Trait.INDEPENDENT) in variation.traits:
             found -= {Trait.INDEPENDENT, Trait.IDENTICAL}
     setting = Setting({name: frozenset(found) for name, found in traits.items() if found}, ranges, moments, tuple(result[1:]))
-    return Instance(result[0].args[0], result[0].args[1], setting, frozenset(conventions), tuple(name for name, _ in guessed))
+    return Instance(result[0].args[0], result[0].args[1], setting, frozenset(conventions), tuple(name for name, _ in guessed), typer)
 
 
-def _typed(terms: list[Term], scope: Scope, guessed: dict[Key, Kind], variation: Variation) -> list[Term]:
+def _typed(terms: list[Term], scope: Scope, guessed: dict[Key, Kind], variation: Variation) -> tuple[Typer, list[Term]]:
     """Letters get reused, so what was said of them elsewhere gives way when it cannot fit. A matrix never becomes a number."""
     hints = {**guessed, **scope.hints}
     matrices = {key: kind for key, kind in {**hints, **scope.kinds}.items() if kind is Kind.MATRIX}
@@ -90,7 +98,8 @@ def _typed(terms: list[Term], scope: Scope, guessed: dict[Key, Kind], variation:
         ladder += [(scope.kinds, hints, {})] * bool(scope.shapes) + [({}, matrices, {})]
     for declared, hinted, shapes in ladder:
         try:
-            return typed(terms, infer(terms, declared, hinted), shapes, row_gradients=variation.row_gradients)
+            typer = Typer(infer(terms, declared, hinted), shapes, variation.row_gradients)
+            return typer, typer.all(terms, variation.size_guess)
         except ShapeError:
             if hinted is ladder[-1][1] and shapes is ladder[-1][2]:
                 raise
@@ -100,7 +109,7 @@ def _typed(terms: list[Term], scope: Scope, guessed: dict[Key, Kind], variation:
 def _side_by_side(whole: Term, scope: Scope) -> dict[Key, Kind]:
     """Capitals that multiply each other may be matrices, so they must not be taken to commute."""
     found: dict[Key, Kind] = {}
-    for part in whole.walk():
+    for part in whole.walk() if sum(map(is_capital, whole.free)) > 1 else ():
         if part.op == "mul":
             factors = [factor.args[0] if factor.op == "pow" else factor for factor in part.args]
             capitals = {
@@ -118,14 +127,15 @@ def _side_by_side(whole: Term, scope: Scope) -> dict[Key, Kind]:
 
 
 def _prepared(whole: Term, scope: Scope) -> Term:
-    parts = list(whole.walk())
     if unstated := [name for name in whole.free if name.startswith(UNSTATED)]:
-        stated = {part.args[1].name: part.args[3] for part in parts if part.op in ("sum", "prod") and not part.args[3].name.startswith(UNSTATED)}
+        stated = {index: limits[1] for index, limits in scope.ranges.items() if limits[1].name in whole.free}
+        stated |= {part.args[1].name: part.args[3] for part in whole.walk() if part.op in ("sum", "prod") and not part.args[3].name.startswith(UNSTATED)}
         only = next(iter(stated.values())) if len(set(stated.values())) == 1 else None
-        limits = {name: stated.get(name[1:]) or only or scope.ranges.get(name[1:], (ONE, sym(UNSTATED)))[1] for name in unstated}
+        limits = {name: stated.get(name[1:]) or only or sym(UNSTATED) for name in unstated}
         whole = substitute(whole, {name: limit if limit.op != "const" and len(limit.free) < 2 else sym(UNSTATED) for name, limit in limits.items()})
-    derivatives = [part for part in parts if part.op == "diff"]
-    return _with_hidden_arguments(whole, derivatives, scope) if derivatives else whole
+    if not any(side.holds("diff") for side in whole.args):
+        return whole
+    return _with_hidden_arguments(whole, [part for part in whole.walk() if part.op == "diff"], scope)
 
 
 def _with_hidden_arguments(whole: Term, derivatives: list[Term], scope: Scope) -> Term:

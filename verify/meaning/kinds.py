@@ -21,6 +21,7 @@ Kinds = Mapping[Key, Kind]
 SCALAR, COLUMN, ROW, MATRIX = Kind
 _LINEAR = frozenset({"neg", "div", "sum", "integral", "total", "expect", "let", "limit", "either"})
 """These have the kind of their first argument."""
+_TAKE_NUMBERS = frozenset({"sym", "div", "sum", "prod", "integral", "pow", "fn"})
 _FLIPPED = {SCALAR: SCALAR, COLUMN: ROW, ROW: COLUMN, MATRIX: MATRIX}
 _ARRAY_OPERATORS = frozenset(
     {"transpose", "trace", "det", "diag", "norm", "inner", "hadamard", "matrix", "identity", "ones"}
@@ -71,11 +72,11 @@ class _Inference:
         seen: dict[Key, Term] = {}
         has_arrays = False
         for term in terms:
+            has_arrays |= term.holds(*_ARRAY_OPERATORS)
             for part in term.walk():
-                has_arrays |= part.op in _ARRAY_OPERATORS
                 if part.op in ("sym", "call"):
                     seen[key_of(part)] = part
-                if part.args:
+                if part.args and part.op in _TAKE_NUMBERS:
                     self.note_scalars(part)
         self.indexed = {(unbold(name), arity - 1) for name, arity in seen if arity > 0}
         for key, part in seen.items():
@@ -148,6 +149,8 @@ class _Inference:
             if term.name == "1" and all(kind in (SCALAR, COLUMN) for kind in kinds):
                 return COLUMN
             return ROW if len(kinds) == int(term.name) and all(kind in (SCALAR, ROW) for kind in kinds) else MATRIX
+        if op == "tuple" and term.name == "[" and not term.holds("opaque"):
+            return ROW if all(kind is SCALAR for kind in kinds) else MATRIX
         if op == "entry":
             return COLUMN if kinds[0] is MATRIX and len(kinds) == 2 else SCALAR
         return {"identity": MATRIX, "ones": COLUMN}.get(op, SCALAR)

@@ -10,6 +10,7 @@ from verify.meaning.scope import Scope
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Chain
 from verify.syntax.letters import is_capital, unbold
+from verify.syntax.vocabulary import BAR
 from verify.terms import INFINITY, ONE, TWO, ZERO, Term, add, div, minus, mul, neg, node, power, substitute, sym
 
 STANDARD, CENTRED = "°", "º"
@@ -37,8 +38,9 @@ def note_law(variable: Term, law: Term, scope: Scope, line: int) -> None:
     if law.name == "normal":
         for name in filter(is_capital, law.args[1].free):
             scope.declare(name, Trait.DEFINITE)
-    scope.moments[variable.name] = {"law": law}
+    named, scope.moments[variable.name] = scope.moments.get(variable.name, {}), {"law": law}
     for part in ("mean", "variance"):
+        _identify(named.get(part), of_law(law.name, part, law.args), variable, scope, description)
         note_moment(variable, part, of_law(law.name, part, law.args), scope, line)
     limits = of_law(law.name, "lower", law.args), of_law(law.name, "upper", law.args)
     note_expectations(variable, node("named", _POINT, *law.args, name=law.name), limits, family.discrete, scope, description)
@@ -48,6 +50,16 @@ def note_law(variable: Term, law: Term, scope: Scope, line: int) -> None:
         if law.name == "normal" and noises and model.head.op == "sym" and not model.under_chance:
             signal = [part for part in model.value.args if part not in noises] + [law.args[0]] * (law.args[0] != ZERO)
             scope.define([_density(model.head, law.with_args([add(*signal), law.args[1]]), scope, description)])
+
+
+def _identify(name: Term | None, value: Term, variable: Term, scope: Scope, description: str) -> None:
+    """A mean or variance that was only given a name, such as σ_k², now has a value."""
+    is_square = name is not None and name.op == "pow" and name.args[1] == TWO
+    symbol = name.args[0] if name and is_square else name
+    if symbol and symbol.op == "sym" and symbol.args and symbol.name not in value.free:
+        value = substitute(value, {index.name: sym("ι~") for index in variable.args if index.op == "sym"})
+        value = power(value, div(ONE, TWO)) if is_square else value
+        scope.define([Definition(symbol, value, frozenset({"ι~"}), description, section=scope.section, derived=True)])
 
 
 def _density(variable: Term, law: Term, scope: Scope, description: str) -> Definition:
@@ -116,7 +128,7 @@ def note_equality(head: Term, value: Term, chain: Chain, scope: Scope, line: int
     if head.op in ("expect", "variance") and len(head.args) == 1 and head.args[0].op == "sym" and not head.name:
         known = scope.moments.get(head.args[0].name, {})
         is_derived = any(not each.under_chance for each in scope.definitions.get(("name", unbold(head.args[0].name)), ()))
-        if "law" not in known and not is_derived:
+        if "law" not in known and not is_derived and BAR not in head.args[0].name:
             note_moment(head.args[0], "mean" if head.op == "expect" else "variance", value, scope, line)
     elif head.op == "sym" and value.op == "law" and not head.args:
         # p = N(μ, σ²) names a density.

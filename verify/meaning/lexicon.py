@@ -35,6 +35,10 @@ class Lexicon:
     upper_indexed: set[str] = field(default_factory=set)
     assigned: set[str] = field(default_factory=set)
     differentiated: set[str] = field(default_factory=set)
+    conditioned: set[str] = field(default_factory=set)
+    """Followed somewhere by brackets that hold a bar or an event, as a probability is."""
+    computed: set[str] = field(default_factory=set)
+    """Differentiated with a prime or a ∇, as an ordinary function is."""
     many_valued: set[str] = field(default_factory=set)
     """Said, inside brackets, to equal something other than 0 or 1; in lower case."""
     prime_transposes: bool = False
@@ -125,6 +129,7 @@ def _survey_limits(lexicon: Lexicon, item: Term) -> None:
 def _survey_derivative(lexicon: Lexicon, following: Term, operator: str) -> None:
     base = base_of(following)
     lexicon.differentiated.add(base.name)
+    lexicon.computed.update([base.name] * (base.name == "Q"))
     above = script(following, "sup")
     if operator == "partial" and above and only_letter(above) in POSSIBLE_INDICES - {"n"}:
         lexicon.upper_indexed.add(base.name)
@@ -137,6 +142,10 @@ def _survey_call(lexicon: Lexicon, item: Term, following: Term) -> None:
         lone = only_item(inside)
         is_parameter = inside.op == "list" or (lone is not None and not any(map(is_capital, letters(lone))))
         lexicon.speaks_of_chance |= bracket.name == "[" or not is_parameter
+    if inside.op in ("given", "rel"):
+        lexicon.conditioned.add(base_of(item).name)
+    if item.op == "after":
+        lexicon.computed.add(base_of(item).name)
     if bracket.name == "(" and "sup" not in (item.op, following.op) and holds_arguments(inside):
         lexicon.called.add(use_of(item))
 

@@ -32,7 +32,7 @@ def remember(chain: Chain, confirmed: list[bool], scope: Scope, line: int, *, co
         laws.note_proportion(expressions[0].term, expressions[-1].term, scope, line)
     for step, held in zip(chain.steps, confirmed, strict=True):
         left, right = step.left.term, step.right.term
-        if step.relation.name == "=" and (solved or not held) and not chain.is_announced and (ZERO in (left, right) or (step.is_first and not facts.is_name(left))):
+        if step.relation.name == "=" and (solved or not held) and not chain.is_announced and (ZERO in (left, right) or (step.is_first and not facts.is_name(left) and not node("rel", left, right).holds("density", "constant", "expect", "variance"))):
             other = expressions[-1].term if left == ZERO else right
             scope.equations.append(Equation(node("rel", left, other, name="="), step))
         is_usable = step.relation.name in facts.EQUALS and (facts.is_name(left) or left.op in ("diff", "expect", "variance", "density", "let"))

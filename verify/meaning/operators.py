@@ -178,6 +178,14 @@ def is_derivative(item: Term) -> bool:
 
 def _fraction_derivative(r: Resolver, items: Items, at: int) -> Found:
     top, bottom = items[at].args
+    if len(top.args) == 2 and top.args[1].op == "letter" and at + 1 < len(items) and items[at + 1].op == "bracket":
+        # (df/dx)(a) is the derivative at a.
+        call = r.expression((top.args[1], items[at + 1]))
+        variable = base_of(bottom.args[-1]).name
+        if call.op == "call" and len(call.args) == 1 and (call.args[0].op != "add" or variable in call.free) and items[at + 1].name == "(":
+            return derivative_of_call(call, _order(r, top.args[0]) or 1), at + 2
+        if call.op == "call" and sym(variable) in call.args:
+            return _derivative(r, call, top.args[0], bottom.args), at + 2
     if len(top.args) > 1:
         return _derivative(r, r.expression(top.args[1:]), top.args[0], bottom.args), at + 1
     body, after = _operand(r, items, at + 1)

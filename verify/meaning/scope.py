@@ -150,13 +150,16 @@ class View:
                 for each in self.scope.upcoming.get(key, ())
                 if each.origin and 0 <= each.origin.formula.number - here <= LOOK_AHEAD and each.section == self.scope.section
                 if each.origin.formula is not self.step.chain.formula or each.origin.side.start > self.step.right.side.end
+                if each.names or not self.step.is_first or (self.subject is not None and self.subject.op in ("call", "density"))
                 if each.head != self.subject and each.origin not in self.step.chain.expressions and self.fits(each, term)
             ]
             found += later[:1]
-        return found[:MOST_FORMS] + (known_definitions(term, self.scope, self.step) if not any(not each.upcoming for each in found) else [])
+        return found[:MOST_FORMS] + (known_definitions(term, self.scope, self.step) if term.op == "density" or all(each.upcoming or each.under_chance for each in found) else [])
 
     def fits(self, definition: Definition, term: Term) -> bool:
         head = definition.head
+        if definition.special and definition.section != self.scope.section and not definition.value.free:
+            return False
         if definition.announced and (head.op != "sym" or head == self.subject):
             return False
         if head.op in ("sym", "call") and not definition.rewrite:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from verify.meaning.kinds import COLUMN, MATRIX, Key, Kinds, infer, key_of
 from verify.meaning.library import of_law
+from verify.meaning.operators import UNSTATED
 from verify.syntax.letters import unbold
 from verify.terms import TWO, ZERO, Shape, Term, minus, mul, node, rational
 
@@ -20,15 +21,7 @@ def typed(
     row_gradients: bool = False,
 ) -> list[Term]:
     """Type terms that share their symbols. Without `kinds`, they are inferred from these terms alone."""
-    kinds = infer(terms, {}) if kinds is None else kinds
-    typer = _Typer(kinds, declared or {}, row_gradients)
-    result = [typer.term(term) for term in terms]
-    # The first pass only learns which sizes are equal.
-    if typer.parents or typer.occurrences:
-        typer.link_sums(result)
-        typer.occurrences = 0
-        result = [typer.term(term) for term in terms]
-    return result
+    return Typer(infer(terms, {}) if kinds is None else kinds, declared or {}, row_gradients).all(terms)
 
 
 def _shape(rows: str, columns: str) -> Shape | None:
@@ -43,7 +36,7 @@ def _transposed(term: Term) -> Term:
     return Term("transpose", "", (term,), term.shape[::-1], term.start, term.end) if term.shape else term
 
 
-class _Typer:
+class Typer:
     def __init__(self, kinds: Kinds, declared: Mapping[Key, Shape], row_gradients: bool) -> None:
         self.kinds = kinds
         self.declared = declared
@@ -51,6 +44,38 @@ class _Typer:
         self.parents: dict[str, str] = {}
         self.stacks: dict[str, list[str]] = {}
         self.occurrences = 0
+        self.done: dict[Term, Term] = {}
+
+    def all(self, terms: Sequence[Term], size_guess: int = 0) -> list[Term]:
+        result = [self.term(term) for term in terms]
+        # The first pass only learns which sizes are equal.
+        if self.parents or self.occurrences:
+            self.link_sums(result)
+            self.link_determinants(result, size_guess)
+            self.occurrences, self.done = 0, {}
+            result = [self.term(term) for term in terms]
+        return result
+
+    def again(self, term: Term) -> Term | None:
+        """Type a term that differs a little from those that were typed; None if it would make more sizes equal."""
+        parents, stacks, self.occurrences = dict(self.parents), dict(self.stacks), 0
+        try:
+            result = self.term(term)
+            return result if self.parents == parents else None
+        finally:
+            if self.parents != parents:
+                self.parents, self.stacks, self.done = parents, stacks, {}
+
+    def link_determinants(self, terms: list[Term], guess: int) -> None:
+        """The n of (2π)^n |Σ|, or of tr(I) = n, is the size of the matrix, if the note gives it no other."""
+        parts = [part for term in terms for part in term.walk()]
+        sizes = {self.root(part.args[0].shape[0]) for part in parts if part.op in ("det", "trace") and part.args[0].shape}
+        unnamed = [size for size in sizes if size.startswith("#") and size not in self.stacks]
+        taken = {self.root(side) for part in parts if part.shape for side in part.shape} | {part.args[3].name for part in parts if part.op in ("sum", "prod")}
+        powers = {name for part in parts if part.op == "pow" for name in part.args[1].free}
+        letters = {part.name for part in parts if part.op == "sym" and not part.args and not part.shape and part.name in _SIZE_LETTERS} - taken
+        if len(unnamed) == 1 and guess < len(letters):
+            self.unify(unnamed[0], sorted(letters, key=lambda name: (name not in powers, _SIZE_LETTERS.index(name)))[guess])
 
     def size(self, name: str) -> str:
         root = self.root(name)
@@ -89,18 +114,33 @@ class _Typer:
             for part in body.walk():
                 for shape, indices in _entry_of(part, arrays):
                     for size, used in zip(shape, indices, strict=False):
-                        if used == index and self.root(size).startswith("#") and self.root(size) not in self.stacks:
+                        is_open = any(self.root(name).startswith("#") for name in (size, upper.name))
+                        if used == index and is_open and self.root(size) not in self.stacks:
                             self.unify(size, "0:" * (lower == ZERO) + upper.name)
 
     def term(self, term: Term) -> Term:
-        if rule := _RULES.get(term.op):
-            return rule(self, term)
-        if not term.args:
+        if term.op == "num":
             return term
+        if (found := self.done.get(term)) is None:
+            occurrences = self.occurrences
+            found = _RULES.get(term.op, Typer.plain)(self, term)
+            # Each I takes a size of its own, so what holds one is typed afresh.
+            if occurrences == self.occurrences:
+                self.done[term] = found
+        return found
+
+    def plain(self, term: Term) -> Term:
         args = [self.term(arg) for arg in term.args]
-        return _made(term, args, args[0].shape if term.op in _SHAPE_OF_FIRST else None)
+        return _made(term, args, args[0].shape if term.op in _SHAPE_OF_FIRST else None) if args else term
+
+    def listed(self, term: Term) -> Term:
+        """[a, b] in a calculation is a row."""
+        return self.matrix(Term("matrix", str(len(term.args)), term.args)) if term.name == "[" and not term.holds("opaque") else self.plain(term)
 
     def symbol(self, term: Term) -> Term:
+        if term.name == UNSTATED:
+            last = self.size(UNSTATED).rpartition(":")[2]
+            return Term("num" if last.isdigit() else "sym", last)
         key = key_of(term)
         kind = self.kinds.get(key)
         name = unbold(term.name)
@@ -314,32 +354,34 @@ def _is_blank(side: Term) -> bool:
     return rational(side) == 0 or side.op == "constant"
 
 
+_SIZE_LETTERS = ("n", "d", "D", "p", "k", "m", "N", "K", "M")
 _SHAPE_OF_FIRST = frozenset({"neg", "sum", "prod", "integral", "total", "expect", "limit", "cases"})
-_RULES: dict[str, Callable[[_Typer, Term], Term]] = {
-    "sym": _Typer.symbol,
-    "call": _Typer.symbol,
-    "identity": _Typer.filled,
-    "ones": _Typer.filled,
-    "add": _Typer.entrywise,
-    "fn": _Typer.entrywise,
-    "hadamard": _Typer.entrywise,
-    "rel": _Typer.relation,
-    "mul": _Typer.product,
-    "pow": _Typer.power,
-    "div": _Typer.quotient,
-    "trace": _Typer.of_square,
-    "det": _Typer.of_square,
-    "bars": _Typer.of_square,
-    "transpose": _Typer.transpose,
-    "inner": _Typer.inner,
-    "norm": _Typer.norm,
-    "diag": _Typer.diag,
-    "entry": _Typer.entry,
-    "diff": _Typer.derivative,
-    "let": _Typer.let,
-    "matrix": _Typer.matrix,
-    "variance": _Typer.spread,
-    "covariance": _Typer.spread,
-    "named": _Typer.density,
-    **dict.fromkeys(("opaque", "law", "set", "interval", "gradient", "either", "order"), _Typer.unknown),
+_RULES: dict[str, Callable[[Typer, Term], Term]] = {
+    "sym": Typer.symbol,
+    "call": Typer.symbol,
+    "identity": Typer.filled,
+    "ones": Typer.filled,
+    "add": Typer.entrywise,
+    "fn": Typer.entrywise,
+    "hadamard": Typer.entrywise,
+    "rel": Typer.relation,
+    "mul": Typer.product,
+    "pow": Typer.power,
+    "div": Typer.quotient,
+    "trace": Typer.of_square,
+    "det": Typer.of_square,
+    "bars": Typer.of_square,
+    "transpose": Typer.transpose,
+    "inner": Typer.inner,
+    "norm": Typer.norm,
+    "diag": Typer.diag,
+    "entry": Typer.entry,
+    "diff": Typer.derivative,
+    "let": Typer.let,
+    "matrix": Typer.matrix,
+    "tuple": Typer.listed,
+    "variance": Typer.spread,
+    "covariance": Typer.spread,
+    "named": Typer.density,
+    **dict.fromkeys(("opaque", "law", "set", "interval", "gradient", "either", "order"), Typer.unknown),
 }

@@ -147,13 +147,19 @@ def _carries_on(formula: Formula, previous: Chain) -> bool:
 
 def _role(formula: Formula, statement: Statement, previous: Chain | None) -> str:
     roles = "supposes", "defines", "concludes"
-    if role := last_of(statement.lead, *roles):
+    if role := last_of(statement.lead, *roles) or "supposes" * says("introduces", statement.lead):
         return role
     if statement.aside:
         return "supposes"
     if previous and previous.formula is formula:
         return previous.role
-    if role := last_of(formula.lead[-80:], *roles):
+    if says("trailing supposition", formula.tail):
+        return "supposes"
+    # A clause that ends before the formula is about something else: "if you must, ◊".
+    clause = re.split(r"[,;，；]", formula.lead[-60:])[-1]
+    if formula.span.kind == "inline" and says("introduces", clause):
+        return "defines" if says("names", clause) else "supposes"
+    if role := last_of(clause, *roles) or last_of(formula.lead[-80:], "concludes"):
         return role
     is_listed = previous is not None and previous.formula.sentence is formula.sentence and formula.span.kind == "inline"
     return previous.role if previous and is_listed and cue("conjunction").fullmatch(formula.lead) else ""

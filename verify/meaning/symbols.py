@@ -40,7 +40,7 @@ def symbol(r: Resolver, base: Term, scripts: list[Term], *, after_number: bool =
             upper += found
             if len(script.args[1].args) > 1 and is_upper_index(script.args[1]):
                 rest.append(Term("after", "⊤", (), None, script.start, script.end))
-        elif script.op == "sup" and _is_label(script.args[1]):
+        elif script.op == "sup" and (_is_label(script.args[1]) or (is_capital(name) and spelled(script.args[1]) in ("11", "12", "21", "22"))):
             name += "^" + spelled(script.args[1])
         else:
             rest.append(script)

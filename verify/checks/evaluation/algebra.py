@@ -1,6 +1,8 @@
 """Evaluation rules for numbers, arrays, finite sums and unknown functions."""
 
 from fractions import Fraction
+from functools import lru_cache
+from random import Random
 
 from flint import arb, arb_mat
 
@@ -199,20 +201,26 @@ def unknown(ev: Evaluator, term: Term, environment: Environment) -> Value:
     return smooth(ev, term, arguments)
 
 
+@lru_cache(maxsize=2048)
+def _waves(seed: int, name: str, cell: int, count: int) -> arb_mat:
+    """For each of three waves, its phase and then its rate in each argument."""
+    draw = Random(uniform(seed, name, cell)).random
+    return arb_mat([[6 * draw(), *(0.2 + draw() for _ in range(count))] for _ in range(3)])
+
+
 def smooth(ev: Evaluator, term: Term, arguments: list[Number]) -> Value:
     """A random smooth function of the arguments, the same one wherever the name is the same."""
     world, name = ev.world, term.name or term.op
     if not all(map(is_finite, arguments)):
         arguments = [argument if is_finite(argument) else 977 * arithmetic.order(argument, 0) for argument in arguments]
+    if any(abs(argument) > 1e40 for argument in arguments):
+        raise Undefined(term)
     seed = world.reseeded.get(name, world.seed)
+    ev.budget.steps -= ev.count(term) * (1 + len(arguments) // 4)
     cells = []
     for cell in range(ev.count(term)):
-        total = arb(uniform(seed, name, cell) - 0.5)
-        for wave in range(3):
-            phase = arb(6 * uniform(seed, name, cell, wave))
-            for at, argument in enumerate(arguments):
-                phase += argument * arb(0.2 + uniform(seed, name, cell, wave, at))
-            total += phase.sin()
+        phases = _waves(seed, name, cell, len(arguments)) * arb_mat(len(arguments) + 1, 1, [1, *arguments])
+        total = sum(phase.sin() for phase in phases.entries())
         if world.narrowed.get(name) is Range.SMALL or world.setting.has(name, Trait.UNIT):
             total = 1 / (1 + total.exp())
         elif name in world.narrowed or world.setting.has(name, Trait.POSITIVE):

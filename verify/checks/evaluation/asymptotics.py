@@ -88,8 +88,9 @@ def drifts(moment: Term, target: Term, setting: Setting) -> Comparison:
         value, wanted = arb(ev.number(moment, environment)), ev.number(target, environment)
         return abs(float(value if wanted == 0 else (value / wanted).log()))
 
+    sizes = (3, 6) if moment.holds("sum") else (10**3, 10**6)
     for number in range(3):
-        near, far = (sampler.sample(number, distance, sizes=dict.fromkeys(sampler.sizes, size)) for size in (3, 6))
-        if near and far and far[0] >= near[0] * 0.999 > 1e-9:
+        near, far = (sampler.sample(number, distance, sizes=dict.fromkeys(sampler.sizes, size)) for size in sizes)
+        if near and far and far[0] >= near[0] * 0.999 > 1e-9 and moment.free:
             return Comparison(fails=True)
     return Comparison(reason="the moment may converge")

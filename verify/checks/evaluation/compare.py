@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property, wraps
+from functools import cached_property, partial, wraps
 from typing import ParamSpec
 
 from flint import arb, arb_mat, ctx
@@ -12,6 +12,7 @@ from flint import arb, arb_mat, ctx
 from verify.checks.evaluation.arithmetic import RELATIONS, entries, order
 from verify.checks.evaluation.display import counterexample
 from verify.checks.evaluation.evaluator import Budget, Environment, Evaluator, bind
+from verify.checks.evaluation.probability import observed
 from verify.checks.evaluation.sampler import Measure, Sampler
 from verify.checks.evaluation.world import Number, Style, Undefined, Unsupported, Value, World, uniform
 from verify.meaning.setting import Setting, Trait
@@ -37,6 +38,8 @@ class Comparison:
     witness: Callable[[], Counterexample] | None = None
     factor: int = 0
     """For a proportion: the sign of the ratio."""
+    scene: Callable[[], tuple[Evaluator, Environment]] | None = None
+    """The world in which an equality failed."""
 
     @cached_property
     def counterexample(self) -> Counterexample | None:
@@ -129,13 +132,13 @@ def equal(sampler: Sampler, sides: Measure[Pair], numbers: Iterable[int], *, exa
         if not found[0]:
             witness = _witness(sampler, sides, lambda values: not agreement(*values), found[1], exact)
             conclusive = not sampler.has_unknowns and (exact or not sampler.has_analysis)
-            return Comparison(fails=True, conclusive=conclusive, witness=witness)
+            return Comparison(fails=True, conclusive=conclusive, witness=witness, scene=partial(sampler.evaluator, found[1], exact=exact))
         count, digits = count + 1, min(digits, found[0])
     return Comparison(holds=True, instances=count, digits=digits) if 2 * count >= tried and count else Comparison(reason=NO_POINT)
 
 
 def worlds_for(sampler: Sampler) -> range:
-    return range(24 if sampler.is_piecewise else 5 if len(sampler.indices) > 1 else 3)
+    return range(24 if sampler.is_piecewise else 4 if len(sampler.indices) > 1 else 2)
 
 
 def settled(sampler: Sampler, sides: Measure[Pair], *, compute: bool = True) -> Comparison:
@@ -196,6 +199,33 @@ def multiple(term: Term, other: Term, setting: Setting, names: frozenset[str], b
     return replace(result, factor=signs.pop() if len(signs) == 1 else 0)
 
 
+class Screen:
+    """Tells quickly, in one world where a step failed, which changed versions of it fail there too."""
+
+    def __init__(self, scene: Callable[[], tuple[Evaluator, Environment]]) -> None:
+        with ctx.workprec(PRECISION):
+            self.ev, self.environment = scene()
+
+    def rejects(self, left: Term, right: Term) -> bool:
+        with ctx.workprec(PRECISION):
+            try:
+                return not agreement(*both(left, right)(self.ev, self.environment))
+            except (Undefined, Unsupported):
+                return True
+
+    def matters(self, term: Term, name: str) -> bool:
+        """Whether the term's value depends on a symbol, rather than only mentions it."""
+        world = self.ev.world
+        sizes = {**world.sizes, name: world.sizes[name] + 1} if name in world.sizes else world.sizes
+        other = Evaluator(replace(world, reseeded={name: world.seed + 55_000}, sizes=sizes, cells={}), self.ev.budget, exact=self.ev.exact)
+        other.supports = self.ev.supports
+        with ctx.workprec(PRECISION):
+            try:
+                return not agreement(self.ev.value(term, self.environment), other.value(term, observed(other)))
+            except (Undefined, Unsupported):
+                return True
+
+
 def data_of(term: Term, setting: Setting) -> frozenset[str]:
     """The symbols that a mere constant factor must not depend on."""
     indexed = {part.name for part in term.walk() if part.op in ("call", "opaque") or (part.op == "sym" and (part.args or part.shape))}
@@ -226,12 +256,12 @@ def ordered(left: Term, relation: str, right: Term, setting: Setting, budget: Bu
             raise Undefined(ONE)
         gaps = [abs(arb(a - b)) / (abs(a) + abs(b) + 1e-30) for a, b in pairs(*values)]
         # Balls that overlap far out in a tail are no witness against a strict inequality.
-        is_blurred = ev.world.style is Style.WILD and all(order(a, b) == 0 for a, b in pairs(*values))
+        is_blurred = ev.world.style in (Style.WILD, Style.SCALED) and all(order(a, b) == 0 for a, b in pairs(*values))
         return breaks(values) and not is_blurred, min(float(gap.mid()) for gap in gaps)
 
     count, closest = 0, None
     for number in range(6 if exact else 60):
-        style = Style.GENERIC if number < 12 else Style.SIMPLE if number < 24 else Style.WILD
+        style = Style.GENERIC if number < 10 else Style.SIMPLE if number < 20 else Style.SCALED if number < 32 else Style.WILD
         if found := sampler.sample(number, margin, exact=exact, style=style):
             (broken, gap), world = found
             if broken:
@@ -280,17 +310,18 @@ def _descends_to_failure(sampler: Sampler, margin: Measure[tuple[bool, float]], 
 
 
 @comparison
-def within(left: Term, right: Term, tolerance: Term, setting: Setting, budget: Budget | None = None) -> Comparison:
-    """Whether the sides differ by no more than the tolerance. An infinite right side asks for a huge left one."""
+def within(left: Term, right: Term, tolerance: Term, setting: Setting, budget: Budget | None = None, *, never: bool = False) -> Comparison:
+    """Whether the sides always, or `never`, differ by no more than the tolerance. An infinite right side asks for a huge left one."""
     sampler = Sampler([left, right, tolerance], setting, budget)
 
     def sides(ev: Evaluator, environment: Environment) -> Pair:
         first, second = both(left, right)(ev, environment)
         allowed = abs(arb(ev.number(tolerance, environment)))
         is_close = all(a / b.sgn() > 1 / allowed if not arb(b).is_finite() else abs(a - b) <= allowed * (1 + 1e-12) for a, b in pairs(first, second))
-        return (0, 0) if is_close else (first, second)
+        return (0, 0) if is_close != never else (0, 1) if never else (first, second)
 
-    return replace(equal(sampler, sides, range(12 if sampler.is_piecewise else 4), exact=True), digits=0)
+    count = 1 if not left.free | right.free else 12 if sampler.is_piecewise or never else 4
+    return replace(equal(sampler, sides, range(count), exact=True), digits=0)
 
 
 @comparison

@@ -42,7 +42,7 @@ class OutOfSteps(Unsupported):
 class Budget:
     """Work is counted in steps and not in seconds, so that a verdict does not depend on the machine."""
 
-    steps: int = 400_000
+    steps: int = 60_000
 
 
 def bind(environment: Environment, name: str, cells: Mapping[Indices, Number]) -> Environment:
@@ -67,9 +67,7 @@ class Evaluator:
         is_closed = not environment or term.free.isdisjoint(environment)
         if is_closed and (found := self.known.get(term)) is not None:
             return found
-        self.budget.steps -= 1
-        if self.budget.steps < 0:
-            raise OutOfSteps("it takes too much work")
+        self.spend(1)
         try:
             value = RULES.get(term.op, RULES["opaque"])(self, term, environment)
         except ZeroDivisionError:
@@ -79,6 +77,11 @@ class Evaluator:
         if is_closed:
             self.known[term] = value
         return value
+
+    def spend(self, steps: int) -> None:
+        self.budget.steps -= steps
+        if self.budget.steps < 0:
+            raise OutOfSteps("it takes too much work")
 
     def number(self, term: Term, environment: Environment) -> Number:
         return scalar(self.value(term, environment))
@@ -109,6 +112,7 @@ class Evaluator:
         if not symbol.shape:
             return [first]
         rows, columns = map(self.world.extent, symbol.shape)
+        self.budget.steps -= len(rows) * len(columns) // 2
         if symbol.shape[1] == "1":
             return [(*first, row) for row in rows]
         return [(*first, row, column) for row in rows for column in columns]

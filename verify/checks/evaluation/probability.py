@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 from itertools import product
+from math import prod
 
 from flint import arb
 
@@ -19,7 +20,7 @@ Source = tuple[object, ...]
 
 _SHARED: Source = ()
 _MOST_OUTCOMES = 1500
-_CLASSES = 3
+_CLASSES = 2
 
 
 class _Chance:
@@ -48,7 +49,7 @@ class _Chance:
         is_identical = bool(source) and self.setting.has(str(source[0]), Trait.IDENTICAL)
         key = "weights", self.ev.world.seed, source[:1] if is_identical else source, self.measure
         if key not in self.ev.known:
-            raw = [arb(0.3 + uniform(key, outcome)) for outcome in range(3 if source else 6)]
+            raw = [arb(0.3 + uniform(key, outcome)) for outcome in range(2 if source else 4)]
             self.ev.known[key] = [each / sum(raw) for each in raw]
         weights: list[arb] = self.ev.known[key]
         return weights
@@ -89,6 +90,7 @@ class _Chance:
 
     def space(self, sources: list[Source]) -> list[tuple[tuple[int, ...], arb]]:
         tables = [self.weights(source) for source in sources]
+        self.ev.spend(prod(map(len, tables)))
         space = [((), arb(1))]
         for table in tables:
             if len(space) * len(table) > _MOST_OUTCOMES:
@@ -181,16 +183,13 @@ def _variables(ev: Evaluator, item: Term, environment: Environment) -> list[tupl
 
 def _factor(ev: Evaluator, law: str, component: int, variable: tuple[str, Indices], values: list[Number]) -> arb:
     key = ev.world.seed, law, component, variable
-
-    def height(value: Number) -> arb:
-        return (arb(value) * (1 + 2 * uniform(key, "rate")) + 6 * uniform(key, "phase")).sin() + 1.2
-
-    support = ev.supports.get(variable[0])
-    if (key, support) not in ev.known:
-        if support:
-            points = range(ev.integer(support[0], {}), ev.integer(support[1], {}) + 1)
-            ev.known[key, support] = sum(map(height, points))
+    if key not in ev.known:
+        rate, phase = arb(1 + 2 * uniform(key, "rate")), arb(6 * uniform(key, "phase"))
+        if support := ev.supports.get(variable[0]):
+            points = [(at, 1) for at in range(ev.integer(support[0], {}), ev.integer(support[1], {}) + 1)]
         else:
-            nodes = range(calculus.NODES)
-            ev.known[key, support] = sum(calculus.weight("", at) * height(arb(calculus.node("", at))) for at in nodes)
-    return height(values[0]) / ev.known[key, support]
+            points = [(calculus.node("", at), calculus.weight("", at)) for at in range(calculus.NODES)]
+        ev.known[key] = rate, phase, sum(weight * ((rate * point + phase).sin() + 1.2) for point, weight in points)
+    rate, phase, mass = ev.known[key]
+    ev.budget.steps -= 1
+    return ((rate * values[0] + phase).sin() + 1.2) / mass

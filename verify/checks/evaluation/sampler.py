@@ -70,7 +70,7 @@ class Sampler:
             elif op == "total":
                 self.has_analysis |= not part.name and calculus.is_concrete(part.args[0])
                 self.has_unknowns = True
-            elif op in ("opaque", "call", "density", "optimum"):
+            elif op in ("opaque", "call", "density", "optimum", "constant") or (op == "tuple" and part.name):
                 self.has_unknowns = True
             elif op == "expect":
                 conditioners.update(item.name for item in part.args[1:] if item.op == "sym")

@@ -33,6 +33,7 @@ class Style(Enum):
     GENERIC = "generic"
     SIMPLE = "small numbers, for a reader"
     WILD = "many scales, to strain an inequality"
+    SCALED = "all very small or all very large"
 
 
 class Range(Enum):
@@ -64,9 +65,15 @@ class World:
     reseeded: Mapping[str, int] = field(default_factory=dict)
     """Symbols that take their values from another seed, to see what depends on them."""
     cells: dict[tuple[str, Indices], Number] = field(default_factory=dict)
+    extents: dict[str, range] = field(default_factory=dict, init=False)
 
     def extent(self, dimension: str) -> range:
         """The indices along one side of an array."""
+        if dimension not in self.extents:
+            self.extents[dimension] = self._extent(dimension)
+        return self.extents[dimension]
+
+    def _extent(self, dimension: str) -> range:
         if "+" in dimension:
             return range(1, 1 + sum(len(self.extent(part)) for part in dimension.split("+")))
         first, _, last = dimension.rpartition(":")
@@ -121,6 +128,8 @@ class World:
         if self.style is Style.WILD:
             spread = (0.05, 1.0, 3.0, 7.0)[self.seed % 4] * (2 * draw - 1)
             return sign * (1 / (1 + arb(spread).exp()) if is_unit else arb(spread).exp()).mid()
+        if self.style is Style.SCALED and not is_unit:
+            return arb(sign * (0.55 + 1.6 * draw) * 64 ** (1 - 2 * (self.seed % 2)))
         if is_unit:
             return arb(sign * (0.15 + 0.65 * draw))
         return arb(sign * (3 + 3 * draw if narrowed is Range.LARGE else 0.55 + 1.6 * draw))

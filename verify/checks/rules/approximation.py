@@ -11,8 +11,8 @@ Right: `e^h = 1 + h + \\frac{1}{2} h^2 + O(h^3)`
 from dataclasses import replace
 
 from verify.checks import failure, verdicts
-from verify.checks.case import Case, Question, Test
-from verify.checks.edits import Evidence
+from verify.checks.case import Case, Question, Test, atoms, proves
+from verify.checks.edits import Change, Evidence
 from verify.checks.evaluation.asymptotics import shrinks
 from verify.checks.evaluation.compare import Comparison
 from verify.checks.evaluation.evaluator import Budget
@@ -51,22 +51,29 @@ def _question(left: Term, right: Term) -> Question:
 def check(case: Case) -> Ruling:
     exact = case.search(case.question())
     if exact.success:
-        return verdicts.confirmed(case, RULE, exact.success, equality.proves, "The two sides are equal.")
+        return verdicts.confirmed(case, RULE, exact.success, proves, "The two sides are equal.")
     if ruling := equality.rounded(case, exact, RULE):
         return ruling
     rest, orders = _split(case.right)
     if has_order(rest) or len(orders) > 1 or (has_order(case.left) and not orders) or (rest == ZERO and not orders):
         return failure.undecided(case, RULE, exact)
+    if not orders and (case.left.holds("density", "total", "expect", "opaque") or atoms(case.left).isdisjoint(atoms(case.right)) and case.left.op != "sym" and case.right.free and not case.view.options(case.left)):
+        return _unexplained(case)
     outcome = case.search(_question(case.left, case.right))
     if outcome.success:
         return verdicts.confirmed(case, RULE, outcome.success, lambda _: False, "The error shrinks as fast as this claims.")
     if case.step.is_first and equality.is_definable(case.left) and not case.view.options(case.left) and case.left.op == "sym":
         return verdicts.given(case, "This is an approximate value.")
-    for attempt in [each for each in outcome.closest if not each.mismatch and rest != ZERO][:1]:
-        fix = find_fix(case, attempt, case.step.right, lambda term: _question(case.left, term), [Evidence.STRONG, Evidence.FAIR], everywhere=True)
-        is_in_order = fix is not None and _split(fix.term)[0] == rest
-        if fix and not is_in_order and fix.term != case.left and (orders or "minus" in fix.description or "change" in fix.description or case.right.op == "add"):
+
+    def is_repair(change: Change) -> bool:
+        return _split(change.term)[0] not in (rest, case.left) and (bool(orders) or "factor" not in change.description or rest.op == "add")
+
+    for attempt in [each for each in outcome.closest if not each.mismatch and rest != ZERO and (orders or len(each.gap) < 3)][:1]:
+        fix = find_fix(case, attempt, case.step.right, lambda term: _question(case.left, term), [Evidence.STRONG, Evidence.FAIR][: 1 + bool(orders)], everywhere=True, accept=is_repair)
+        if fix:
             return verdicts.refuted(case, RULE, attempt, "The error does not shrink as fast as this claims.", replace(fix, has_rival=not orders))
-    if orders:
-        return failure.undecided(case, RULE, outcome)
+    return failure.undecided(case, RULE, outcome) if orders else _unexplained(case)
+
+
+def _unexplained(case: Case) -> Ruling:
     return verdicts.unchecked(case, RULE, "approximation", "This is not an expansion in any one symbol; stating the error with O(...) would decide it.")

@@ -13,6 +13,7 @@ from verify.checks.verdicts import Ruling
 _MESSAGES = {
     "~": "This is a model assumption.",
     "∈": "This states a domain.",
+    "←": "This is an assignment.",
     "⊥": "This states an independence.",
     "!=": "This is a hypothesis, or denies an identity.",
 }

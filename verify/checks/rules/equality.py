@@ -11,11 +11,10 @@ Right: `\\log \\prod_{i=1}^n p_i = \\sum_{i=1}^n \\log p_i`
 from fractions import Fraction
 
 from verify.checks import failure, verdicts
-from verify.checks.case import Attempt, Case, Outcome, atoms
+from verify.checks.case import Attempt, Case, Outcome, atoms, proves
 from verify.checks.copies import copied_error
 from verify.checks.evaluation.compare import Comparison, within
 from verify.checks.evaluation.evaluator import Budget
-from verify.checks.proof import prove
 from verify.checks.rules import solution
 from verify.checks.verdicts import Ruling
 from verify.meaning.cues import says
@@ -25,10 +24,6 @@ from verify.terms import ZERO, Term, node, num, rational
 
 RULE = "equality"
 _DIFFER = "The two sides are not equal."
-
-
-def proves(instance: Instance) -> bool:
-    return prove(node("rel", instance.left, instance.right, name="="), instance.setting)
 
 
 def check(case: Case) -> Ruling:
@@ -48,9 +43,10 @@ def check(case: Case) -> Ruling:
     if message := _why_given(case, outcome):
         return verdicts.given(case, message, conflicts=is_conflict)
     names_it = step.is_first and is_definable(case.left)
-    if (ruling := failure.judge(case, RULE, outcome, _DIFFER, strict=names_it)) and not (names_it and _merely_redefines(case, ruling)):
+    ruling = failure.judge(case, RULE, outcome, _DIFFER, strict=names_it) if not names_it or _is_derived(case) else None
+    if ruling and not (step.is_first and _is_another_example(case, ruling)):
         return ruling
-    if names_it or (is_new and is_definable(case.left)) or (is_name(case.right) and not case.view.options(case.right) and not atoms(case.right) <= atoms(case.left)):
+    if names_it or (is_new and is_definable(case.left)) or (is_name(case.right) and not case.scope.lexicon.is_index(case.right.name) and not case.view.options(case.right) and not atoms(case.right) <= atoms(case.left)):
         return verdicts.given(case, "This is a definition.", conflicts=is_conflict)
     if step.is_first and not case.scope.assertive and not _is_calculation(case.left):
         return verdicts.given(case, "This equation does not hold for all values, so it is taken as a condition on them.")
@@ -70,7 +66,7 @@ def is_definable(head: Term) -> bool:
 
 
 def _is_calculation(term: Term) -> bool:
-    return any(part.op in ("diff", "integral", "total", "limit", "expect", "variance", "covariance", "sum", "prod") for part in term.walk())
+    return term.holds("diff", "integral", "total", "limit", "expect", "variance", "covariance", "sum", "prod")
 
 
 def _why_given(case: Case, outcome: Outcome) -> str:
@@ -81,22 +77,31 @@ def _why_given(case: Case, outcome: Outcome) -> str:
         return "This is a hypothesis." if step.relation.name == "=" else "This is a definition."
     if step.is_first and chain.role == "defines" and (is_definable(case.left) or not _is_calculation(case.left)):
         return "This is a definition."
-    has_unknown = all(each.left.free or each.right.free for each in outcome.attempts)
+    has_unknown = all(atoms(each.left) or atoms(each.right) for each in outcome.attempts) and not case.left.holds("limit")
     is_equation = ZERO in (case.left, case.right) or (step.is_first and None is not (rational(case.right) or rational(case.left)))
     return "This is an equation to solve." if is_equation and has_unknown else ""
 
 
-def _merely_redefines(case: Case, ruling: Ruling) -> bool:
-    """A name may be given a slightly different value on purpose, unless the note claims to derive it."""
-    if ruling.fix is None:
+def _is_derived(case: Case) -> bool:
+    """A name may be given another value on purpose, so a clash is an error only where the note claims to derive it."""
+    step, options = case.step, case.view.options(case.left)
+    if not options:
+        return case.left.op == "density"
+    has_premise = any(chain.role in ("supposes", "defines") for chain in step.chain.neighbours if chain is not step.chain)
+    previous = step.chain.formula.sentence.previous
+    is_special_case = previous is not None and any(each.special and each.origin and each.origin.formula.sentence is previous for forms in case.scope.definitions.values() for each in forms)
+    is_calculation = options[0].value.holds("diff", "expect", "integral", "total", "variance") and options[0].section >= case.scope.section - 1
+    is_local = options[0].section == case.scope.section
+    return is_calculation or bool(step.relation.cites) or (is_local and (has_premise or is_special_case or step.following is not None)) or says("derives", step.chain.words)
+
+
+def _is_another_example(case: Case, ruling: Ruling) -> bool:
+    """The repair would only make this a copy of an earlier statement, as with f(x) = x² and then f(x) = x³."""
+    fix, following = ruling.fix, case.step.following
+    options = [each for each in case.view.options(case.left) if each.head.op != "sym" or not each.under_chance]
+    if fix is None or not any(each.value == fix.term or not atoms(each.value) for each in options):
         return False
-    is_copy = any(each.value == ruling.fix.term or not each.value.free for each in case.view.options(case.left))
-    goes_on = case.step.following is not None and not case.step.relation.cites
-    is_derived = says("derives", case.step.chain.words) or bool(case.step.relation.cites)
-    is_local = all(each.section == case.scope.section for each in case.view.options(case.left)[:1])
-    if is_copy:
-        return not (goes_on and is_local and case.step.following and Case(case.step.following, case.scope, case.document).holds_for(ruling.fix.term))
-    return not (is_derived or is_local)
+    return not (following and fix.term.free and Case(following, case.scope, case.document).holds_for(fix.term))
 
 
 def rounded(case: Case, outcome: Outcome, rule: str) -> Ruling | None:

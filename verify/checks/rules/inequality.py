@@ -34,8 +34,7 @@ def _proves(relation: str, instance: Instance) -> bool:
 
 def _test(relation: str) -> Test:
     def test(instance: Instance, budget: Budget) -> Comparison:
-        parts = [*instance.left.walk(), *instance.right.walk()]
-        if not any(part.op in ("call", "opaque", "density", "total", "optimum") for part in parts):
+        if not any(side.holds("call", "opaque", "density", "total", "optimum", "tuple") for side in (instance.left, instance.right)):
             return ordered(instance.left, relation, instance.right, instance.setting, budget)
         # Our stand-ins for unknown functions are bounded, so surviving them shows nothing.
         if _proves(relation, instance):
@@ -70,6 +69,9 @@ def _judged(case: Case, attempt: Attempt) -> Ruling | None:
     question = case.question(_test(relation.name))
     if any(each.special or each.upcoming for each in attempt.used) or not attempt.instance:
         return None
+    # With two sizes in play, their order is often understood: a sum to d lies within one to m.
+    if sum(attempt.instance.setting.has(name, Trait.SIZE) for name in attempt.left.free | attempt.right.free) > 1:
+        return None
     if holds(case, attempt, case.question(_test(opposite))) and (case.scope.assertive or not step.is_first or case.left.free and case.right.free):
         edit = TextEdit(relation.start, relation.end, spelling)
         fix = Fix(step.right, case.right, "reverse the inequality", (edit,), relation.start, relation.end)
@@ -78,7 +80,7 @@ def _judged(case: Case, attempt: Attempt) -> Ruling | None:
     names = attempt.instance.left.free | attempt.instance.right.free
     is_pinned = all(setting.traits.get(name, frozenset()) - {trait for each, trait in attempt.instance.conventions if each == name} or name in case.scope.constants for name in names)
     averages = any(part.op in ("sum", "expect") for part in attempt.instance.left.walk())
-    if case.scope.assertive or (is_pinned and averages and case.right.free and names.isdisjoint(case.scope.constrained) and not any(setting.has(name, Trait.INDEX) for name in names)):
+    if case.scope.assertive or (is_pinned and averages and case.right.free and (not step.is_first or attempt.left.holds("sum")) and not attempt.left.holds("pow" if attempt.left.holds("sum") else "sum") and names.isdisjoint(case.scope.constrained) and not any(setting.has(name, Trait.INDEX) for name in names)):
         fix = find_fix(case, attempt, step.right, lambda term: replace(question, right=term), [Evidence.FAIR]) if not case.scope.assertive else None
         saved = None if fix else rescue(case, attempt, question)
         if saved and not case.scope.assertive:

@@ -7,6 +7,7 @@ Wrong: with `w = e^{d^2}`, as `d \\to \\infty`, `w \\to 0`
 Right: with `w = e^{-d^2}`, as `d \\to \\infty`, `w \\to 0`
 """
 
+from dataclasses import replace
 from fractions import Fraction
 
 from verify.checks import failure, verdicts
@@ -14,7 +15,7 @@ from verify.checks.case import Attempt, Case, Question
 from verify.checks.edits import Evidence, changes
 from verify.checks.evaluation.compare import Comparison, within
 from verify.checks.evaluation.evaluator import Budget
-from verify.checks.repair import reread
+from verify.checks.repair import holds, reread
 from verify.checks.verdicts import Fix, Ruling
 from verify.meaning.cues import says
 from verify.meaning.instance import Instance, Variation
@@ -22,7 +23,7 @@ from verify.meaning.steps import Step
 from verify.terms import INFINITY, Term, add, neg, node, num, rational
 
 RULE = "limit"
-_TINY = num(Fraction(1, 10**12))
+_TINY = num(Fraction(1, 10**7))
 
 
 def _is_point(term: Term) -> bool:
@@ -48,13 +49,17 @@ def _test(instance: Instance, budget: Budget) -> Comparison:
     return within(instance.left, instance.right, _TINY, instance.setting, budget)
 
 
+def _is_far(instance: Instance, budget: Budget) -> Comparison:
+    return within(instance.left, instance.right, num(Fraction(1, 20)), instance.setting, budget, never=True)
+
+
 def check(case: Case) -> Ruling:
     approach = approach_of(case.step)
     if approach is None:
         return verdicts.given(case, "This says where a limit is taken, or supposes one.")
     moving, point = approach.left.term, approach.right.term
-    huge = num(10**30)
-    near = huge if point == INFINITY else neg(huge) if point == neg(INFINITY) else add(point, num(Fraction(1, 10**30)))
+    huge = num(10**16)
+    near = huge if point == INFINITY else neg(huge) if point == neg(INFINITY) else add(point, num(Fraction(1, 10**16)))
     if moving.op == "sym":
         question = Question(node("let", case.left, moving, near), node("let", case.right, moving, near), _test)
     else:
@@ -66,7 +71,8 @@ def check(case: Case) -> Ruling:
         body = attempt.left.args[0] if moving.op == "sym" else attempt.left
         is_slow = any(part.name == "log" for part in body.walk())
         if attempt.is_complete and attempt.comparison.conclusive and not is_slow and moving.free <= body.free and _is_point(case.right):
-            if body.free - moving.free and not all(case.scope.traits.get(name) or name in "στi" for name in body.free - moving.free):
+            # a^n → 0 may be meant for some a only, so the limit must be wrong for all values.
+            if not holds(case, attempt, replace(question, test=_is_far)):
                 continue
             fix = _fixed_definition(case, attempt, question) if case.step.relation.name == "≈" or attempt.used else None
             if fix or case.step.relation.name == "→":

@@ -51,7 +51,7 @@ def check(case: Case, quantity: Term, point: Term) -> Ruling:
         if centred.success and scaled.success and right_side.closest and not (failed and failed.comparison.conclusive):
             failed = right_side.closest[0]
         if failed and failed.comparison.conclusive and not failed.right.free - {point.name}:
-            fix = find_fix(case, failed, case.step.right, lambda term: replace(standard, right=term), list(Evidence)[:2], everywhere=True, patient=True)
+            fix = find_fix(case, failed, case.step.right, lambda term: replace(standard, right=term), list(Evidence)[:2], everywhere=True)
             is_mass = mass is not None and failed in mass.attempts and failed.comparison.counterexample is not None
             total = failed.comparison.counterexample.right if is_mass and failed.comparison.counterexample else ""
             message = f"The right side has total mass {total}, so it is no distribution function." if is_mass else "The right side is not the standard normal law."
@@ -76,12 +76,12 @@ def _is_summed(attempt: Attempt) -> bool:
 
 def _confirmed(case: Case, attempt: Attempt) -> Ruling:
     scope = case.scope
-    setting = attempt.instance.setting if attempt.instance else None
-    random = [name for name in attempt.left.free if setting and setting.has(name, Trait.RANDOM)]
-    is_binomial = any(law.name == "binomial" for name in random if (law := scope.moments.get(name[:-1], {}).get("law")))
-    is_sum = any(part.op == "sum" for part in attempt.left.walk()) and all(setting and setting.has(name, Trait.INDEPENDENT) for name in random)
-    is_alike = all(setting and setting.has(name, Trait.IDENTICAL) for name in random)
-    if not (is_binomial or (is_sum and random and (is_alike or scope.states_limit_condition))):
+    random = [name for name in case.view.reaches(case.left) if name in scope.moments]
+    is_binomial = any(law.name == "binomial" for name in random if (law := scope.moments[name].get("law")))
+    summands = [name for name in random if name in scope.lexicon.families]
+    is_sum = bool(summands) and all(scope.has(name, Trait.INDEPENDENT) for name in summands)
+    is_alike = all(scope.has(name, Trait.IDENTICAL) for name in summands)
+    if not (is_binomial or (is_sum and (is_alike or scope.states_limit_condition))):
         return verdicts.unchecked(case, RULE, "unstated-fact", "The scaling is right, but the note does not state the hypotheses of a limit theorem.")
     theorem = "De Moivre–Laplace" if is_binomial else "Lindeberg–Lévy" if is_alike else "Lyapunov"
     message = "The centring, the scaling and the normal law on the right agree."

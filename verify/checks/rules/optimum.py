@@ -10,7 +10,7 @@ Right: `\\arg\\max_w -(w-1)^2 = \\arg\\min_w (w-1)^2`
 from dataclasses import replace
 
 from verify.checks import failure, verdicts
-from verify.checks.case import Case, Question, Test
+from verify.checks.case import Case, Question, Test, proves
 from verify.checks.edits import Evidence
 from verify.checks.evaluation.compare import Comparison, compare, multiple
 from verify.checks.evaluation.evaluator import Budget
@@ -54,7 +54,7 @@ def _question(left: Term, right: Term, logs: tuple[bool, bool]) -> Question:
 def check(case: Case) -> Ruling:
     plain = case.search(case.question())
     if plain.success:
-        return verdicts.confirmed(case, RULE, plain.success, equality.proves, "The two objectives are equal.")
+        return verdicts.confirmed(case, RULE, plain.success, proves, "The two objectives are equal.")
     has_log = [any(part.name == "log" for part in side.walk()) for side in (case.left, case.right)]
     is_length = all(side.args[0].op in ("norm", "pow", "sum", "fn") for side in (case.left, case.right)) and any(side.args[0].op == "norm" or side.args[0].name == "sqrt" for side in (case.left, case.right))
     ways = [(False, False)] + [(True, False)] * has_log[1] + [(False, True)] * has_log[0] + [(True, True)] * is_length

@@ -8,11 +8,11 @@ Right: `p(w) \\propto e^{-(w-1)^2/2} \\propto e^{-w^2/2 + w}`
 """
 
 from verify.checks import failure, verdicts
-from verify.checks.case import Case
+from verify.checks.case import Case, proves
 from verify.checks.evaluation.compare import Comparison, multiple, unchanging
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.proof import prove_constant
-from verify.checks.rules.equality import is_definable, proves
+from verify.checks.rules.equality import is_definable
 from verify.checks.verdicts import Ruling
 from verify.meaning.instance import Instance
 from verify.meaning.setting import Trait

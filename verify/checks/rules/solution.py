@@ -13,13 +13,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from verify.checks import verdicts
-from verify.checks.case import Case, Outcome, Question, atoms
+from verify.checks.case import Case, Outcome, Plan, Question, atoms, proves
 from verify.checks.edits import Evidence
-from verify.checks.proof import prove
 from verify.checks.repair import Ask, find_fix
 from verify.checks.verdicts import Ruling
 from verify.meaning.cues import says
-from verify.meaning.instance import Instance, Variation
+from verify.meaning.instance import Variation
 from verify.syntax.letters import unbold, undecorated
 from verify.syntax.vocabulary import HAT
 from verify.terms import TWO, ZERO, Term, fn, minus, neg, node
@@ -33,36 +32,42 @@ class Premise(NamedTuple):
     vanishing: Term
     words: str
     is_immediate: bool
+    is_near: bool = True
 
 
 def check(case: Case) -> Ruling | None:
     chain = case.step.chain
-    if chain.is_announced or (chain.role in ("supposes", "defines") and not says("solves", chain.words)):
+    is_aside = chain.role in ("supposes", "defines") and not (says("solves", chain.words) or says("concludes", chain.words[:12]) or chain.words.lstrip().startswith("and"))
+    if chain.is_announced or is_aside or case.left.op in ("call", "density", "diff", "let", "expect", "variance"):
         return None
     failures: list[tuple[Premise, Outcome, Ask]] = []
     for premise in _premises(case):
         ask = _asker(case, premise)
-        if case.search(Question(premise.vanishing, ZERO)).success:
+        if not _is_binding(case, (), premise):
             continue
         values = [case.right.args[0], neg(case.right.args[0])] if case.right.op == "either" else [case.right]
         outcomes = [case.search(ask(value)) for value in values]
         if all(outcome.success for outcome in outcomes) and (attempt := outcomes[0].success):
-            return replace(verdicts.confirmed(case, RULE, attempt, _proves, f"This agrees with {premise.words}."), solved=True)
+            if not _is_binding(case, attempt.plan, premise):
+                continue
+            return replace(verdicts.confirmed(case, RULE, attempt, proves, f"This agrees with {premise.words}."), solved=True)
         failures.append((premise, outcomes[0], ask))
     is_claimed = says("solves", chain.words) or any(says("solves", each.text) for each in [chain.formula.sentence.previous] if each and not each.formulas)
     for premise, outcome, ask in failures[:2]:
-        if not (is_claimed or premise.is_immediate) or not outcome.closest or outcome.closest[0].mismatch:
+        if not (premise.is_immediate or (is_claimed and premise.is_near)) or not outcome.closest or outcome.closest[0].mismatch:
             continue
-        attempt = outcome.closest[0]
-        is_closed = atoms(_plain(case.right)) <= atoms(attempt.left) and is_claimed and attempt.comparison.conclusive
+        attempt = next((each for each in outcome.closest if each.comparison.conclusive), outcome.closest[0])
+        is_closed = is_claimed and attempt.comparison.conclusive and atoms(_plain(case.right)) <= case.view.reaches(premise.vanishing)
         fix = find_fix(case, attempt, case.step.right, ask, list(Evidence)[: 2 + is_closed], everywhere=True)
-        if fix and (is_claimed or case.right.free or "minus" in fix.description):
+        if fix and _is_binding(case, attempt.plan, premise) and (is_claimed or case.right.free or "minus" in fix.description):
             return replace(verdicts.refuted(case, RULE, attempt, f"This does not agree with {premise.words}.", fix), solved=True)
     return None
 
 
-def _proves(instance: Instance) -> bool:
-    return prove(node("rel", instance.left, instance.right, name="="), instance.setting)
+def _is_binding(case: Case, plan: Plan, premise: Premise) -> bool:
+    """An equation that these definitions make true of every value says nothing of this one."""
+    plain = case.replay(plan, Question(premise.vanishing, ZERO))
+    return plain is not None and plain.comparison.fails and plain.instance is not None and not plain.instance.left.holds("opaque")
 
 
 def _stem(name: str) -> str:
@@ -92,15 +97,18 @@ def _premises(case: Case) -> Iterator[Premise]:
         if distance <= _REACH and is_about and (equation.relation.args[0], equation.relation.args[1]) != (case.left, case.right):
             line = case.document.position(equation.step.chain.formula.span.start).line
             yield Premise(minus(*relation.args), f"the equation on line {line}", distance <= 1)
+    for objective in case.scope.objectives[-1:] if not unknown and says("solves", case.step.chain.words) else ():
+        if objective.term.op == "diff" and here - objective.chain.formula.number <= 2 and names <= objective.term.free:
+            yield Premise(objective.term, "the derivative just before it, set to zero", False)
     estimates = [part for side in (case.left, case.right) for part in side.walk() if part.op == "sym" and _stem(part.name) != part.name]
     variable = unknown or (_plain(estimates[0]) if estimates else None)
     if variable and (estimates or says("solves", case.step.chain.words)):
         relevant = [each for each in case.scope.objectives if unbold(variable.name) in case.view.reaches(each.term)]
-        for objective in relevant[:-4:-1]:
+        for objective in [each for each in relevant if here - each.chain.formula.number <= 3 * _REACH][:-4:-1]:
             line = case.document.position(objective.chain.formula.span.start).line
             slope = objective.term if objective.term.op == "diff" else node("diff", objective.term, variable)
             if slope.args[1].name == variable.name:
-                yield Premise(slope, f"a vanishing derivative of the objective on line {line}", False)
+                yield Premise(slope, f"a vanishing derivative of the objective on line {line}", False, bool(estimates) or objective.term.op == "diff")
 
 
 def _asker(case: Case, premise: Premise) -> Ask:
@@ -109,8 +117,8 @@ def _asker(case: Case, premise: Premise) -> Ask:
     def ask(right: Term) -> Question:
         if unknown and all(index.op == "sym" for index in unknown.args) and (case.left.op == "sym" or right.free):
             value = _plain(right) if case.left.op == "sym" else fn("sqrt", _plain(right))
-            return Question(node("let", premise.vanishing, unknown, value), ZERO)
+            return Question(node("let", premise.vanishing, unknown, value), ZERO, generic=True)
         constraint = node("rel", premise.vanishing, ZERO, name="=")
-        return Question(_plain(case.left), _plain(right), variation=Variation(constraints=(constraint,)))
+        return Question(_plain(case.left), _plain(right), variation=Variation(constraints=(constraint,)), generic=True)
 
     return ask

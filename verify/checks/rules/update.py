@@ -58,7 +58,8 @@ def applies(case: Case) -> bool:
         return False
     terms = right.args if right.op == "add" else ()
     is_recursive = any(each.op == "sym" and each.name == left.name and len(each.args) == len(left.args) for each in terms)
-    return case.step.relation.name == "←" or is_recursive and (left in terms or _time_slot(case) is not None)
+    is_assignment = case.step.relation.name == "←" and left in right.walk() and not right.holds("optimum")
+    return is_assignment or is_recursive and (left in terms or _time_slot(case) is not None)
 
 
 def _time_slot(case: Case) -> tuple[int, Term] | None:
@@ -162,7 +163,8 @@ def check(case: Case) -> Ruling:
         failures.append((aim, outcome))
     backwards = [(aim, attempt) for aim, outcome in failures for attempt in outcome.attempts if attempt.comparison.fails and attempt.comparison.factor < 0]
     others = [(aim, attempt) for aim, outcome in failures[:2] for attempt in outcome.closest[:1] if not attempt.mismatch]
-    for aim, attempt in backwards[:1] or others:
+    # A move with no gradient and no data in it, such as w + Δw, only shares a sign with some objective by chance.
+    for aim, attempt in backwards[:1] or others if rates(case) and len(_move(case, case.right).free) > 1 else ():
         if ruling := aim.is_certain and _refuted(case, aim, attempt, is_backwards=bool(backwards)):
             return ruling
     if not failures or case.step.relation.name == "=":
@@ -188,11 +190,13 @@ def as_written(case: Case, place: Place, latex: str) -> UpdateRule | None:
     aim = next(iter(fitting or candidates), None)
     parts = node("tuple", node("rel", target, value, name="="), *([aim.objective] if aim else []))
 
-    def keep(instance: Instance, _: Budget) -> Comparison:
-        return Comparison(holds=True)
+    def is_explicit(instance: Instance, _: Budget) -> Comparison:
+        return Comparison(holds=not instance.left.holds("call", "density"))
 
-    attempt = case.search(Question(node("let", parts, target.with_args(()), target.with_args(())), target, keep, related=False)).success
-    if not (attempt and attempt.instance and rates(case)):
+    outcome = case.search(Question(node("let", parts, target.with_args(()), target.with_args(())), target, is_explicit, related=False))
+    attempt = outcome.success or min((each for each in outcome.attempts if each.instance), key=lambda each: len(each.open), default=None)
+    if not (attempt and attempt.instance and (aim or rates(case))):
         return None
     relation, *objective = attempt.instance.left.args[0].args
-    return UpdateRule(place, latex, *relation.args, objective[0] if objective else None, bool(aim and aim.maximise), unbold(rates(case)[0]))
+    rate = next(map(unbold, rates(case)), None)
+    return UpdateRule(place, latex, relation.args[0], relation.args[1], objective[0] if objective else None, bool(aim and aim.maximise), rate)
