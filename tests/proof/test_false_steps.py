@@ -51,6 +51,11 @@ limit(sin(x), x, oo) == 0
 limit(indicator(x > 0), x, 0) == 0
 prod(x[i], i, 1, n) > 0
 sum(x[i], i, 1, n) >= 0
+exp(log(a*b)) == abs(a)*b
+integral(exp(-t**2), t, -oo/s, oo/s) == sqrt(pi)
+integral(indicator(x > a), x, 0, 1) == 1 - a
+total(exp(-x**2), x) == sqrt(pi) | positive x
+total(exp(-x**2), x) == sqrt(pi) | count x
 """
 
 ONLY_FOR_SOME_SIZES = """
@@ -84,6 +89,7 @@ det(A + B) == det(A) + det(B)
 trace(A*B) == trace(A)*trace(B)
 trace(I*A) == n
 norm(v, 1) == norm(v, 2)
+sum(binom(n, k)*x**k, k, 0, d) == (1 + x)**n
 """
 
 ONLY_FOR_SPECIAL_MATRICES = """
@@ -113,6 +119,10 @@ A*u == l*u | A*v == l*v
 w == z | X*w == X*z
 a == 0 | a*b == 0
 x == 1 | x**2 == 1
+A**(1/2)*(A**(1/2)).T == A
+(A*B)**k == A**k*B**k | count k
+(S*S*A)**(1/2) == S*A**(1/2) | definite S A
+det(matrix(A, B, C, S, name=2)) == det(A*S - B*C)
 """
 
 ONLY_UNDER_INDEPENDENCE = """
@@ -139,6 +149,7 @@ total(density([x], [y]), y) == 1
 total(density([x], []), x, name='A') == 1
 total(density([h[i]], [])*f(h[j]), h[i]) == f(h[j])
 total(f(x), x) == total(f(y), y)
+density([y == 0], [x]) == 1 - density([y == 1], [x])
 """
 
 _KINDS = (

@@ -43,6 +43,8 @@ indicator(i == j)*x[i] == indicator(j == i)*x[j]
 (y-s)**2 == (1-y*s)**2 | sign y
 (1+y)/2*log(1+exp(-s)) + (1-y)/2*log(1+exp(s)) == log(1+exp(-y*s)) | sign y
 p**y*(1-p)**(1-y) == y*p + (1-y)*(1-p) | binary y; unit p
+exp(log(a*b) + log(c)) == a*b*c
+tan(arctan(x)) == x
 """
 
 SUMS = """
@@ -77,6 +79,9 @@ sum(a[i]*y[i]*b, i, 1, n) == 0 | sum(a[j]*y[j], j, 1, n) == 0
 sum(sum(g[i, k]*x[i], i, 1, n), k, 1, d) == sum(x[i], i, 1, n) | sum(g[j, k], k, 1, d) == 1; range j 1 n
 l == sum(x[i], i, 1, n)/n | sum(x[i], i, 1, n)/l - n == 0
 x == log(3) | exp(-x) == 1/3
+sum(binom(n, k)*x**k, k, 0, oo) == (1 + x)**n
+sum(binom(n, k) + binom(n, k-1), k, 0, d) == sum(binom(n, k), k, 0, d) + sum(binom(n, k), k, 0, d-1)
+prod(y[i]*p[i] + (1-y[i])*(1-p[i]), i, 1, n) == prod(p[i]**y[i]*(1-p[i])**(1-y[i]), i, 1, n) | binary y
 """
 
 CALCULUS = """
@@ -107,6 +112,13 @@ limit(sin(x)/x, x, 0) == 1
 limit(x*log(x), x, 0) == 0 | positive x
 limit(x**2/log(x), x, oo) == oo
 limit((1 + x/n)**n, n, oo) == exp(x)
+integral(exp(-t**2), t, (-oo - m)/s, (oo - m)/s) == sqrt(pi) | positive s
+integral(log(x)*x**(a-1)*exp(-x), x, 0, oo) == diff(gamma(a), a) | positive a
+integral(log(1-x)*x**(a-1)*(1-x)**(b-1), x, 0, 1) == diff(beta(a, b), b) | positive a b
+integral(exp(-abs(x)), x, -oo, oo) == 2
+integral(x*cases(0, x < a, 1, x <= b, 0), x, -oo, oo) == (b**2 - a**2)/2 | a < b
+total(exp(-x**2), x) == sqrt(pi)
+total(x**(a-1)*exp(-x), x) == gamma(a) | positive x a
 """
 
 MATRICES = """
@@ -150,6 +162,15 @@ diff(norm(A*tanh(u) - v, 2)**2/2, u) == hadamard(A.T*(A*tanh(u) - v), 1 - hadama
 diff(f(A*v), v) == A.T*let(diff(f(u), u), u, A*v)
 A*A*v == l**2*v | A*v == l*v
 w == (X.T*X)**-1*X.T*v | X.T*X*w == X.T*v
+S**(1/2)*(S**(1/2)).T == S | definite S
+S**(-1/2)*S*S**(-1/2) == I | definite S
+norm(S**(-1/2)*v, 2)**2 == v.T*S**-1*v | definite S
+det(S**(1/2)) == sqrt(det(S)) | definite S
+A*A**k == A**(k+1) | count k
+Q**-1 == Q.T | orthonormal Q
+(A + u*v.T)**-1 == A**-1 - A**-1*u*v.T*A**-1/(1 + v.T*A**-1*u)
+det(matrix(A, B, C, S, name=2)) == det(S)*det(A - B*S**-1*C)
+matrix(A, B, C, S, name=2)**-1*matrix(A*u + B*v, C*u + S*v, name=1) == matrix(u, v, name=1)
 """
 
 PROBABILITY = """
@@ -170,6 +191,9 @@ total(density([x], [y])*density([y], []), y) == density([x], [])
 total(total(density([x, y], [])*f(x), x), y) == total(density([x], [])*f(x), x)
 total(density([h[t]], [h[t-1]]), h[t]) == 1
 total(density([v], [])*c, v) == c
+variance(A*v) == A*A.T | random v; moments v 0 1
+total(density([y], [])*y, y) == total(density([Y == t], [])*t, t)
+density([y == 0], [x]) == 1 - density([y == 1], [x]) | binary y
 """
 
 INEQUALITIES = """

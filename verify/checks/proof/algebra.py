@@ -61,6 +61,8 @@ class Algebra:
         """The random variables that occur only with a value, as in p(X = x)."""
         self.moment: Callable[..., Poly | None] = lambda *_: None
         """The stated mean of one random atom, or covariance of two."""
+        self.kinds: set[str] = set()
+        """The kinds of the atoms so far."""
         self.memory: dict[Hashable, Any] = {}
         self._atoms: dict[Hashable, Atom] = {}
 
@@ -99,6 +101,8 @@ class Algebra:
         )
         atom.height = bool(bound) + max([x.height for arg in args for m in arg for x, _ in m], default=0)
         atom.poly = single(((atom, 1),))
+        atom.poly.atom = atom
+        self.kinds.add(kind)
         return atom
 
     def mul(self, *factors: Poly) -> Poly:

@@ -7,7 +7,18 @@ from itertools import count
 
 from verify.checks.proof.algebra import Algebra, Unsupported, remembered
 from verify.checks.proof.factoring import factor
-from verify.checks.proof.polynomials import ONE, Atom, Free, Monomial, Poly, free_in, single, total
+from verify.checks.proof.polynomials import (
+    Atom,
+    Coefficient,
+    Exponent,
+    Free,
+    Monomial,
+    Poly,
+    free_in,
+    poly_of,
+    single,
+    total,
+)
 from verify.checks.proof.powers import power
 from verify.checks.proof.signs import assume, infinity_sign, is_nonnegative
 
@@ -36,19 +47,33 @@ def is_within(a: Algebra, index: Poly, ends: tuple[Poly, ...]) -> bool:
 
 def mapped(a: Algebra, poly: Poly, image: Callable[[Atom], Poly | None]) -> Poly:
     """With each atom replaced by its image, if it has one."""
-    terms, changed = [], False
     a.spend(len(poly))
+    same: dict[Monomial, Coefficient] = {}
+    terms = []
     for monomial, coefficient in poly.items():
-        kept, parts = [], []
-        for atom, exponent in monomial:
-            value = image(atom)
-            if value is None or value is atom.poly:
-                kept.append((atom, exponent))
-            else:
-                parts.append(power(a, value, exponent))
-        changed = changed or bool(parts)
-        terms.append(a.mul(ONE if not kept and coefficient == 1 else single(tuple(kept), coefficient), *parts))
-    return total(terms) if changed else poly
+        values = [image(atom) for atom, _ in monomial]
+        if all(value is None or value is atom.poly for value, (atom, _) in zip(values, monomial, strict=True)):
+            same[monomial] = coefficient
+        else:
+            terms.append(_rebuilt(a, monomial, coefficient, values))
+    return total([poly_of(same), *terms]) if terms else poly
+
+
+def _rebuilt(a: Algebra, monomial: Monomial, coefficient: Coefficient, values: list[Poly | None]) -> Poly:
+    """Most substitutions put atoms for atoms, which takes no arithmetic."""
+    plain: dict[Atom, Exponent] = {}
+    parts = []
+    for value, (atom, exponent) in zip(values, monomial, strict=True):
+        new = atom if value is None else value.lone
+        if new is not None and new not in plain and (new is atom or (exponent.denominator == 1 and not new.period)):
+            plain[new] = exponent
+        else:
+            parts.append(
+                power(a, atom.poly if value is None else value, exponent)
+                if new is not atom
+                else single(((atom, exponent),))
+            )
+    return a.mul(single(tuple(sorted(plain.items())), coefficient), *parts)
 
 
 class Substitution:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import partial, reduce
 from math import floor
 
-from verify.checks.proof.algebra import Algebra, Undecided
+from verify.checks.proof.algebra import Algebra, Undecided, remembered
 from verify.checks.proof.factoring import cancel, factor
 from verify.checks.proof.polynomials import HALF, ONE, UNITY, ZERO, Poly, fraction, number, single, total
 from verify.checks.proof.powers import exp, magnitude, power, quotient, square_root
@@ -60,6 +60,7 @@ def _indicator(a: Algebra, kind: str, value: Poly, make: Callable[[Algebra, Poly
     return atom.poly
 
 
+@remembered
 def is_zero(a: Algebra, value: Poly) -> Poly:
     """The indicator that the value is zero: Kronecker's delta."""
     signs = sign(a, value)
@@ -68,6 +69,7 @@ def is_zero(a: Algebra, value: Poly) -> Poly:
     return _indicator(a, "zero", _oriented(a, _stripped(a, value))[0], is_zero)
 
 
+@remembered
 def exceeds_zero(a: Algebra, value: Poly) -> Poly:
     """The indicator that the value is positive."""
     signs = sign(a, value)

@@ -25,6 +25,10 @@ from verify.terms import Term, node, rational, substitute, sym
 Test = Callable[[Scope, Sequence[Rewrite]], bool]
 
 
+_SENSITIVE = ("abs", "power", "product", "step", "frozen", "infinity")
+"""Atoms that a known sign might have done away with."""
+_INEQUALITY_STEPS = 5_000
+"""A sign shows soon or not at all."""
 _POINTWISE = frozenset({"add", "mul", "neg", "div", "pow", "fn", "transpose", "trace", "det", "norm", "hadamard"})
 
 
@@ -34,7 +38,7 @@ def attempt(test: Test, terms: Sequence[Term], setting: Setting) -> bool:
     assume_inequalities(scope)
     if _passes(test, scope, []):
         return True
-    if a.signs:
+    if a.signs and not a.kinds.isdisjoint(_SENSITIVE):
         # What was read first was read without the signs that came to light later.
         a.memory.clear()
         scope.memory.clear()
@@ -58,6 +62,8 @@ def holds(relation: Term, scope: Scope, rules: Sequence[Rewrite]) -> bool:
             return allowed == NIL and sides[0] == sides[1]
     elif allowed != NIL:
         return False
+    if allowed != NIL:
+        a.steps = min(a.steps, _INEQUALITY_STEPS)
     gaps = [gap for _, gap in differences(scope, left, right)]
     if allowed == NIL:
         return (
@@ -106,8 +112,6 @@ def _signs(scope: Scope, left: Term, right: Term, gap: Poly, rules: Sequence[Rew
         yield sum_sign(written_sign(scope, left), flipped(written_sign(scope, right)))
     for form in forms(scope.a, gap, rules):
         yield deep_sign(scope.a, form)
-    if vanishes(scope.a, form, rules):
-        yield NIL
 
 
 def is_constant(term: Term, variables: frozenset[str], scope: Scope, rules: Sequence[Rewrite]) -> bool:

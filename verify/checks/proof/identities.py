@@ -38,7 +38,7 @@ def merge_fractions(a: Algebra, poly: Poly) -> Poly:
     """Put sums of fractions over the same range under one sign, where they can cancel."""
     kept, bodies = [], defaultdict(list)
     for monomial, coefficient in poly.items():
-        found = [(x, place) for x, e in monomial if e >= 1 and x.kind == "sum" for place in _dividing(x)]
+        found = [(x, place) for x, e in monomial if e >= 1 and x.kind == "sum" for place in dividing(x)]
         if not found:
             kept.append(single(monomial, coefficient))
             continue
@@ -54,7 +54,8 @@ def _inner_merged(a: Algebra, body: Poly) -> Poly:
     return merge_fractions(a, cancel(a, body))
 
 
-def _dividing(atom: Atom) -> list[int]:
+def dividing(atom: Atom) -> list[int]:
+    """The places of the variables of a sum that occur in a denominator."""
     below = [x for monomial in atom.args[0] for x, e in monomial if e < 0 and x.kind in ("bracket", "sum")]
     return [place for place, variable in enumerate(atom.bound) if any(variable in x.free for x in below)]
 
@@ -94,11 +95,11 @@ def open_bars(a: Algebra, poly: Poly) -> Poly:
 def split_cases(a: Algebra, poly: Poly) -> Poly:
     """Write the value as linear in each atom that has only two values, by working out both cases."""
     poly = open_bars(a, poly)
-    atoms = [x for x in nested(poly, lambda x: x.kind != "expect") if x.free <= poly.free and _is_two_valued(a, x)]
+    atoms = [x for x in nested(poly, lambda x: x.kind != "expect") if x.free <= poly.free and is_two_valued(a, x)]
     return _split(a, poly, sorted(atoms)[:_MOST_CASES])
 
 
-def _is_two_valued(a: Algebra, atom: Atom) -> bool:
+def is_two_valued(a: Algebra, atom: Atom) -> bool:
     return atom.kind in ("zero", "step") or (atom.kind == "symbol" and a.has(atom.name, Trait.BINARY, Trait.SIGN))
 
 

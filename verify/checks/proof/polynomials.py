@@ -53,6 +53,8 @@ class Poly(PolyElement):  # type: ignore[misc]
 
     _free: Free | None = None
     _key: int | None = None
+    atom: Atom | None = None
+    """Set on an atom's own polynomial, as a short cut."""
     __eq__ = dict.__eq__
     __ne__ = dict.__ne__
 
@@ -93,6 +95,8 @@ class Poly(PolyElement):  # type: ignore[misc]
     @property
     def lone(self) -> Atom | None:
         """The atom, if that is all there is."""
+        if self.atom is not None:
+            return self.atom
         if len(self) == 1:
             ((monomial, coefficient),) = self.items()
             if len(monomial) == 1 and monomial[0][1] == 1 and coefficient == 1:

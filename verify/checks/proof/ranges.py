@@ -11,7 +11,7 @@ from verify.checks.proof.binding import Variables, domain_of, everywhere, fresh,
 from verify.checks.proof.functions import in_order
 from verify.checks.proof.polynomials import ONE, ZERO, Atom, Poly, nested, number, poly_of, total
 from verify.checks.proof.powers import power
-from verify.checks.proof.signs import is_infinite
+from verify.checks.proof.signs import is_infinite, is_nonnegative
 from verify.checks.proof.sums import listed, root
 
 _MOST_PEELED = 4
@@ -45,8 +45,8 @@ def recut(a: Algebra, poly: Poly, cut: Cut) -> Poly:
             return atom.make(a, done, body) if changed else atom.poly
         variable, domain = variables[0], variables[0].name[1]
         ranges = [ends for kind, ends in domains if kind == domain]
-        pieces = cut(variable, body, ranges) if domain in _DOMAINS.get(cut, ("index",)) else None
-        if pieces is None:
+        pieces = cut(variable, body, ranges) if domain == ("real" if cut in _FOR_INTEGRALS else "index") else None
+        if pieces is None or (domain == "index" and not all(_is_forward(a, piece, ranges) for piece in pieces)):
             return rebuilt(atom, variables[1:], (*done, variable), body, changed=changed)
         parts = []
         for lower, upper, shift, side in pieces:
@@ -56,6 +56,11 @@ def recut(a: Algebra, poly: Poly, cut: Cut) -> Poly:
         return total(parts) if atom.kind == "sum" else a.mul(*parts)
 
     return everywhere(a, poly, lambda a, part: mapped(a, part, image)) if domains else poly
+
+
+def _is_forward(a: Algebra, piece: Piece, ranges: Ranges) -> bool:
+    """A piece that is taken away must be a true range."""
+    return piece.side > 0 or piece[:2] in ranges or is_nonnegative(a, piece.upper - piece.lower + ONE)
 
 
 def peel(variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:
@@ -93,18 +98,23 @@ def by_subscript(variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | No
 def from_common_start(variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:
     """Write a range that starts where another ends as the difference of two that start together."""
     lower, upper = variable.args
-    is_discrete = variable.name[1] == "index"
-
-    def is_joint(start: Poly) -> bool:
-        if not is_discrete:
-            return any(start == end for _, end in ranges)
-        return bool(_varying(start)) and any(_varying(start) == _varying(end) for _, end in ranges)
-
-    starts = [start for start, _ in ranges if not is_joint(start)] or [start for start, _ in ranges]
-    start = in_order(*starts)[0] if starts else lower
-    if not is_joint(lower) or start == lower:
+    stops = {_varying(end) for _, end in ranges} - {ZERO}
+    starts = [start for start, _ in ranges if _varying(start) not in stops and not _is_local(start)]
+    if _varying(lower) not in stops or not starts:
         return None
-    return [Piece(start, upper), Piece(start, lower - ONE if is_discrete else lower, side=-1)]
+    return [Piece(starts[0], upper), Piece(starts[0], lower - ONE, side=-1)]
+
+
+def from_common_point(variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:
+    """Write every integral as the difference of two that start at one point."""
+    points = in_order(*[end for ends in ranges for end in ends if not (is_infinite(end) or _is_local(end))])
+    if len(ranges) < 2 or not points or variable.args[0] == points[0]:
+        return None
+    return [Piece(points[0], variable.args[1]), Piece(points[0], variable.args[0], side=-1)]
+
+
+def _is_local(end: Poly) -> bool:
+    return any(isinstance(name, Atom) for name in end.free)
 
 
 def _varying(end: Poly) -> Poly:
@@ -130,10 +140,10 @@ def to_common_end(variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | N
 def at_corner(variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:
     """Split an integral where its integrand changes formula."""
     corners = [root(atom.args[0], variable) for atom in nested(body) if atom.kind in ("abs", "step", "zero")]
-    fixed = [x for x in corners if x is not None and all(isinstance(name, str) for name in x.free)]
+    fixed = [x for x in corners if x is not None and not _is_local(x)]
     corner = next((x for x in fixed if x not in variable.args), None)
     return None if corner is None else [Piece(variable.args[0], corner), Piece(corner, variable.args[1])]
 
 
-_DOMAINS: dict[Cut, tuple[str, ...]] = {from_common_start: ("index", "real"), at_corner: ("real",)}
+_FOR_INTEGRALS = (from_common_point, at_corner)
 """The other cuts are for indices alone."""

@@ -1,6 +1,6 @@
 """Shows that a value is zero: first as a rational function of its atoms, then with ever costlier identities."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -9,7 +9,8 @@ from verify.checks.proof.algebra import Algebra, Undecided
 from verify.checks.proof.binding import everywhere
 from verify.checks.proof.equations import Rewrite, rewritten
 from verify.checks.proof.factoring import common_factor, numerator
-from verify.checks.proof.identities import merge_exponents, merge_fractions, split_cases
+from verify.checks.proof.identities import dividing, is_two_valued, merge_exponents, merge_fractions, split_cases
+from verify.checks.proof.laws import has_laws
 from verify.checks.proof.polynomials import Poly, nested, raised, single
 
 _ROUNDS = 3
@@ -19,7 +20,7 @@ _RANGE_PLANS: tuple[tuple[ranges.Cut, ...], ...] = (
     (ranges.from_zero, ranges.peel),
     (ranges.peel, ranges.from_zero),
     (ranges.to_common_end, ranges.peel),
-    (ranges.at_corner, ranges.at_corner, ranges.from_common_start),
+    (ranges.at_corner, ranges.at_corner, ranges.from_common_point),
 )
 
 
@@ -28,12 +29,23 @@ def forms(a: Algebra, poly: Poly, rules: Sequence[Rewrite]) -> Iterator[Poly]:
     yield poly
     for _ in range(_ROUNDS):
         start = poly
-        for step in (partial(rewritten, rules), merge_fractions, split_cases):
+        for step in _steps(a, poly, rules):
             # A rule that makes a denominator zero ends the search, but a case that does is only passed over.
             if (changed := everywhere(a, poly, step)) != poly:
                 yield (poly := changed)
         if poly == start:
             return
+
+
+def _steps(a: Algebra, poly: Poly, rules: Sequence[Rewrite]) -> Iterator[Callable[[Algebra, Poly], Poly]]:
+    """The identities that may have something to act on."""
+    atoms = list(nested(poly))
+    if rules or any(has_laws(a, atom) for atom in atoms):
+        yield partial(rewritten, rules)
+    if any(atom.kind == "sum" and dividing(atom) for atom in atoms):
+        yield merge_fractions
+    if any(atom.kind == "abs" or is_two_valued(a, atom) for atom in atoms):
+        yield split_cases
 
 
 def simplified(a: Algebra, poly: Poly, rules: Sequence[Rewrite]) -> Poly:
