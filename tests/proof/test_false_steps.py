@@ -20,6 +20,11 @@ log(x) >= x - 1
 1 - p - q > 0 | unit p q
 n - 2 >= 0
 sqrt(2) < 1.4
+variance(Y) > 0 | random Y
+sum(p[i]*log(x[i]), i, 1, n) >= log(sum(p[i]*x[i], i, 1, n)) | simplex p; range p 1 n; positive x
+sum(p[i]*log(p[i]/q[i]), i, 1, n) >= 0 | positive p q
+abs(a) + abs(b) <= abs(a + b)
+E(Y) <= Y
 """
 
 ONLY_FOR_POSITIVE_VALUES = """
@@ -56,6 +61,9 @@ integral(exp(-t**2), t, -oo/s, oo/s) == sqrt(pi)
 integral(indicator(x > a), x, 0, 1) == 1 - a
 total(exp(-x**2), x) == sqrt(pi) | positive x
 total(exp(-x**2), x) == sqrt(pi) | count x
+integral(f(x), x, -oo, oo) == integral(f(s*t)*s, t, -oo, oo)
+integral(f(x + 1) - f(x), x, -oo, oo) == 0
+sum(abs(k), k, m+1, n) == sum(k, k, m+1, n)
 """
 
 ONLY_FOR_SOME_SIZES = """
@@ -90,6 +98,11 @@ trace(A*B) == trace(A)*trace(B)
 trace(I*A) == n
 norm(v, 1) == norm(v, 2)
 sum(binom(n, k)*x**k, k, 0, d) == (1 + x)**n
+sum(sum(x[i]*y[j], j, i+1, n), i, 1, n) == sum(sum(indicator(i != j)*x[i]*y[j], j, 1, n), i, 1, n)/2
+sum(sum(y[i, j], j, 1, i), i, 1, n) == sum(sum(y[i, j], i, j+1, n), j, 1, n)
+sum(x[n-i], i, 1, n) == sum(x[i], i, 1, n)
+sum(q**k*x[k] - q**(k+1)*x[k+1], k, 0, oo) == x[0] | unit q
+prod(p[k]**indicator(k == j), k, 1, n) == p[j]
 """
 
 ONLY_FOR_SPECIAL_MATRICES = """
@@ -123,6 +136,8 @@ A**(1/2)*(A**(1/2)).T == A
 (A*B)**k == A**k*B**k | count k
 (S*S*A)**(1/2) == S*A**(1/2) | definite S A
 det(matrix(A, B, C, S, name=2)) == det(A*S - B*C)
+det(Q) == 1 | orthonormal Q
+(A + B)**-1*C == C*(A + B)**-1
 """
 
 ONLY_UNDER_INDEPENDENCE = """

@@ -82,6 +82,20 @@ x == log(3) | exp(-x) == 1/3
 sum(binom(n, k)*x**k, k, 0, oo) == (1 + x)**n
 sum(binom(n, k) + binom(n, k-1), k, 0, d) == sum(binom(n, k), k, 0, d) + sum(binom(n, k), k, 0, d-1)
 prod(y[i]*p[i] + (1-y[i])*(1-p[i]), i, 1, n) == prod(p[i]**y[i]*(1-p[i])**(1-y[i]), i, 1, n) | binary y
+sum(sum(y[i, j], j, 1, i), i, 1, n) == sum(sum(y[i, j], i, j, n), j, 1, n)
+sum(sum(x[i]*x[j], j, i+1, n), i, 1, n) == (sum(x[i], i, 1, n)**2 - sum(x[i]**2, i, 1, n))/2
+sum(sum(indicator(i != j)*x[i]*x[j], j, 1, n), i, 1, n) == sum(x[i], i, 1, n)**2 - sum(x[i]**2, i, 1, n)
+sum(x[n-i+1], i, 1, n) == sum(x[i], i, 1, n)
+prod(k, k, 1, n) == factorial(n)
+prod(x[i+1]/x[i], i, 1, n) == x[n+1]/x[1]
+prod(a + k, k, 0, n-1) == gamma(a+n)/gamma(a) | positive a
+sum(log(k), k, 1, n) == log(factorial(n))
+prod(p[k]**indicator(k == j), k, 1, n) == p[j] | range j 1 n
+sum(k*(k-1)*l**k/factorial(k), k, 2, oo) == l**2*exp(l) | positive l
+sum(l**(k-2)/factorial(k-2), k, 2, oo) == exp(l) | positive l
+sum(binom(n-1, k-1)*p**(k-1)*(1-p)**(n-k), k, 1, n) == 1 | unit p
+sum(q**k*x[k], k, 0, oo) == x[0] + q*sum(q**k*x[k+1], k, 0, oo)
+sum(q**(k-t)*x[k], k, t, n) == x[t] + q*sum(q**(k-t-1)*x[k], k, t+1, n)
 """
 
 CALCULUS = """
@@ -119,6 +133,18 @@ integral(exp(-abs(x)), x, -oo, oo) == 2
 integral(x*cases(0, x < a, 1, x <= b, 0), x, -oo, oo) == (b**2 - a**2)/2 | a < b
 total(exp(-x**2), x) == sqrt(pi)
 total(x**(a-1)*exp(-x), x) == gamma(a) | positive x a
+diff(abs(x), x) == x/abs(x)
+diff(max(x, 0)**2, x) == 2*max(x, 0)
+integral(f(x), x, -oo, oo) == integral(f(s*t + m)*s, t, -oo, oo) | positive s
+integral(f(x - m), x, a, b) == integral(f(x), x, a - m, b - m)
+integral(f(-x), x, 0, oo) == integral(f(x), x, -oo, 0)
+integral(1/(x+1), x, 0, 1) == log(2)
+integral((x-m)*exp(-l*(x-m)), x, m, oo) == 1/l**2 | positive l
+integral(integral(exp(-x**2-y**2), x, -oo, oo), y, -oo, oo) == pi
+limit(sum(x[i]/t, i, 1, n), t, oo) == 0
+limit((f(x+h) - f(x))/h, h, 0) == diff(f(x), x)
+limit(q**n, n, oo) == 0 | unit q
+limit(1/(1+exp(-x)), x, -oo) == 0
 """
 
 MATRICES = """
@@ -171,6 +197,18 @@ Q**-1 == Q.T | orthonormal Q
 (A + u*v.T)**-1 == A**-1 - A**-1*u*v.T*A**-1/(1 + v.T*A**-1*u)
 det(matrix(A, B, C, S, name=2)) == det(S)*det(A - B*S**-1*C)
 matrix(A, B, C, S, name=2)**-1*matrix(A*u + B*v, C*u + S*v, name=1) == matrix(u, v, name=1)
+(A + X*X.T)**-1 == A**-1 - A**-1*X*(I + X.T*A**-1*X)**-1*X.T*A**-1
+(X.T*X + l*I)**-1*X.T == X.T*(X*X.T + l*I)**-1 | positive l
+A**-1 - B**-1 == A**-1*(B - A)*B**-1
+(I + A)**-1*A == A*(I + A)**-1
+(I - X*(X.T*X)**-1*X.T)*(I - X*(X.T*X)**-1*X.T) == I - X*(X.T*X)**-1*X.T
+det(Q*D*Q.T) == det(D) | orthonormal Q
+det(Q)**2 == 1 | orthonormal Q
+log(det(D)) == sum(log(D[i, i]), i, 1, n) | diagonal D
+(Q*D*Q.T)**-1 == Q*D**-1*Q.T | orthonormal Q
+diff(v.T*S**-1*v + log(det(S)), S) == S**-1 - S**-1*v*v.T*S**-1 | definite S
+diff(log(sum(exp(v[i]), i, 1, n)), v) == exp(v)/sum(exp(v[i]), i, 1, n)
+diff(norm(w, 1), w) == sign(w)
 """
 
 PROBABILITY = """
@@ -194,6 +232,12 @@ total(density([v], [])*c, v) == c
 variance(A*v) == A*A.T | random v; moments v 0 1
 total(density([y], [])*y, y) == total(density([Y == t], [])*t, t)
 density([y == 0], [x]) == 1 - density([y == 1], [x]) | binary y
+E(a*Z + b*Y, Z) == a*Z + b*E(Y) | random Y Z; independent Y
+E(indicator(Y > a)) == 1 - E(indicator(Y <= a)) | random Y
+E(indicator(a*Y + b <= x)) == E(indicator(Y <= (x-b)/a)) | random Y; positive a
+E(exp(t*(Y+Z))) == E(exp(t*Y))*E(exp(t*Z)) | random Y Z; independent Y Z
+diff(total(density([x], [t])*f(x), x), t) == total(density([x], [t])*f(x)*diff(log(density([x], [t])), t), x)
+total(total(density([x, y], [])*log(density([x], [y])), x), y) == total(total(density([x, y], [])*log(density([x, y], [])), x), y) - total(density([y], [])*log(density([y], [])), y)
 """
 
 INEQUALITIES = """
@@ -213,6 +257,17 @@ log(x) <= x - 1
 exp(x) >= 1 + x
 -sum(p[i]*log(q[i]/p[i]), i, 1, n) >= -sum(p[i]*(q[i]/p[i] - 1), i, 1, n) | positive p q
 sqrt(2) < 1.5
+variance(Y) >= 0 | random Y
+E(Y**2) >= E(Y)**2 | random Y
+E(indicator(Y > a)) <= 1 | random Y
+sum(p[i]*log(x[i]), i, 1, n) <= log(sum(p[i]*x[i], i, 1, n)) | simplex p; range p 1 n; positive x
+sum(p[i]*log(p[i]/q[i]), i, 1, n) >= 0 | simplex p q; range p 1 n; range q 1 n
+-sum(p[i]*log(p[i]), i, 1, n) <= log(n) | simplex p; range p 1 n
+sqrt(a*b) <= (a + b)/2 | positive a b
+max(a, b) >= a
+1 - x <= exp(-x)
+w.T*(X.T*X + l*I)*w >= 0 | positive l
+total(density([x], [])*log(density([x], [])/density([x], [], name='q')), x) >= 0
 """
 
 _TOPICS = (SCALARS, SUMS, CALCULUS, MATRICES, PROBABILITY, INEQUALITIES)

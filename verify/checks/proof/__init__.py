@@ -4,7 +4,7 @@ True means that the claim holds under the setting and two conventions: what is u
 power is positive, and what is divided by or inverted is invertible. False means only that no proof was found within a
 fixed number of steps, so the answer is the same on every run.
 
-    reading     terms -> polynomials over atoms (`polynomials`), normalised by `powers`, `functions`, `sums` and their kin
+    reading     terms -> `polynomials` over atoms, normalised by `powers`, `functions`, `sums` and their kin
     search      the test for zero, with the help of `identities`, `ranges` and `equations`
     goals       what each entry point asks of them
 """

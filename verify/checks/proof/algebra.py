@@ -23,7 +23,7 @@ from verify.checks.proof.polynomials import (
 )
 from verify.meaning.setting import Setting, Trait
 
-STEPS = 30_000
+STEPS = 45_000
 """The work that one proof may take. A step is about one product of two monomials."""
 LARGEST_BITS = 4096
 
@@ -61,6 +61,8 @@ class Algebra:
         """The random variables that occur only with a value, as in p(X = x)."""
         self.moment: Callable[..., Poly | None] = lambda *_: None
         """The stated mean of one random atom, or covariance of two."""
+        self.has_split_series = False
+        """Whether a sum or integral over an infinite range was split, perhaps into parts that diverge."""
         self.kinds: set[str] = set()
         """The kinds of the atoms so far."""
         self.memory: dict[Hashable, Any] = {}

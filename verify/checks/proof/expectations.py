@@ -99,7 +99,15 @@ def _expect_monomial(a: Algebra, monomial: Monomial, measure: Measure, given: Co
             rest = single(partition(monomial, atom.__eq__)[1])
             if not (measure.label or any(map(_is_event, inner)) or _any_varies(a, rest, measure, inner)):
                 return expect(measure, a, a.mul(rest, atom.args[0]), *given)
+    if given and not measure.label and _is_unaffected(a, monomial, given):
+        return expect(measure, a, single(monomial))
     return _atom(a, monomial, measure, given) if measure.label or given else _factorised(a, monomial, frozenset())
+
+
+def _is_unaffected(a: Algebra, monomial: Monomial, given: Conditions) -> bool:
+    """Whether the monomial is made of one independent symbol, of which the conditions say nothing."""
+    names = {name for name in free_in(monomial) if isinstance(name, str) and a.has(name, Trait.RANDOM)}
+    return len(names) == 1 and a.has(min(names), Trait.INDEPENDENT) and all(names.isdisjoint(x.free) for x in given)
 
 
 def _atom(a: Algebra, monomial: Monomial, measure: Measure, given: Conditions) -> Poly:

@@ -15,12 +15,12 @@ from verify.checks.proof.powers import quotient
 from verify.checks.proof.premises import assume_inequalities, differences, rule_sets
 from verify.checks.proof.reading import outer_scope
 from verify.checks.proof.reading.binders import extended
-from verify.checks.proof.reading.blocks import chained
-from verify.checks.proof.reading.scope import Scope
+from verify.checks.proof.reading.blocks import chained, is_inverse
+from verify.checks.proof.reading.scope import Scope, distinct
 from verify.checks.proof.search import forms, simplified, vanishes
 from verify.checks.proof.signs import NIL, SIGNS, flipped, is_infinite, is_positive, sum_sign
 from verify.meaning.setting import Setting, Trait
-from verify.terms import Term, node, rational, substitute, sym
+from verify.terms import Term, node
 
 Test = Callable[[Scope, Sequence[Rewrite]], bool]
 
@@ -60,46 +60,48 @@ def holds(relation: Term, scope: Scope, rules: Sequence[Rewrite]) -> bool:
         sides = [extended(scope, side) for side in relation.args]
         if any(map(is_infinite, sides)):
             return allowed == NIL and sides[0] == sides[1]
-    elif allowed != NIL:
-        return False
     if allowed != NIL:
-        a.steps = min(a.steps, _INEQUALITY_STEPS)
-    gaps = [gap for _, gap in differences(scope, left, right)]
-    if allowed == NIL:
-        return (
-            all(vanishes(a, gap, rules) for gap in gaps)
-            or _has_equal_parts(scope, left, right, rules)
-            or _is_inverse(scope, left, right, rules)
-            or _is_inverse(scope, right, left, rules)
-        )
-    return any(not signs & ~allowed for signs in _signs(scope, left, right, gaps[0], rules))
+        return not (left.shape or right.shape) and any(not x & ~allowed for x in _signs(scope, left, right, rules))
+    return (
+        all(vanishes(a, gap, rules) for _, gap in differences(scope, left, right))
+        or _has_equal_parts(scope, left, right, rules)
+        or _multiplied_across(scope, left, right, rules)
+        or _multiplied_across(scope, right, left, rules)
+    )
 
 
 def _has_equal_parts(scope: Scope, left: Term, right: Term, rules: Sequence[Rewrite]) -> bool:
     """Whether the sides are the same operation on equal arguments, though that has no telling normal form."""
     if (left.op, left.name, left.shape, len(left.args)) != (right.op, right.name, right.shape, len(right.args)):
         return False
-    if (
-        left.op in ("sum", "prod", "integral")
-        and left.args[2:] == right.args[2:]
-        and not left.args[1].args + right.args[1].args
-    ):
-        ends = tuple(extended(scope, end) for end in left.args[2:])
-        variable = scope.variable("real" if left.op == "integral" else "index", ends).poly
-        name = f"°{len(scope.names)}"
-        bodies = [substitute(side.args[0], {side.args[1].name: sym(name)}) for side in (left, right)]
-        return _is_equal(scope.binding({name: variable}), bodies[0], bodies[1], rules)
+    if left.op in ("sum", "prod", "integral"):
+        return left.args[2:] == right.args[2:] and _has_equal_bodies(scope, left, right, rules)
     if left.op not in _POINTWISE or not left.args:
         return False
     return all(x == y or _is_equal(scope, x, y, rules) for x, y in zip(left.args, right.args, strict=True))
 
 
-def _is_inverse(scope: Scope, left: Term, right: Term, rules: Sequence[Rewrite]) -> bool:
-    """A⁻¹ = B if A·B = I."""
-    if not (left.op == "pow" and left.shape and right.shape and rational(left.args[1]) == -1):
+def _has_equal_bodies(scope: Scope, left: Term, right: Term, rules: Sequence[Rewrite]) -> bool:
+    names = [side.args[1].name for side in (left, right)]
+    if left.args[1].args or right.args[1].args or not (left.free | right.free).isdisjoint(names):
         return False
-    product, identity = chained(left.args[0], right), Term("identity", "", (), left.shape)
-    return _is_equal(scope, product, identity, rules)
+    ends = tuple(extended(scope, end) for end in left.args[2:])
+    variable = scope.variable("real" if left.op == "integral" else "index", ends)
+    return _is_equal(scope.binding(dict.fromkeys(names, variable.poly)), left.args[0], right.args[0], rules)
+
+
+def _multiplied_across(scope: Scope, left: Term, right: Term, rules: Sequence[Rewrite]) -> bool:
+    """A⁻¹·B = C if B = A·C, and likewise on the other side."""
+    factors = left.args if left.op == "mul" else (left,)
+    if not (right.shape and all(factor.shape for factor in factors)):
+        return False
+    for side in (1, -1):
+        outer, *rest = factors[::side]
+        if is_inverse(outer):
+            moved = chained(*(outer.args[0], right)[::side])
+            kept = chained(*rest[::side]) if rest else Term("identity", "", (), left.shape)
+            return _is_equal(scope, kept, moved, rules)
+    return False
 
 
 def _is_equal(scope: Scope, left: Term, right: Term, rules: Sequence[Rewrite]) -> bool:
@@ -107,11 +109,18 @@ def _is_equal(scope: Scope, left: Term, right: Term, rules: Sequence[Rewrite]) -
     return _passes(partial(holds, node("rel", left, right, name="=")), scope, rules)
 
 
-def _signs(scope: Scope, left: Term, right: Term, gap: Poly, rules: Sequence[Rewrite]) -> Iterator[int]:
+def _signs(scope: Scope, left: Term, right: Term, rules: Sequence[Rewrite]) -> Iterator[int]:
+    """Bounds on the sign of left - right."""
+    a = scope.a
+    a.steps = min(a.steps, _INEQUALITY_STEPS)
+    # An expectation in which nothing is random was probably misread, and would make a bound trivial.
+    means = [part.args[0].free for part in distinct(a, [left, right]) if part.op == "expect"]
+    if any(names and not any(a.has(name, Trait.RANDOM) for name in names) for names in means):
+        return
     if not rules:
         yield sum_sign(written_sign(scope, left), flipped(written_sign(scope, right)))
-    for form in forms(scope.a, gap, rules):
-        yield deep_sign(scope.a, form)
+    for form in forms(a, scope.value(left) - scope.value(right), rules):
+        yield deep_sign(a, form)
 
 
 def is_constant(term: Term, variables: frozenset[str], scope: Scope, rules: Sequence[Rewrite]) -> bool:

@@ -1,17 +1,20 @@
 """Signs that take more than a look at each factor: squares, sums of them, and tangent lines."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import partial, reduce
+from itertools import chain, islice
 
 from verify.checks.proof.algebra import Algebra, Unsupported
 from verify.checks.proof.binding import Substitution, domain_of, fresh
 from verify.checks.proof.factoring import factor
 from verify.checks.proof.functions import symbol
 from verify.checks.proof.identities import summand
-from verify.checks.proof.polynomials import ONE, Atom, Poly, collected, number, partition, single, total
+from verify.checks.proof.polynomials import ONE, Atom, Poly, collected, number, partition, raised, single, total
 from verify.checks.proof.powers import exp, inside, quotient
 from verify.checks.proof.reading.binders import extended
 from verify.checks.proof.reading.scope import Scope
+from verify.checks.proof.search import simplified
 from verify.checks.proof.signs import (
     ANY,
     NEGATIVE,
@@ -69,7 +72,10 @@ def deep_sign(a: Algebra, poly: Poly, depth: int = _DEEPEST) -> int:
     coefficient, monomial = factor(a, poly)
     unknown, known = partition(monomial, lambda atom: sign(a, atom.poly) & NONZERO == NONZERO)
     parts = [_irreducible_sign(a, inside(x), depth) if e % 2 == 1 else NONNEGATIVE for x, e in unknown]
-    return reduce(product_sign, parts, term_sign(a, coefficient, known)) & signs or ANY
+    signs &= reduce(product_sign, parts, term_sign(a, coefficient, known))
+    if signs & NONZERO == NONZERO and known:
+        signs &= _irreducible_sign(a, poly, depth)
+    return signs or ANY
 
 
 def _with_roots(a: Algebra, poly: Poly) -> Poly:
@@ -100,7 +106,7 @@ def _lower_bounds(a: Algebra, poly: Poly, depth: int) -> Iterator[int]:
     for variable, body in _under_one_sum(a, poly):
         signs = deep_sign(a, body, depth)
         yield product_sign(sum_sign(signs, signs), extent_sign(a, variable))
-    for smaller in (*_completed_squares(a, poly), *_tangents(a, poly)):
+    for smaller in chain(_completed_squares(a, poly), _tangents(a, poly), _without_bars(a, poly), _jensen(a, poly)):
         yield sum_sign(deep_sign(a, smaller, depth), NONNEGATIVE)
 
 
@@ -144,3 +150,46 @@ def _tangents(a: Algebra, poly: Poly) -> Iterator[Poly]:
         if monomial and is_nonnegative(a, part):
             exponent = total(a.mul(atom.args[0], number(e)) for atom, e in monomial)
             yield poly + a.mul(part, ONE + exponent - single(monomial))
+
+
+def _without_bars(a: Algebra, poly: Poly) -> Iterator[Poly]:
+    """Lower bounds by |x| ≥ ±x."""
+    for monomial, part in collected(poly, lambda atom: atom.kind == "abs").items():
+        if (bars := single(monomial).lone) and is_nonnegative(a, part):
+            yield from (poly + a.mul(part, bars.args[0] * side - bars.poly) for side in (1, -1))
+            return
+
+
+def _jensen(a: Algebra, poly: Poly) -> Iterator[Poly]:
+    """Lower bounds by E[x²] ≥ E[x]², and by a tangent to the logarithms under a weighted sum."""
+    for monomial, part in collected(poly, lambda atom: atom.kind == "expect").items():
+        if (mean := single(monomial).lone) and is_nonnegative(a, part):
+            (body,) = mean.args[0]
+            if all(exponent % 2 == 0 for _, exponent in body):
+                half = mean.make(a, single(raised(body, Fraction(1, 2))), *mean.args[1:])
+                yield poly + a.mul(part, a.mul(half, half) - mean.poly)
+    first = next((atom for atom in poly.atoms if atom.kind == "sum" and len(atom.bound) == 1 and _has_log(atom)), None)
+    if first is None:
+        return
+    variable = fresh(a, *domain_of(first.bound[0]), poly.free)
+    weight = single(partition(next(iter(summand(a, ((first, 1),), first, 0, variable))), lambda x: x.kind == "log")[1])
+    if simplified(a, summation(a, (variable,), weight), ()) != ONE:
+        return
+    terms = []
+    for monomial, coefficient in poly.items():
+        own = [
+            x
+            for x, e in monomial
+            if e == 1 and x.kind == "sum" and list(map(domain_of, x.bound)) == [domain_of(variable)] and _has_log(x)
+        ]
+        terms.append(
+            (summand(a, monomial, own[0], 0, variable) if own else a.mul(weight, single(monomial))) * coefficient
+        )
+    if extent_sign(a, variable) & NEGATIVE:
+        return
+    for smaller in islice(_tangents(a, total(terms)), 1):
+        yield simplified(a, summation(a, (variable,), smaller), ())
+
+
+def _has_log(atom: Atom) -> bool:
+    return any(inner.kind == "log" for inner in atom.args[0].atoms)

@@ -10,6 +10,7 @@ from verify.checks.proof.polynomials import ONE, UNITY, Atom, Poly, partition, t
 from verify.checks.proof.powers import general_power, product_power, quotient, symbolic_power
 from verify.checks.proof.signs import POSITIVE, is_whole, term_sign
 from verify.checks.proof.sums import product
+from verify.meaning.setting import Trait
 
 
 def array(a: Algebra, variables: Variables, body: Poly) -> Poly:
@@ -52,6 +53,8 @@ def _inverted(matrix: Atom) -> Atom | None:
 
 def _is_plain(matrix: Atom, inner: Atom) -> bool:
     """Whether the array's indices are the last two arguments of its entry, and occur nowhere else."""
+    if len(inner.args) < 2:
+        return False
     *others, row, column = inner.args
     return {row.lone, column.lone} == set(matrix.bound) and all(x.free.isdisjoint(matrix.bound) for x in others)
 
@@ -105,7 +108,10 @@ def determinant(a: Algebra, matrix: Poly) -> Poly:
     elif (root := core.args[0].lone) and root.kind == "matrix power" and _is_plain(core, root):
         value = general_power(a, determinant(a, root.args[0]), root.args[1])
     else:
-        value = a.atom("det", "", (core.poly,), determinant).poly
+        atom = a.atom("det", "", (core.poly,), determinant)
+        if root and root.kind == "symbol" and a.has(root.name, Trait.ORTHONORMAL) and _is_plain(core, root):
+            atom.period, atom.folded = 2, ONE
+        value = atom.poly
     return a.mul(symbolic_power(a, scale, upper - lower + ONE), value)
 
 

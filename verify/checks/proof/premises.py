@@ -7,13 +7,13 @@ from itertools import islice
 from verify.checks.proof.algebra import Algebra, Undecided
 from verify.checks.proof.binding import Variables
 from verify.checks.proof.equations import Rewrite, oriented
-from verify.checks.proof.factoring import factor, numerator
+from verify.checks.proof.factoring import factor
 from verify.checks.proof.polynomials import Poly, collected, single
 from verify.checks.proof.powers import log
 from verify.checks.proof.reading.binders import extended
 from verify.checks.proof.reading.scope import Scope
 from verify.checks.proof.search import simplified
-from verify.checks.proof.signs import SIGNS, assume
+from verify.checks.proof.signs import NIL, SIGNS, assume, atom_sign
 from verify.terms import Term
 
 _MOST_ORIENTATIONS = 4
@@ -62,16 +62,17 @@ def rule_sets(scope: Scope, mentioned: frozenset[str]) -> Iterator[list[Rewrite]
         rules: list[Rewrite] = []
         for parameters, zero in stated:
             with suppress(Undecided):
-                options = oriented(a, _without_exponentials(a, simplified(a, zero, rules)), parameters)
+                options = oriented(a, _plainer(a, simplified(a, zero, rules)), parameters)
                 rules += list(islice(options, choice + 1))[-1:]
         if rules not in seen:
             seen.append(rules)
             yield rules
 
 
-def _without_exponentials(a: Algebra, zero: Poly) -> Poly:
-    """exp(x) - c = 0 says that x - log c = 0."""
-    zero = numerator(a, zero)
+def _plainer(a: Algebra, zero: Poly) -> Poly:
+    """Without factors that cannot be zero. And exp(x) - c = 0 says that x - log c = 0."""
+    coefficient, factors = factor(a, zero)
+    zero = a.settled(single(tuple((x, e) for x, e in factors if e > 0 and atom_sign(a, x) & NIL), coefficient))
     parts = collected(zero, lambda atom: atom.kind == "exp" and atom.free)
     if len(parts) != 2 or not any(part.rational for part in parts.values()):
         return zero

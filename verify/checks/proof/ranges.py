@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from verify.checks.proof.algebra import Algebra
 from verify.checks.proof.binding import Variables, domain_of, everywhere, fresh, mapped, opened, put
-from verify.checks.proof.functions import in_order
-from verify.checks.proof.polynomials import ONE, ZERO, Atom, Poly, nested, number, poly_of, total
+from verify.checks.proof.functions import exceeds_zero, in_order
+from verify.checks.proof.polynomials import ONE, ZERO, Atom, Poly, collected, nested, number, poly_of, total
 from verify.checks.proof.powers import power
-from verify.checks.proof.signs import is_infinite, is_nonnegative
+from verify.checks.proof.signs import NEGATIVE, POSITIVE, is_infinite, is_nonnegative, is_whole, sign
 from verify.checks.proof.sums import listed, root
 
 _MOST_PEELED = 4
@@ -22,12 +22,15 @@ class Piece(NamedTuple):
     lower: Poly
     upper: Poly
     shift: Poly = ZERO
-    """What to add to the variable."""
+    scale: Poly = ONE
+    """The old variable is scale·new + shift."""
     side: int = 1
+    weight: Callable[[Poly], Poly] | None = None
+    """A further factor in a sum, as a function of the new variable."""
 
 
 Ranges = list[tuple[Poly, ...]]
-Cut = Callable[[Atom, Poly, Ranges], list[Piece] | None]
+Cut = Callable[[Algebra, Atom, Poly, Ranges], list[Piece] | None]
 """From a variable, its body and all the ranges of its kind: the pieces to put for its range, if any."""
 
 
@@ -35,7 +38,7 @@ def recut(a: Algebra, poly: Poly, cut: Cut) -> Poly:
     domains = dict.fromkeys(domain_of(v) for atom in nested(poly) if atom.kind != "array" for v in atom.bound)
 
     def image(atom: Atom) -> Poly | None:
-        if atom.kind not in ("sum", "product"):
+        if atom.kind != "sum" and (atom.kind != "product" or cut is over_square):
             return None
         variables, body = opened(a, atom)
         return rebuilt(atom, variables, (), body, changed=False)
@@ -45,13 +48,15 @@ def recut(a: Algebra, poly: Poly, cut: Cut) -> Poly:
             return atom.make(a, done, body) if changed else atom.poly
         variable, domain = variables[0], variables[0].name[1]
         ranges = [ends for kind, ends in domains if kind == domain]
-        pieces = cut(variable, body, ranges) if domain == ("real" if cut in _FOR_INTEGRALS else "index") else None
+        pieces = cut(a, variable, body, ranges) if domain == ("real" if cut in _FOR_INTEGRALS else "index") else None
         if pieces is None or (domain == "index" and not all(_is_forward(a, piece, ranges) for piece in pieces)):
             return rebuilt(atom, variables[1:], (*done, variable), body, changed=changed)
         parts = []
-        for lower, upper, shift, side in pieces:
-            new = fresh(a, domain, (lower, upper), body.free.union(variables, done))
-            part = rebuilt(atom, variables[1:], (*done, new), put(a, body, variable, new.poly + shift), changed=True)
+        for lower, upper, shift, scale, side, weight in pieces:
+            new = fresh(a, domain, (lower, upper), body.free.union(variables, done, shift.free, scale.free))
+            moved = put(a, body, variable, a.mul(scale, new.poly) + shift)
+            moved = a.mul(moved, weight(new.poly)) if weight else moved
+            part = rebuilt(atom, variables[1:], (*done, new), moved, changed=True)
             parts.append(part * side if atom.kind == "sum" else power(a, part, side))
         return total(parts) if atom.kind == "sum" else a.mul(*parts)
 
@@ -63,7 +68,7 @@ def _is_forward(a: Algebra, piece: Piece, ranges: Ranges) -> bool:
     return piece.side > 0 or piece[:2] in ranges or is_nonnegative(a, piece.upper - piece.lower + ONE)
 
 
-def peel(variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:
+def peel(a: Algebra, variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:
     """Where ranges differ by a few terms at either end, write those terms out."""
     lower, upper = variable.args
     gaps = [((first - lower).rational, (upper - last).rational) for first, last in ranges]
@@ -76,7 +81,7 @@ def peel(variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:
     return [Piece(lower + number(head), upper - number(tail)), *(Piece(point, point) for point in points)]
 
 
-def from_zero(variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:
+def from_zero(a: Algebra, variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:
     """Shift the range to start at zero."""
     lower, upper = variable.args
     if not lower or is_infinite(lower) or len(ranges) == 1:
@@ -84,18 +89,30 @@ def from_zero(variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:
     return [Piece(ZERO, upper if is_infinite(upper) else upper - lower, lower)]
 
 
-def by_subscript(variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:
-    """Shift a finite range so that the least subscript is the variable itself, which makes sums telescope."""
-    indices = [index for atom in nested(body) if atom.kind != "variable" for index in atom.args]
+def by_subscript(a: Algebra, variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:
+    """Shift or reverse a range so that the least subscript is the variable itself, which makes sums telescope."""
+    indices = [index for atom in nested(body) if atom.kind not in ("variable", "power", "exp") for index in atom.args]
     indices += [variable.poly for monomial in body for atom, e in monomial if atom is variable and e < 0]
     offsets = [gap for index in indices if (gap := (index - variable.poly).rational) is not None]
-    if not offsets or not min(offsets) or min(offsets) % 1 or any(map(is_infinite, variable.args)):
+    lower, upper = variable.args
+    if not (offsets or is_infinite(lower) or is_infinite(upper)):
+        ends = [index + variable.poly for index in indices if variable not in (index + variable.poly).free]
+        mirrors = [end for end in ends if is_whole(a, end) and end.free <= body.free]
+        return [Piece(end - upper, end - lower, end, -ONE) for end in mirrors[:1]] or None
+    # The parts of a series may diverge though the whole does not, and then a shift loses a term at infinity.
+    if (
+        not offsets
+        or not min(offsets)
+        or min(offsets) % 1
+        or is_infinite(lower)
+        or (is_infinite(upper) and a.has_split_series)
+    ):
         return None
     shift = number(min(offsets))
-    return [Piece(variable.args[0] + shift, variable.args[1] + shift, -shift)]
+    return [Piece(lower + shift, upper if is_infinite(upper) else upper + shift, -shift)]
 
 
-def from_common_start(variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:
+def from_common_start(a: Algebra, variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:
     """Write a range that starts where another ends as the difference of two that start together."""
     lower, upper = variable.args
     stops = {_varying(end) for _, end in ranges} - {ZERO}
@@ -105,7 +122,7 @@ def from_common_start(variable: Atom, body: Poly, ranges: Ranges) -> list[Piece]
     return [Piece(starts[0], upper), Piece(starts[0], lower - ONE, side=-1)]
 
 
-def from_common_point(variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:
+def from_common_point(a: Algebra, variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:
     """Write every integral as the difference of two that start at one point."""
     points = in_order(*[end for ends in ranges for end in ends if not (is_infinite(end) or _is_local(end))])
     if len(ranges) < 2 or not points or variable.args[0] == points[0]:
@@ -121,13 +138,13 @@ def _varying(end: Poly) -> Poly:
     return poly_of({monomial: coefficient for monomial, coefficient in end.items() if monomial})
 
 
-def written_out(variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:
+def written_out(a: Algebra, variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:
     """List the terms of a long numerical range."""
     indices = listed(variable.args, _MOST_WRITTEN_OUT)
     return None if indices is None else [Piece(index, index) for index in indices]
 
 
-def to_common_end(variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:
+def to_common_end(a: Algebra, variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:
     """Shift a finite range to end with the last of those that end near it."""
     lower, upper = variable.args
     gaps = [gap for _, last in ranges if (gap := (last - upper).rational) and gap % 1 == 0 < gap <= _MOST_PEELED]
@@ -137,7 +154,7 @@ def to_common_end(variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | N
     return [Piece(lower + shift, upper + shift, -shift)]
 
 
-def at_corner(variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:
+def at_corner(a: Algebra, variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:
     """Split an integral where its integrand changes formula."""
     corners = [root(atom.args[0], variable) for atom in nested(body) if atom.kind in ("abs", "step", "zero")]
     fixed = [x for x in corners if x is not None and not _is_local(x)]
@@ -145,5 +162,46 @@ def at_corner(variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:
     return None if corner is None else [Piece(variable.args[0], corner), Piece(corner, variable.args[1])]
 
 
-_FOR_INTEGRALS = (from_common_point, at_corner)
+def by_argument(a: Algebra, variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:
+    """Substitute for the first argument that is linear in the variable of integration."""
+    if a.has_split_series and any(map(is_infinite, variable.args)):
+        return None
+    holders = [atom for atom in nested(body) if atom.kind in ("call", "item", "bracket", "abs", "log")]
+    for argument in (arg for atom in holders for arg in atom.args if arg.free <= body.free):
+        parts = collected(argument, lambda atom: variable in atom.free)
+        slope, offset = parts.pop(((variable, 1),), ZERO), parts.pop((), ZERO)
+        if parts or (signs := sign(a, slope)) not in (POSITIVE, NEGATIVE):
+            continue
+        if argument == variable.poly or _is_local(slope) or _is_local(offset):
+            return None
+        side = 1 if signs == POSITIVE else -1
+        ends = [end * side if is_infinite(end) else a.mul(slope, end) + offset for end in variable.args][::side]
+        scale = power(a, slope, -1)
+        return [Piece(ends[0], ends[1], -a.mul(scale, offset), scale, side, lambda _: scale)]  # noqa: B023
+    return None
+
+
+def over_square(a: Algebra, variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:
+    """Let a sum that runs up to or on from an outer index cover that index's range, so that the two can be swapped."""
+    lower, upper = variable.args
+    outer = [atom for atom in (*lower.atoms, *upper.atoms) if atom.kind == "variable" and atom.name[1] == "index"]
+    if len(outer) != 1 or any(map(is_infinite, (*variable.args, *outer[0].args))):
+        return None
+    first, last = outer[0].args
+    if not (is_nonnegative(a, lower - first) and is_nonnegative(a, last - upper) and is_whole(a, lower - first)):
+        return None
+
+    def mask(index: Poly) -> Poly:
+        return a.mul(*[_at_least(a, high, low) for high, low in ((index, lower), (upper, index))])
+
+    return [Piece(first, last, weight=mask)]
+
+
+def _at_least(a: Algebra, high: Poly, low: Poly) -> Poly:
+    """The indicator, for integers."""
+    gap = high - low
+    return exceeds_zero(a, gap + ONE) if gap.get(()) == -1 and sign(a, gap) & NEGATIVE else ONE - exceeds_zero(a, -gap)
+
+
+_FOR_INTEGRALS = (from_common_point, at_corner, by_argument)
 """The other cuts are for indices alone."""

@@ -20,6 +20,8 @@ _RANGE_PLANS: tuple[tuple[ranges.Cut, ...], ...] = (
     (ranges.from_zero, ranges.peel),
     (ranges.peel, ranges.from_zero),
     (ranges.to_common_end, ranges.peel),
+    (ranges.over_square,),
+    (ranges.by_argument, ranges.from_common_point),
     (ranges.at_corner, ranges.at_corner, ranges.from_common_point),
 )
 

@@ -1,21 +1,28 @@
-"""Closed forms for sums of k^p·q^k, alone or over k! or k!(n-k)!."""
+"""Closed forms for sums of k^p·q^k, alone or over k! or k!(n-k)!, and of log(k + c)."""
 
 from fractions import Fraction
 from math import comb, perm
 
 from verify.checks.proof.algebra import Algebra
+from verify.checks.proof.binding import put
 from verify.checks.proof.factoring import cancel
 from verify.checks.proof.functions import factorial
-from verify.checks.proof.polynomials import ONE, Atom, Monomial, Poly, collected, nested, number, total
-from verify.checks.proof.powers import exp, general_power, power, quotient
+from verify.checks.proof.polynomials import ONE, Atom, Monomial, Poly, collected, nested, number, single, total
+from verify.checks.proof.powers import exp, general_power, log, power, quotient
 from verify.checks.proof.signs import NIL, infinity_sign, is_infinite, is_nonnegative, is_positive, is_whole, sign
 
 _HIGHEST_DEGREE = 8
+_MOST_SKIPPED = 4
 
 
 def series(a: Algebra, variable: Atom, monomial: Monomial) -> Poly | None:
     """The sum over the variable's range, of factors that all depend on it."""
     lower, upper = variable.args
+    if (only := single(monomial).lone) and only.kind == "log" and not (is_infinite(lower) or is_infinite(upper)):
+        shift = only.args[0] - variable.poly
+        if variable in shift.free or not is_positive(a, lower + shift):
+            return None
+        return log(a, factorial(a, upper + shift)) - log(a, factorial(a, lower + shift - ONE))
     degree, ratio, factorials = 0, ONE, []
     for atom, exponent in monomial:
         if atom is variable and exponent.denominator == 1 and 0 < exponent <= _HIGHEST_DEGREE:
@@ -70,20 +77,21 @@ def _tail(a: Algebra, degree: int, ratio: Poly, first: Poly) -> Poly:
 def _over_factorials(a: Algebra, variable: Atom, degree: int, ratio: Poly, factorials: list[Poly]) -> Poly | None:
     """The exponential series and the binomial theorem, with k^p written in falling powers."""
     lower, upper = variable.args
-    if variable.poly not in factorials or lower.rational not in (0, 1):
+    if variable.poly not in factorials or lower.rational not in range(_MOST_SKIPPED):
         return None
     others = [other + variable.poly for other in factorials if other != variable.poly]
     if not others and is_infinite(upper):
-        first = ONE
         moments = [exp(a, ratio)] * (degree + 1)
-    elif len(others) == 1 and _is_complete(a, variable, size := others[0]) and ratio != -ONE:
-        first = power(a, factorial(a, size), -1)
-        rests = [size - number(j) for j in range(degree + 1)]
+    elif len(others) == 1 and _is_complete(a, variable, others[0]) and ratio != -ONE:
+        rests = [others[0] - number(j) for j in range(degree + 1)]
         moments = [quotient(a, general_power(a, ONE + ratio, rest), factorial(a, rest)) for rest in rests]
     else:
         return None
     whole = total(a.mul(number(_stirling(degree, j)), a.expanded(ratio, j), m) for j, m in enumerate(moments))
-    return whole - first if lower and not degree else whole
+    for k in range(int(lower.rational or 0)):
+        below = [power(a, factorial(a, put(a, each, variable, number(k))), -1) for each in factorials]
+        whole -= a.mul(number(k**degree), a.expanded(ratio, k), *below)
+    return whole
 
 
 def _is_complete(a: Algebra, variable: Atom, size: Poly) -> bool:

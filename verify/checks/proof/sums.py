@@ -4,13 +4,39 @@ A `sum` atom is one monomial, summed over variables that its factors link togeth
 linearity. Matrix products are sums too, so one normal form serves indices and matrices.
 """
 
-from verify.checks.proof.algebra import Algebra, Unsupported, remembered
-from verify.checks.proof.binding import Substitution, Variables, closed, flattened, fresh, is_within, put
+from contextlib import suppress
+
+from verify.checks.proof.algebra import Algebra, Undecided, Unsupported, remembered
+from verify.checks.proof.binding import (
+    Substitution,
+    Variables,
+    closed,
+    domain_of,
+    flattened,
+    fresh,
+    is_within,
+    put,
+    renamed,
+)
 from verify.checks.proof.densities import marginal
 from verify.checks.proof.factoring import Product, cancel, factor
+from verify.checks.proof.functions import is_zero
 from verify.checks.proof.integrals import integral
 from verify.checks.proof.labelling import ordered
-from verify.checks.proof.polynomials import ONE, ZERO, Atom, Monomial, Poly, collected, number, partition, single, total
+from verify.checks.proof.polynomials import (
+    HALF,
+    ONE,
+    ZERO,
+    Atom,
+    Monomial,
+    Poly,
+    collected,
+    nested,
+    number,
+    partition,
+    single,
+    total,
+)
 from verify.checks.proof.powers import exp, general_power, inside, log, power, symbolic_power
 from verify.checks.proof.series import series
 from verify.checks.proof.signs import NEGATIVE, POSITIVE, atom_sign, infinity, is_infinite, is_whole
@@ -34,6 +60,7 @@ def summation(a: Algebra, variables: Variables, body: Poly) -> Poly:
     if not variables:
         return body
     parts = collected(cancel(a, body), lambda atom: not atom.free.isdisjoint(variables))
+    a.has_split_series |= len(parts) > 1 and any(is_infinite(end) for variable in variables for end in variable.args)
     return total(a.mul(outside, _sum_monomial(a, variables, monomial)) for monomial, outside in parts.items())
 
 
@@ -64,10 +91,16 @@ def _evaluated(a: Algebra, variable: Atom, monomial: Monomial) -> Poly | None:
     if (indices := listed(variable.args)) is not None:
         return total(Substitution(a, {variable: index}, faithful=True)(single(monomial)) for index in indices)
     for atom, exponent in monomial:
-        index = root(atom.args[0], variable) if atom.kind == "zero" and exponent > 0 else None
-        if index is not None and is_whole(a, index - variable.args[0]) and is_within(a, index, variable.args):
+        if atom.kind == "zero" and exponent > 0 and (index := _picked(a, atom, variable)) is not None:
             return Substitution(a, {variable: index}, faithful=True)(single(monomial))
     return series(a, variable, monomial)
+
+
+def _picked(a: Algebra, delta: Atom, variable: Atom) -> Poly | None:
+    """The one index in the variable's range at which the delta is one."""
+    index = root(delta.args[0], variable)
+    is_met = index is not None and is_whole(a, index - variable.args[0]) and is_within(a, index, variable.args)
+    return index if is_met else None
 
 
 def _over_whole_range(a: Algebra, variable: Atom, monomial: Monomial) -> Poly | None:
@@ -103,10 +136,33 @@ def _components(variables: Variables, monomial: Monomial) -> list[tuple[Variable
 
 
 def _sum_atom(a: Algebra, variables: Variables, monomial: Monomial) -> Poly:
+    if (whole := _from_triangle(a, variables, monomial)) is not None:
+        return whole
     bound, body = closed(a, ordered(a, variables, monomial), single(monomial))
-    # Renaming can turn a bracket round, which brings a constant out.
-    parts = collected(body, lambda atom: not atom.free.isdisjoint(bound))
-    return total(a.mul(rest, a.atom("sum", "", (single(m),), summation, bound).poly) for m, rest in parts.items())
+    # Renaming can turn a bracket round, which brings out a constant, or a step, which brings further terms.
+    terms = []
+    for factors, rest in collected(body, lambda atom: not atom.free.isdisjoint(bound)).items():
+        is_new = _steps_in(factors) < _steps_in(monomial)
+        part = single(factors)
+        terms.append(
+            a.mul(rest, summation(a, bound, part) if is_new else a.atom("sum", "", (part,), summation, bound).poly)
+        )
+    return total(terms)
+
+
+def _steps_in(monomial: Monomial) -> int:
+    return sum(atom.kind == "step" for atom, _ in monomial)
+
+
+def _from_triangle(a: Algebra, variables: Variables, monomial: Monomial) -> Poly | None:
+    """A symmetric sum over i < j is half that over i ≠ j."""
+    for step in (atom for atom, _ in monomial if atom.kind == "step"):
+        pair = tuple(step.args[0].atoms)
+        if len(pair) == 2 and set(pair) <= set(variables) and step.args[0] == pair[1].poly - pair[0].poly:
+            rest = single(partition(monomial, step.__eq__)[1])
+            if domain_of(pair[0]) == domain_of(pair[1]) and renamed(a, rest, pair, pair[::-1]) == rest:
+                return summation(a, variables, a.mul(HALF, rest, ONE - is_zero(a, step.args[0])))
+    return None
 
 
 def product(a: Algebra, variable: Atom, body: Product) -> Poly:
@@ -124,6 +180,12 @@ def product(a: Algebra, variable: Atom, body: Product) -> Poly:
 
 
 def _product_atom(a: Algebra, variable: Atom, atom: Atom) -> Poly:
+    for delta in (x for x in nested(atom.poly) if x.kind == "zero" and x.free <= atom.free):
+        # Only one factor differs from one.
+        index = _picked(a, delta, variable)
+        with suppress(Undecided):
+            if index is not None and put(a, inside(atom), delta, ZERO) == ONE:
+                return put(a, inside(atom), variable, index)
     signs = atom_sign(a, atom)
     if signs in (POSITIVE, NEGATIVE):
         size = exp(a, summation(a, (variable,), log(a, inside(atom))))

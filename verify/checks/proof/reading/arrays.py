@@ -8,7 +8,14 @@ from verify.checks.proof.functions import absolute, is_zero
 from verify.checks.proof.matrices import array, determinant, inverse, matrix_power, minor
 from verify.checks.proof.polynomials import ONE, Poly, total
 from verify.checks.proof.powers import general_power, power, quotient
-from verify.checks.proof.reading.blocks import block_determinant, block_entry, block_inverse, has_pivot, inverted
+from verify.checks.proof.reading.blocks import (
+    block_determinant,
+    block_entry,
+    block_inverse,
+    has_pivot,
+    inverted,
+    is_inverse,
+)
 from verify.checks.proof.reading.scalars import bounded, scalar_power
 from verify.checks.proof.reading.scope import At, Rule, Scope, placed
 from verify.checks.proof.signs import NONNEGATIVE, assume
@@ -39,8 +46,30 @@ def _product(scope: Scope, term: Term, at: At) -> Poly:
     if arrays:
         if (_shape(arrays[0])[0], _shape(arrays[-1])[1]) != (term.shape or ("1", "1")):
             raise Undecided
-        scalars.append(_chain(scope, arrays, *(at or (ONE, ONE))))
+        row, column = at or (ONE, ONE)
+        kept = _cancelled(scope, arrays)
+        scalars.append(_chain(scope, kept, row, column) if kept else is_zero(scope.a, row - column))
     return bounded(scope.a.mul(*scalars))
+
+
+def _cancelled(scope: Scope, arrays: Sequence[Term]) -> list[Term]:
+    """Without any matrix that stands next to its inverse, which saves multiplying the two out."""
+    kept: list[Term] = []
+    pending = list(reversed(arrays))
+    while pending:
+        scope.a.spend(1)
+        term = pending.pop()
+        if kept and (_is_inverse_of(term, kept[-1]) or _is_inverse_of(kept[-1], term)):
+            kept.pop()
+        elif term.op == "mul" and all(arg.shape for arg in term.args) and any(map(is_inverse, term.args)):
+            pending += reversed(term.args)
+        else:
+            kept.append(term)
+    return kept
+
+
+def _is_inverse_of(term: Term, other: Term) -> bool:
+    return is_inverse(term) and term.args[0] == other
 
 
 def _chain(scope: Scope, arrays: Sequence[Term], row: Poly, column: Poly) -> Poly:

@@ -5,7 +5,7 @@ from verify.checks.proof.binding import is_within
 from verify.checks.proof.functions import is_zero
 from verify.checks.proof.polynomials import ONE, ZERO, Poly, total
 from verify.checks.proof.reading.scope import At, Scope
-from verify.terms import Term, minus, mul, neg, node, num
+from verify.terms import Term, minus, mul, neg, node, num, rational
 
 
 def block_entry(scope: Scope, term: Term, at: At) -> Poly:
@@ -37,6 +37,10 @@ def _located(scope: Scope, sizes: list[str], side: str, index: Poly) -> list[tup
 
 def inverted(term: Term) -> Term:
     return Term("pow", "", (term, num(-1)), term.shape)
+
+
+def is_inverse(term: Term) -> bool:
+    return term.op == "pow" and rational(term.args[1]) == -1
 
 
 def chained(*arrays: Term) -> Term:
