@@ -164,6 +164,8 @@ total(density([x], [y]), y) == 1
 total(density([x], []), x, name='A') == 1
 total(density([h[i]], [])*f(h[j]), h[i]) == f(h[j])
 total(f(x), x) == total(f(y), y)
+total(f(x), x) == total(f(1), x) | x == 1
+total(f(abs(x)), x) == total(f(x), x) | x > 0
 density([y == 0], [x]) == 1 - density([y == 1], [x])
 """
 

@@ -229,6 +229,7 @@ total(density([x], [y])*density([y], []), y) == density([x], [])
 total(total(density([x, y], [])*f(x), x), y) == total(density([x], [])*f(x), x)
 total(density([h[t]], [h[t-1]]), h[t]) == 1
 total(density([v], [])*c, v) == c
+total(log(prod(f(h[i]), i, 1, n)), h[1]) == total(sum(log(f(h[i])), i, 1, n), h[1])
 variance(A*v) == A*A.T | random v; moments v 0 1
 total(density([y], [])*y, y) == total(density([Y == t], [])*t, t)
 density([y == 0], [x]) == 1 - density([y == 1], [x]) | binary y

@@ -76,6 +76,11 @@ def _has_equal_parts(scope: Scope, left: Term, right: Term, rules: Sequence[Rewr
         return False
     if left.op in ("sum", "prod", "integral"):
         return left.args[2:] == right.args[2:] and _has_equal_bodies(scope, left, right, rules)
+    if left.op == "total" and left.args[1] == right.args[1]:
+        # The variable is read as a free symbol, of which nothing may be known.
+        name = left.args[1].name
+        is_known = rules or name in scope.names or any(name in atom.free for atom in scope.a.signs)
+        return not is_known and _is_equal(scope, left.args[0], right.args[0], rules)
     if left.op not in _POINTWISE or not left.args:
         return False
     return all(x == y or _is_equal(scope, x, y, rules) for x, y in zip(left.args, right.args, strict=True))
