@@ -9,7 +9,7 @@ from dataclasses import replace
 from verify.checks import verdicts
 from verify.checks.case import Case
 from verify.checks.dispatch import decide
-from verify.checks.rules import code, index, notation, update
+from verify.checks.rules import code, index, notation, stray, theorem, update
 from verify.checks.rules.update import UpdateRule
 from verify.checks.verdicts import Ruling
 from verify.documents.model import Document, Span
@@ -71,9 +71,18 @@ class _Audit:
                 for chain in assume(item.text.strip()[6:], item.start, self.scope):
                     line = self.document.position(item.start).line
                     remember(chain, [False] * len(chain.steps), self.scope, line, conflicts=True, solved=False, is_update=False)
+        self.close_proof()
         return sorted(self.claims, key=lambda claim: claim.place.start)
 
+    def close_proof(self) -> None:
+        for step in (chain.steps[0] for chain in self.scope.announced):
+            if step.right in self.claim_of and (ruling := theorem.check(Case(step, self.scope, self.document))):
+                self.claims[self.claim_of[step.right]] = ruling.claim
+        self.scope.announced = []
+
     def sentence(self, sentence: Sentence, chains: list[Chain]) -> None:
+        if sentence.section != self.scope.section or (sentence.part == "theorem" and sentence.previous and sentence.previous.part == "proof"):
+            self.close_proof()
         if sentence.section != self.scope.section:
             section = self.note.sections.get(sentence.section, Section())
             self.scope.enter(sentence.section, section.hints, section.averaged)
@@ -95,6 +104,9 @@ class _Audit:
                 self.claims += [verdicts.slip(self.document, expression, slip, checked=is_confirmed) for slip in notation.slips_of(expression)]
                 if not is_confirmed and not expression.written:
                     self.mend(index.misnamed(chain, expression, self.scope))
+                    self.claims += [verdicts.slip(self.document, expression, slip, checked=False) for slip in stray.slips_of(chain, expression, self.scope)]
+        if chain.is_announced and rulings and rulings[0] and rulings[0].claim.verdict in (Verdict.GIVEN, Verdict.UNCHECKED) and chain.steps[0].relation.name == "=":
+            self.scope.announced.append(chain)
         held = [bool(ruling and (ruling.claim.verdict.confirmed or ruling.fix) and not ruling.solved) for ruling in rulings]
         first = rulings[0] if rulings else None
         is_update = bool(first and (first.claim.rule == update.RULE or "assignment" in first.claim.message))
@@ -150,7 +162,7 @@ class _Audit:
         assert ruling.fix
         fix, claim = ruling.fix, ruling.claim
         expression = fix.expression
-        earlier = self.claim_of.get(expression) if expression is step.left else None
+        earlier = self.claim_of.get(expression) if expression is step.left and not fix.has_rival else None
         if earlier is not None:
             # The fault is in the row above, so that row's claim carries the finding.
             claim = self.claims[earlier] = replace(claim, place=self.claims[earlier].place, message="This row does not lead to the next one.")

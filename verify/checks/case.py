@@ -70,7 +70,7 @@ class Attempt:
     @cached_property
     def screen(self) -> Screen | None:
         try:
-            return Screen(self.comparison.scene) if self.comparison.scene else None
+            return Screen(*self.comparison.scene) if self.comparison.scene else None
         except (Undefined, Unsupported):
             return None
 
@@ -130,11 +130,11 @@ class Case:
     def question(self, test: Test = equal) -> Question:
         return Question(self.left, self.right, test)
 
-    def search(self, question: Question) -> Outcome:
+    def search(self, question: Question, most: int = MOST_TRIALS) -> Outcome:
         outcome = Outcome(question)
         for attempt in self._unfoldings(question):
-            outcome.attempts.append(self._tried(attempt, question))
-            if outcome.success or len(outcome.attempts) >= MOST_TRIALS or self.budget.steps < 0:
+            outcome.attempts.append(self.tried(attempt, question))
+            if outcome.success or len(outcome.attempts) >= most or self.budget.steps < 0:
                 break
         return outcome
 
@@ -147,7 +147,7 @@ class Case:
         for _ in range(12):
             attempt = self.unfolded(plan, question)
             if attempt is None or not attempt.required:
-                return attempt and self._tried(attempt, question)
+                return attempt and self.tried(attempt, question)
             plan += attempt.required[:1]
         return None
 
@@ -163,7 +163,7 @@ class Case:
         gap = atoms(left) ^ atoms(right)
         return Attempt(plan, left, right, tuple(constraints), tuple(unfolding.used), tuple(unfolding.open), tuple(unfolding.required), gap)
 
-    def _tried(self, attempt: Attempt, question: Question) -> Attempt:
+    def tried(self, attempt: Attempt, question: Question) -> Attempt:
         # Typing costs about as much as one evaluation.
         self.budget.steps -= sum(1 for side in (attempt.left, attempt.right) for _ in side.walk())
         names = attempt.left.free | attempt.right.free
@@ -176,7 +176,6 @@ class Case:
         allowance = Budget(granted := min(MOST_STEPS_OF_A_TRIAL, self.budget.steps))
         comparison = question.test(instance, allowance)
         self.budget.steps -= granted - allowance.steps
-        allowance.steps = MOST_STEPS_OF_A_TRIAL
         return replace(attempt, instance=instance, comparison=comparison)
 
     def _supposed(self) -> list[Term]:

@@ -8,7 +8,6 @@ from itertools import islice
 
 from verify.checks.case import Attempt, Case, Question
 from verify.checks.evaluation.compare import compare
-from verify.meaning.lexicon import Lexicon
 from verify.terms import ZERO
 from verify.meaning.instance import Instance, Variation
 from verify.meaning.laws import CENTRED, STANDARD
@@ -20,12 +19,14 @@ _MOST_CONDITIONS = 14
 
 def rescue(case: Case, attempt: Attempt, question: Question) -> tuple[Attempt, str] | None:
     """A condition under which a failed step holds, in the words of an `assume` comment."""
-    for variation, words in islice(_conditions(attempt.instance, case.scope.lexicon) if attempt.instance else (), _MOST_CONDITIONS):
+    # A matrix that the note learns by its gradient, and that the step does not start from, is in no way special.
+    weights = {unbold(name) for name in case.scope.lexicon.differentiated} - {unbold(name)[0] for name in case.left.free}
+    for variation, words in islice(_conditions(attempt.instance, weights, set(case.scope.moments)) if attempt.instance else (), _MOST_CONDITIONS):
         result = case.replay(attempt.plan, replace(question, variation=variation))
         if result and result.comparison.holds and result.instance:
             # A condition that makes both sides vanish explains nothing.
             is_void = ZERO not in (case.left, case.right) and compare(result.instance.left, ZERO, result.instance.setting, compute=False).holds
-            if not is_void or "independent" in words:
+            if not is_void or ("independent" in words and result.instance.left.holds("expect")):
                 return result, words
     return None
 
@@ -39,7 +40,7 @@ def _condition(names: list[str], *traits: Trait) -> tuple[Variation, str]:
     return Variation(tuple((name, trait) for name in names for trait in traits)), f"{_named(names)} {' and '.join(traits)}"
 
 
-def _conditions(instance: Instance, lexicon: Lexicon) -> Iterator[tuple[Variation, str]]:
+def _conditions(instance: Instance, weights: set[str], lawful: set[str]) -> Iterator[tuple[Variation, str]]:
     setting = instance.setting
     parts = [*instance.left.walk(), *instance.right.walk()]
     free = instance.left.free | instance.right.free
@@ -56,8 +57,7 @@ def _conditions(instance: Instance, lexicon: Lexicon) -> Iterator[tuple[Variatio
     mixed = {part.name for part in symbols if len({index.name in free for index in part.args}) > 1}
     matrices = {part.name: part.shape[0] == part.shape[1] for part in symbols if part.shape and "1" not in part.shape}
     square = [name for name, is_square in matrices.items() if is_square] + [part.name for part in symbols if len(part.args) == 2 and not part.shape and part.name not in mixed]
-    weights = {unbold(name) for name in lexicon.differentiated} - {name[0] for name in inverted}
-    square = [name for name in dict.fromkeys(square) if not setting.has(name, Trait.SYMMETRIC, Trait.DEFINITE) and name[0] not in weights]
+    square = [name for name in dict.fromkeys(square) if not setting.has(name, Trait.SYMMETRIC, Trait.DEFINITE) and (name[0] not in weights or name in inverted)]
     yield from (_condition([name], Trait.SYMMETRIC) for name in square)
     if len(group := [name for name in square if name in inverted]) > 1:
         yield _condition(group, Trait.SYMMETRIC)
@@ -67,7 +67,7 @@ def _conditions(instance: Instance, lexicon: Lexicon) -> Iterator[tuple[Variatio
     summed = {each.name for part in parts if part.op == "sum" for each in part.args[0].walk() if part.args[1] in each.args}
     for name in dict.fromkeys(part.name for part in unknown if part.name in summed):
         yield from (_condition([name], trait) for trait in (Trait.SIMPLEX, Trait.CENTRED))
-    labels = [part.name for part in unknown if (part.args or part.name in "ytz") and _has_any_sign(part.name, instance)]
+    labels = [part.name for part in unknown if (part.args or part.name in "ytz") and part.name not in lawful and _has_any_sign(part.name, instance)]
     for name in dict.fromkeys(labels + [part.name for part in parts if part.op == "call"]):
         yield from (_condition([name], trait) for trait in (Trait.BINARY, Trait.SIGN))
     signed = [name for name in dict.fromkeys(part.name for part in unknown) if _has_any_sign(name, instance)]

@@ -20,6 +20,8 @@ def decide(case: Case) -> Ruling:
         return proportion.check(case)
     if relation in ("<", "<=", ">", ">="):
         return inequality.check(case)
+    if relation == "~" and case.left.op == case.right.op == "law":
+        return equality.check(case)
     if relation not in EQUALS:
         return definition.check(case)
     if law := limit_law.statement(case):

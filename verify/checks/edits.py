@@ -206,11 +206,12 @@ def swap(site: Site) -> Iterator[Change]:
 def operation(site: Site) -> Iterator[Change]:
     """A product for a quotient, and a count that is off by one."""
     term = site.term
-    if term.op == "mul" and len(term.args) == 2 and (found := re.search(r"\\cdot|\\times|\*", site.text[term.args[0].end : term.args[1].start])):
+    if term.op == "mul" and len(term.args) == 2 and "/" not in site.text and (found := re.search(r"\\cdot|\\times|\*", site.text[term.args[0].end : term.args[1].start])):
         start = term.args[0].end + found.start()
         yield Change(div(*term.args), "divide instead of multiplying", (TextEdit(start, start + len(found[0]), "/"),), term.start, term.end)
-    if site.role == "pow" and site.at == 1 and term.op in ("add", "sym") and not any(rational(arg) for arg in term.args):
-        yield from (site.rewritten(add(term, num(step)), f"add {step:+} to the exponent", f"{site.source}{step:+}") for step in (-1, 1))
+    is_counted = (site.role == "pow" and site.at == 1) or (site.parent is not None and site.parent.name in ("gamma", "digamma"))
+    if is_counted and term.op in ("add", "sym") and not any(rational(arg) for arg in term.args):
+        yield from (site.rewritten(add(term, num(step)), f"write {_short(site.source)}{step:+}", f"{site.source}{step:+}") for step in (-1, 1))
 
 
 @editor(Evidence.FAIR)
@@ -220,7 +221,7 @@ def exponent(site: Site) -> Iterator[Change]:
         start = site.text.rfind("^", term.start, term.args[1].start + 1)
         edit = TextEdit(start, term.args[1].end + (site.text[term.args[1].end : term.args[1].end + 1] == "}" and "{" in site.text[start : term.args[1].start]), "")
         yield Change(term.args[0], "remove the exponent", (edit,) * (start >= 0), term.start, term.end)
-    elif _is_operand(site) and site.role != "pow" and (term.op in ("sym", "call", "norm", "bars", "let") or site.is_bracketed or site.role == "div"):
+    elif _is_operand(site) and site.role != "pow" and (term.op in ("sym", "call", "norm", "bars", "let", "entry") or site.is_bracketed or site.role == "div"):
         inside = ("(", ")") if "^" in site.source and term.op == "sym" else ("", "")
         yield site.enclosed(power(term, TWO), "add the missing square", inside[0], inside[1] + "^2")
         if any(is_capital(name) for name in term.free):
@@ -247,7 +248,7 @@ def transpose(site: Site) -> Iterator[Change]:
 @editor(Evidence.FAIR)
 def index(site: Site) -> Iterator[Change]:
     term = site.term
-    if site.role == "sym" and term.op in ("sym", "num") and not term.args:
+    if site.role == "sym" and term.op in ("sym", "num") and not term.args and not any(part.op == "total" and part.args[1].args for part in site.other.walk()):
         others = sorted(name for name in {*site.bound, *site.other.free} if name in site.lexicon.indices and name != term.name)
         for name in others[:4]:
             yield site.rewritten(sym(name), f"change the index {term.name} to {name}", latex_of(name))
@@ -276,7 +277,8 @@ def sibling(site: Site) -> Iterator[Change]:
 
 @editor(Evidence.WEAK)
 def symbol(site: Site) -> Iterator[Change]:
-    return _other_symbols(site, siblings=False)
+    """A stray symbol: one that the other side does not have at all."""
+    return _other_symbols(site, siblings=False) if site.term.name not in site.other.args[0].free else iter(())
 
 
 def _other_symbols(site: Site, *, siblings: bool) -> Iterator[Change]:
@@ -284,7 +286,7 @@ def _other_symbols(site: Site, *, siblings: bool) -> Iterator[Change]:
     if term.op != "sym" or not _is_operand(site) and site.role != "tuple":
         return
     others = dict.fromkeys(part for part in site.other.walk() if part.op == "sym" and part != term and part.name not in site.lexicon.indices)
-    ranked = sorted((part for part in others if are_siblings(part.name, term.name) == siblings), key=lambda part: len(part.args) != len(term.args))
+    ranked = sorted((part for part in others if are_siblings(part.name, term.name) == siblings), key=lambda part: (part.name[0] != term.name[0], part.name in site.text[site.term.end :]))
     for other in ranked[:4]:
         if other.free - {other.name} <= {*site.bound, *site.other.free}:
             yield site.rewritten(other, f"write {written(other)} for {_short(site.source)}", written(other))

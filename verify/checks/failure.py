@@ -12,7 +12,7 @@ from verify.checks.repair import find_fix
 from verify.checks.verdicts import Fix, Ruling
 from verify.meaning.resolve import Reading, unread_cause
 from verify.meaning.setting import Trait
-from verify.meaning.steps import Expression
+from verify.meaning.steps import Expression, Step
 from verify.terms import Term
 
 _ELEMENTARY = frozenset({"num", "const", "sym", "add", "neg", "mul", "div", "pow", "fn"})
@@ -24,7 +24,7 @@ def other_reading(case: Case, outcome: Outcome) -> tuple[Attempt, str] | None:
     plans = [each.plan for each in outcome.closest[:2]] or [()]
     first = outcome.closest[0] if outcome.closest else None
     has_arrays = first is not None and (not first.instance or any(part.shape for part in first.instance.left.walk()))
-    variations = [(replace(question.variation, row_gradients=True), "a gradient is a row")] * (case.left.holds("diff") or case.right.holds("diff"))
+    variations = [(replace(question.variation, layout=layout), f"derivatives are laid out in {layout}") for layout in ("rows", "columns")] * (case.left.holds("diff") or case.right.holds("diff"))
     variations += [(replace(question.variation, size_guess=1), "the other size of the matrix")] * bool(first and first.instance and first.instance.left.holds("det", "trace"))
     for variation, words in variations if has_arrays else ():
         for plan in plans:
@@ -59,6 +59,7 @@ def is_closed(case: Case, attempt: Attempt) -> bool:
     if case.scope.assertive:
         return True
     lost, new = attempt.lopsided
+    lost = frozenset(name for name in lost if not (case.scope.has(name, Trait.SIGN) or case.scope.has(name, Trait.BINARY)))
     if new or (lost and not is_derivative(attempt.left)):
         return False
     is_stale = any(0 <= each.section < case.scope.section - 2 for each in attempt.used)
@@ -75,6 +76,10 @@ def judge(case: Case, rule: str, outcome: Outcome, message: str, *, strict: bool
     question = outcome.question
     if unread_cause(case.left) or unread_cause(case.right):
         return None
+    # Whether a defined symbol moves with the variable of a derivative is the author's choice.
+    first = case.unfolded((), question)
+    if first and first.required and _shows_its_variables(case.left) and case.tried(first, question).comparison.holds:
+        return None
     ranked = outcome.closest
     complete = [each for each in ranked[1:] if each.is_complete and not each.mismatch]
     attempts = [each for each in ranked[:1] + (complete or ranked[1:])[:1] if not each.mismatch or each.is_complete]
@@ -87,12 +92,36 @@ def judge(case: Case, rule: str, outcome: Outcome, message: str, *, strict: bool
             return verdicts.conditional(case, rule, *saved)
     for attempt in attempts:
         closed = is_closed(case, attempt)
-        if fix := _fix(case, attempt, question, Evidence.FAIR) or (closed and _fix(case, attempt, question, Evidence.WEAK)):
+        fix = _fix(case, attempt, question, Evidence.FAIR)
+        if not fix and len(atoms(attempt.left)) > 1 and (closed or _is_stray(case, attempt)):
+            fix = _fix(case, attempt, question, Evidence.WEAK)
+            fix = fix if closed or (fix and fix.description.startswith("write") and _is_vouched(case, fix)) else None
+        if fix:
             return verdicts.refuted(case, rule, attempt, f"The shapes cannot match: {attempt.comparison.reason}." if attempt.mismatch else message, fix)
-        is_explicit = is_derivative(attempt.left) and not attempt.lopsided[0]
+        is_explicit = attempt.left.holds("diff") and not attempt.lopsided[0] and _shows_its_variables(attempt.left) and not attempt.right.holds("diff")
         if closed and (case.scope.assertive or is_explicit or (not strict and _stands_alone(case, attempt))):
             return verdicts.refuted(case, rule, attempt, message)
     return None
+
+
+def _is_stray(case: Case, attempt: Attempt) -> bool:
+    """One symbol stands in for another."""
+    return attempt.comparison.conclusive and not attempt.used and len(attempt.gap) in (1, 2) and len(case.step.chain.expressions) > 2
+
+
+def _is_vouched(case: Case, fix: Fix) -> bool:
+    """The row on the far side of the repaired one agrees with the repair, and not with the row as written."""
+    step = case.step
+    neighbour = step.following if fix.expression is step.right else Step(step.chain, step.at - 1) if step.at else None
+    if neighbour is None or not neighbour.is_complete or neighbour.relation.name != "=":
+        return False
+    beside = Case(neighbour, case.scope, case.document)
+    repaired = Question(fix.term, beside.right) if fix.expression is step.right else Question(beside.left, fix.term)
+    return not beside.search(beside.question()).success and beside.search(repaired).success is not None
+
+
+def _shows_its_variables(term: Term) -> bool:
+    return all(part.args[1].name in part.args[0].free for part in term.walk() if part.op == "diff")
 
 
 def _stands_alone(case: Case, attempt: Attempt) -> bool:
@@ -114,7 +143,7 @@ def _may_be_repaired(attempt: Attempt, side: int, evidence: Evidence) -> bool:
     missing, spare = attempt.lopsided[1 - side], attempt.lopsided[side]
     if evidence is Evidence.FAIR:
         setting = attempt.instance.setting
-        return all(setting.has(name, Trait.SIZE) or any(are_siblings(name, other) for other in atoms((attempt.left, attempt.right)[side])) for name in missing)
+        return all(setting.has(name, Trait.SIZE, Trait.INDEX) or any(are_siblings(name, other) for other in atoms((attempt.left, attempt.right)[side])) for name in missing)
     return not missing and len(spare) < 4
 
 
@@ -131,7 +160,7 @@ def _fix(case: Case, attempt: Attempt, question: Question, evidence: Evidence) -
 
         def is_new(change: Change) -> bool:
             # Nobody writes the same row twice: a step that only flips a sign is using some property.
-            return change.term != other or case.scope.assertive
+            return change.term != other or case.scope.assertive or bool(case.scope.lexicon.log_base and step.left.choices)
 
         is_possible = question.test is not equal or _may_be_repaired(attempt, is_right, evidence)
         return find_fix(case, attempt, expression, ask, [evidence], accept=is_new) if is_possible else None

@@ -110,7 +110,7 @@ def slip(document: Document, expression: Expression, found: Slip, *, checked: bo
     start, end = min(side.start, found.start), max(side.end, found.end)
     repair = Repair(found.remedy, _edited(span.text, start, end, found.edits), edits, bool(edits) and (found.certain or checked))
     place = locate(document, span, found.start, found.end)
-    return Claim(place, Verdict.SLIP, found.rule, found.message, " ".join(span.text[start:end].split()), repair=repair)
+    return Claim(place, Verdict.SLIP, found.rule, found.message, " ".join(span.text[start:end].split()), repair=repair if found.edits else None)
 
 
 def conditional(case: Case, rule: str, attempt: Attempt, condition: str) -> Ruling:

@@ -169,7 +169,8 @@ def _member(symbol: Term, domain: Term, scope: Scope) -> None:
         if len(sizes) <= 2:
             _shaped(symbol, sizes, scope)
     elif base.name[:1] in ("ℕ", "ℤ"):
-        scope.declare(symbol.name, Trait.SIZE if base.name[0] == "ℕ" else Trait.COUNT)
+        if base.name[0] == "ℕ" or "+" in base.name:
+            scope.declare(symbol.name, Trait.COUNT if base.name == "ℕ_0" else Trait.SIZE)
         scope.constrained.add(symbol.name)
     elif not scope.lexicon.is_index(symbol.name):
         scope.constrained.add(symbol.name)

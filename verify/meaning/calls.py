@@ -9,7 +9,7 @@ from verify.meaning.distributions import family_called
 from verify.meaning.lexicon import holds_arguments, use_of
 from verify.meaning.operators import Found, derivative_of_call
 from verify.meaning.trees import base_of, is_bracket, letters, only_item, only_letter, parts, peel, placed, spelled
-from verify.syntax.letters import is_capital, unbold, undecorated
+from verify.syntax.letters import is_bold, is_capital, unbold, undecorated
 from verify.syntax.vocabulary import FUNCTIONS
 from verify.terms import INFINITY, TWO, Term, div, fn, mul, node, num, rational, sym
 
@@ -41,6 +41,8 @@ def call(r: Resolver, items: Items, at: int) -> Found | None:
         return placed(node("indicator", event), base.start, items[at].end), at + 1
     if at + 1 >= len(items):
         return None
+    if base.name == "Δ" and not scripts and base_of(items[at + 1]).op in ("letter", "word"):
+        return _increment(r, items, at)
     if not is_bracket(items[at + 1], "([{"):
         if base.name == "𝔼" and items[at + 1].op not in ("sign", "times", "slash"):
             body, after = r.run(items, at + 1)
@@ -56,6 +58,16 @@ def call(r: Resolver, items: Items, at: int) -> Found | None:
     if term is None:
         return None
     return symbols.scripted(r, placed(term, base.start, bracket.end), inner + outer), at + 2
+
+
+def _increment(r: Resolver, items: Items, at: int) -> Found | None:
+    """Δx is one symbol."""
+    base, scripts = peel(items[at + 1])
+    term, rest = symbols.symbol(r, base, scripts)
+    if term.op != "sym" or is_function(base.name):
+        return None
+    name = term.name[0] + "Δ" + term.name[1:] if is_bold(term.name) else "Δ" + term.name
+    return symbols.scripted(r, Term("sym", name, term.args, None, items[at].start, term.end), rest), at + 2
 
 
 def _function(r: Resolver, items: Items, at: int) -> Found:
@@ -246,12 +258,12 @@ def _is_call(r: Resolver, item: Term, bracket: Term) -> bool:
 def _probability(r: Resolver, head: Term, first: list[Term], second: list[Term]) -> Term | None:
     stem, _, label = head.name.partition("_")
     variables = label.replace("|", ",").split(",")
-    if stem in "fp" and label and all(map(is_capital, variables)) and len(variables) == len(first + second):
+    if stem in ("f", "p") and label and all(map(is_capital, variables)) and len(variables) == len(first + second):
         if all(value.op != "rel" for value in first + second):
             fixed = [node("rel", sym(name), value, name="=") for name, value in zip(variables, first + second, strict=True)]
             return _density("p", fixed[: len(first)], fixed[len(first) :])
     is_usual = stem in _PROBABILITIES or (stem in "qQ" and stem == undecorated(stem))
-    if head.args or stem in r.lexicon.computed - r.lexicon.conditioned or not (is_usual or (second and stem in "fgπ")):
+    if head.args or stem in (r.lexicon.computed | {"Q"}) - r.lexicon.conditioned or not (is_usual or (second and stem in "fgπ")):
         return None
     first = [event for item in first for event in _conjuncts(item)]
     second = [event for item in second for event in _conjuncts(item)]

@@ -10,9 +10,9 @@ ENGLISH = {
     # The role of a statement.
     "defines": r"\b(let|letting|define[sd]?( as| by| to be)?|defining|denot\w+|put|call|name|choose|choosing|pick|consider|"
     r"this time|introduc\w+|say|example|e\.g\.|instance|instead|replac\w+|substitut\w+|set|setting|where)\b",
-    "introduces": r"\b(for|given|at|with|of|to|case|using|use|since|because|that|write|writing|take|taking|here)( all| any| some| each)?\W*$",
+    "introduces": r"\b(for|given|at|with|of|to|case|using|use|since|because|write|writing|take|taking|here)( all| any| some| each)?\W*$",
     "names": r"\b(with|write|writing|take|taking|here)\W*$",
-    "supposes": r"\b(if|when|whenever|unless|suppose|supposing|assum\w+|provided|case|hypothes\w+|iff|whether|"
+    "supposes": r"\b((assum\w+|suppos\w+|requir\w+|such|condition|hypothesis|given) that|if|when|whenever|unless|suppose|supposing|assum\w+|provided|case|hypothes\w+|iff|whether|"
     r"subject to|s\.t\.|satisf\w+|requir\w+|constraint|condition|want|until|solve|such that|must|need)\b",
     "concludes": r"\b(then|so|thus|hence|therefore|gives?|giving|yields?|yielding|get|obtain\w*|becomes?|follows?|"
     r"leaving|leaves|have|find|implies|shows?|observe|note|is|are|equals?|as|now|reads?|finally|correct)\b",
@@ -70,6 +70,8 @@ ENGLISH = {
     "deviation of": r"^\W*(be|is|denotes?) the standard deviation of\W*$",
     "density": r"\b(density|pdf)( function)?\W*$",
     "distributed": r"distribut\w+|\bon\W*$|with parameters?",
+    "gaussian kernel": r"gaussian|\bRBF\b|radial basis",
+    "sample variance": r"sample (co)?variance",
     "base two": r"base[- ](two|2)\b|\bbits\b",
     "prime transposes": r"prime (means|denotes|is|for)( the)? transpos",
 }
@@ -122,6 +124,8 @@ CHINESE = {
     "variance": r"方差[为是]?\W*$",
     "density": r"密度(函数)?[为是]?\W*$",
     "distributed": r"服从|分布",
+    "gaussian kernel": r"高斯核|径向基",
+    "sample variance": r"样本协?方差",
     "base two": r"以\s*2\s*为底|比特",
     "prime transposes": r"撇号?表示转置",
 }

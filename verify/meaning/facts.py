@@ -30,7 +30,7 @@ def parameters_of(head: Term, lexicon: Lexicon) -> frozenset[str]:
     if head.op == "density":
         items = [item.args[1] if item.op == "rel" else item for items in head.args for item in items.args]
     else:
-        items = list(head.args) if head.op == "call" else []
+        items = [arg.args[0] if arg.op == "pow" else arg for arg in head.args] if head.op == "call" else []
     return frozenset({item.name for item in items if item.op == "sym" and not item.args} | (indices & placed))
 
 
@@ -44,18 +44,21 @@ def definition_of(head: Term, value: Term, origin: Expression, scope: Scope, lin
         f"the equation on line {line}",
         origin,
         origin.formula.sentence.section,
-        special=is_particular or _is_model(head, value, scope),
+        special=is_particular or _is_model(head, value, origin),
     )
 
 
-def _is_model(head: Term, value: Term, scope: Scope) -> bool:
+def _is_model(head: Term, value: Term, origin: Expression) -> bool:
     """y = f(x) + ε says how the data arose. A derivative still takes y as given."""
     noises = [part.name for part in value.args if part.op == "sym"] if head.op == "sym" and value.op == "add" else []
-    return any(undecorated(name) in ("ε", "𝛆") for name in noises) and not is_capital(head.name)
+    drawn = {step.left.term.name for chain in origin.formula.sentence.chains for step in chain.steps if step.is_complete and step.relation.name == "~"}
+    return any((undecorated(name) in ("ε", "𝛆") and not is_capital(head.name)) or name in drawn for name in noises)
 
 
 def is_usable(head: Term, value: Term) -> bool:
     if value.op in ("tuple", "set", "either", "interval", "rel") or head.op in ("num", "const", "tuple") or head == value:
+        return False
+    if head.name in ("I", "𝐈") and head.op == "sym" and not head.args:
         return False
     is_loose = any(part.op in ("constant", "order", "either") for term in (head, value) for part in term.walk())
     return not is_loose and not (is_name(head) and any(part == head for part in value.walk()))
@@ -92,6 +95,7 @@ def record(run: list[Expression], confirmed: list[bool], chain: Chain, scope: Sc
             definition = definition_of(head.term, value.term, value, scope, line)
             definition.announced = chain.is_announced and not all(confirmed)
             definition.derived = all(confirmed)
+            definition.special |= head is forms[-1] and head.term.op == "sym"
             if value.written and value.fault:
                 definition.miswritten = value.written, value.fault
             definition.special |= solved and head.term.op == "sym" and undecorated(head.term.name) == head.term.name
@@ -154,7 +158,7 @@ def _consequences(left: Expression, right: Expression, scope: Scope, line: int) 
     made = []
     for side, other in ((first, last), (last, first)):
         for unknown, value in _isolated(side, other):
-            if unknown.name not in value.free and not scope.lexicon.is_index(unknown.name):
+            if unknown.name not in value.free and not scope.lexicon.is_index(unknown.name) and unknown.name not in ("I", "𝐈"):
                 definition = definition_of(unknown, value, right, scope, line)
                 definition.special = not (side.op == "pow" and side is first and bool(value.free))
                 made.append(definition)

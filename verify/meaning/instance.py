@@ -24,7 +24,8 @@ class Variation:
     """A way to instantiate other than the usual one."""
 
     traits: tuple[tuple[str, Trait], ...] = ()
-    row_gradients: bool = False
+    layout: str = ""
+    """"rows" or "columns" for derivatives; by default a gradient is a column and a Jacobian has a row for each output."""
     commuting: bool = False
     """Capitals that nothing marks as matrices are numbers."""
     constraints: tuple[Term, ...] = ()
@@ -98,7 +99,7 @@ def _typed(terms: list[Term], scope: Scope, guessed: dict[Key, Kind], variation:
         ladder += [(scope.kinds, hints, {})] * bool(scope.shapes) + [({}, matrices, {})]
     for declared, hinted, shapes in ladder:
         try:
-            typer = Typer(infer(terms, declared, hinted), shapes, variation.row_gradients)
+            typer = Typer(infer(terms, declared, hinted), shapes, variation.layout)
             return typer, typer.all(terms, variation.size_guess)
         except ShapeError:
             if hinted is ladder[-1][1] and shapes is ladder[-1][2]:

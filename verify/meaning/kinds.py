@@ -80,7 +80,7 @@ class _Inference:
                     self.note_scalars(part)
         self.indexed = {(unbold(name), arity - 1) for name, arity in seen if arity > 0}
         for key, part in seen.items():
-            is_entry = key[1] == 2 and (key[0], 1) not in seen and is_capital(key[0])
+            is_entry = key[1] == 2 and ((key[0], 1) in seen) != is_capital(key[0]) and all(index.op == "sym" for index in part.args)
             if key in self.declared:
                 self.kinds[key] = self.declared[key]
             elif key in hints and (key not in self.scalars or is_bold(key[0])):
@@ -177,6 +177,8 @@ class _Inference:
                 follows = kinds[at - 1] if at else SCALAR
                 if _has_capital(factor) and not (follows is COLUMN and at == len(kinds) - 1):
                     self.want(factor, None)
+                elif COLUMN in kinds[at + 1 :] and ROW not in kinds[at + 1 :] and (factor.name[:1] in "αελησ" or any(map(is_bold, term.free))):
+                    continue
                 elif follows in (ROW, MATRIX) or (follows is COLUMN and term.name == "·" and len(kinds) == 2):
                     self.want(factor, COLUMN)
                 kinds[at] = self.kind(factor)

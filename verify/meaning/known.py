@@ -17,8 +17,12 @@ if TYPE_CHECKING:
     from verify.meaning.steps import Step
 
 
+_INDEX = sym("ι")
+
+
 def known_definitions(term: Term, scope: Scope, step: Step | None) -> list[Definition]:
-    found = _mean(term, scope, step) if term.op == "sym" else _function(term) if term.op == "call" else None
+    found = _mean(term, scope, step) or _spread(term, scope, step) if term.op == "sym" else _function(term) if term.op == "call" else None
+    found = _average(term, step) if term.op == "expect" and step else found
     found = _likelihood(term, step) if term.op == "density" and step else found
     return [_definition(term, *found)] if found else []
 
@@ -32,12 +36,40 @@ def _mean(term: Term, scope: Scope, step: Step | None) -> tuple[Term, str] | Non
     if not term.name.endswith(BAR) or term.args:
         return None
     member = term.name[:-1]
+    count = _sample_size(member, scope, step)
+    return div(node("sum", sym(member, _INDEX), _INDEX, ONE, count), count), f"{term.name} is the mean of the {member}_i"
+
+
+def _spread(term: Term, scope: Scope, step: Step | None) -> tuple[Term, str] | None:
+    """s_x and s_xy, in a note that speaks of sample variances."""
+    stem, _, label = term.name.partition("_")
+    if stem not in "sS" or not scope.lexicon.speaks_of_samples or not (0 < len(label) <= 2 and label.isalpha()) or term.args:
+        return None
+    count = _sample_size(label[0], scope, step)
+    deviations = [minus(sym(letter, _INDEX), sym(letter + BAR)) for letter in (label[0], label[-1])]
+    spread = div(node("sum", mul(*deviations), _INDEX, ONE, count), minus(count, ONE))
+    return (spread if len(label) == 2 else fn("sqrt", spread)), f"{term.name} is a sample statistic, with divisor n - 1"
+
+
+def _average(expectation: Term, step: Step) -> tuple[Term, str] | None:
+    """E[g(X)] beside a sum or integral over x is that of g(x) p(x)."""
+    ranged = {part.args[1].name for side in (step.left, step.right) if side.term.holds("density") for part in side.term.walk() if part.op in ("total", "integral")}
+    random = sorted(name for name in expectation.free if name.lower() in ranged)
+    if not random or len(expectation.args) > 1 or expectation.name or any(is_capital(name) for name in expectation.free.difference(random)):
+        return None
+    values = [sym(name.lower()) for name in random]
+    body = mul(substitute(expectation.args[0], dict(zip(random, values, strict=True))), node("density", node("tuple", *values), node("tuple"), name="p"))
+    for value in values:
+        body = node("total", body, value)
+    return body, "an expectation is a sum or integral against the density"
+
+
+def _sample_size(member: str, scope: Scope, step: Step | None) -> Term:
     terms = [each.term for each in step.chain.expressions if each] if step else []
     loops = [part for each in terms for part in each.walk() if part.op == "sum" and part.args[2] == ONE]
     own = [loop for loop in loops if member in loop.free] or loops
     count = own[0].args[3] if own else scope.ranges.get("i", (ONE, sym("n")))[1]
-    count = sym("n") if count.name.startswith(UNSTATED) else count
-    return div(node("sum", sym(member, sym("ι")), sym("ι"), ONE, count), count), f"{term.name} is the mean of the {member}_i"
+    return sym("n") if count.name.startswith(UNSTATED) else count
 
 
 def _likelihood(density: Term, step: Step) -> tuple[Term, str] | None:

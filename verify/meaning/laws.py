@@ -11,7 +11,7 @@ from verify.meaning.setting import Trait
 from verify.meaning.steps import Chain
 from verify.syntax.letters import is_capital, unbold
 from verify.syntax.vocabulary import BAR
-from verify.terms import INFINITY, ONE, TWO, ZERO, Term, add, div, minus, mul, neg, node, power, substitute, sym
+from verify.terms import INFINITY, ONE, TWO, ZERO, Term, add, div, fn, minus, mul, neg, node, power, substitute, sym
 
 STANDARD, CENTRED = "°", "º"
 """End the names of the parts that are left of a random symbol once its mean, and perhaps its variance, are taken out."""
@@ -167,6 +167,9 @@ def _note_density(head: Term, value: Term, chain: Chain, scope: Scope, descripti
 
 def note_proportion(head: Term, value: Term, scope: Scope, line: int) -> None:
     """A density that is known up to a factor is known, and so are expectations under it."""
+    if head.op == "call" and all(arg.op == "sym" and not arg.args for arg in head.args):
+        scaled = mul(fn("exp", node("opaque", name=f"the factor in {head.name}")), value)
+        scope.define([Definition(head, scaled, head.free, f"the proportion on line {line}", section=scope.section)])
     if head.op != "density" or len(head.args[0].args) != 1 or (variable := head.args[0].args[0]).op != "sym":
         return
     if any(part.op in ("density", "call", "opaque", "transpose") for part in value.walk()) or variable.args:

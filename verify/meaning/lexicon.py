@@ -28,6 +28,7 @@ class Lexicon:
     """Used somewhere in arithmetic with no brackets after it."""
     subscripts: dict[str, set[str]] = field(default_factory=dict)
     """The letters below each letter."""
+    mentions: Counter[str] = field(default_factory=Counter)
     subscript_counts: Counter[tuple[str, str]] = field(default_factory=Counter)
     families: set[str] = field(default_factory=set)
     """Letters whose subscripts pick one of many, rather than make a new name."""
@@ -43,6 +44,7 @@ class Lexicon:
     """Said, inside brackets, to equal something other than 0 or 1; in lower case."""
     prime_transposes: bool = False
     speaks_of_chance: bool = False
+    speaks_of_samples: bool = False
     log_base: int | None = None
 
     def is_index(self, letter: str) -> bool:
@@ -57,7 +59,9 @@ def survey(trees: Iterable[Term], left_sides: Iterable[Term] = ()) -> Lexicon:
     lexicon = Lexicon()
     for tree in trees:
         for node in tree.walk():
-            if node.op == "row":
+            if node.op == "letter":
+                lexicon.mentions[unbold(node.name)] += 1
+            elif node.op == "row":
                 _survey_row(lexicon, node.args)
             elif node.op == "rel" and node.name == "=" and spelled(node.args[1]) not in ("0", "1"):
                 lexicon.many_valued.add(only_letter(node.args[0]).lower())
@@ -129,7 +133,6 @@ def _survey_limits(lexicon: Lexicon, item: Term) -> None:
 def _survey_derivative(lexicon: Lexicon, following: Term, operator: str) -> None:
     base = base_of(following)
     lexicon.differentiated.add(base.name)
-    lexicon.computed.update([base.name] * (base.name == "Q"))
     above = script(following, "sup")
     if operator == "partial" and above and only_letter(above) in POSSIBLE_INDICES - {"n"}:
         lexicon.upper_indexed.add(base.name)
@@ -185,8 +188,17 @@ def _survey_scripts(lexicon: Lexicon, name: str, scripts: list[Term], has_dots: 
                 lexicon.two_indexed.add(name)
             if has_dots:
                 lexicon.families.add(name)
-        elif node.op == "sup" and name != "e" and is_upper_index(node.args[1]):
+        elif node.op == "sup" and name != "e" and (is_upper_index(node.args[1]) or _is_no_power(name, node, scripts)):
             lexicon.upper_indexed.add(name)
+
+
+def _is_no_power(name: str, above: Term, scripts: list[Term]) -> bool:
+    """A vector has no powers, and nobody writes x^0_1 for a power of x_1."""
+    item = only_item(above.args[1])
+    if item is None:
+        return False
+    is_vector = is_bold(name) and not is_capital(name) and item.name in POSSIBLE_INDICES
+    return is_vector or (item.name in ("0", "1") and above is not scripts[-1] and scripts[-1].op == "sub")
 
 
 def _is_transposed(base: Term, rest: tuple[Term, ...]) -> bool:

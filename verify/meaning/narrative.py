@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from verify.documents.model import Document, Span
 from verify.meaning.cues import says
 from verify.syntax.lexer import Unreadable
 from verify.syntax.statements import Statement, read_statements
+
+if TYPE_CHECKING:
+    from verify.meaning.steps import Chain
 
 FORMULA = "◊"
 
@@ -23,7 +27,7 @@ class Sentence:
     text: str = ""
     """With ◊ for each formula."""
     formulas: list[Formula] = field(default_factory=list)
-    paragraph: int = 0
+    chains: list[Chain] = field(default_factory=list, repr=False)
     section: int = 0
     part: str = ""
     """"theorem", "proof" or nothing."""
@@ -84,7 +88,7 @@ class _Story:
         self.items: list[Sentence | Span] = []
         self.open = Sentence()
         self.last: Sentence | None = None
-        self.paragraph = self.section = self.count = 0
+        self.section = self.count = 0
         self.heading = self.part = ""
 
     def add_prose(self, text: str) -> None:
@@ -101,7 +105,6 @@ class _Story:
             start = stop
             if not (is_break and (runs_in or runs_out)):
                 self.close()
-                self.paragraph += is_break
         self.open.text += text[start:]
 
     def add_formula(self, span: Span) -> None:
@@ -123,7 +126,7 @@ class _Story:
         if not sentence.text.strip():
             return
         self.part = _part(sentence.text, self.part)
-        sentence.paragraph, sentence.section = self.paragraph, self.section
+        sentence.section = self.section
         sentence.part, sentence.heading, sentence.previous = self.part, self.heading, self.last
         if self.last:
             self.last.following = sentence

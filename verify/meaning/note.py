@@ -47,9 +47,8 @@ def read_note(document: Document) -> Note:
                 formula.problem, found = Unreadable("it nests too deeply", 0), []
             previous = next((chain for chain in reversed(found) if not chain.statement.aside), None)
             chains += found
-        chains = spoken_limits(chains)
+        chains = item.chains = spoken_limits(chains)
         for chain in chains:
-            chain.neighbours = chains[:40]
             sides = [each.term for each in chain.expressions if each]
             is_equation = all(relation.name == "=" for relation in chain.statement.relations)
             terms.setdefault(item.section, []).extend([node("rel", *sides)] if is_equation and len(sides) > 1 else sides)
@@ -64,6 +63,7 @@ def _lexicon(sentences: list[Sentence]) -> Lexicon:
     lexicon = survey(trees, heads)
     words = " ".join(sentence.text for sentence in sentences)
     lexicon.speaks_of_chance |= says("random", words)
+    lexicon.speaks_of_samples = says("sample variance", words)
     lexicon.prime_transposes |= says("prime transposes", words)
     if any(re.search(r"\blog|对数", each.text) and says("base two", each.text) for each in sentences):
         lexicon.log_base = 2

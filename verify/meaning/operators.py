@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from verify.meaning.lexicon import POSSIBLE_INDICES
@@ -37,10 +38,7 @@ def _repeated(r: Resolver, items: Items, at: int) -> Found:
     op = base_of(items[at]).name
     below, above = script(items[at], "sub"), script(items[at], "sup")
     binders = _binders(r, below, above)
-    if binders is None:
-        body, after = r.product(items, at + 1)
-        return r.unread(row_of(items[at:after]), "a sum or product over this range"), after
-    ranges, conditions = binders
+    ranges, conditions = binders or _unknown_range(r, below, above)
     names = [variable.name for variable, _ in ranges if not variable.args]
     r.bound += names
     body, after = r.product(items, at + 1)
@@ -88,13 +86,15 @@ def _binders(r: Resolver, below: Term | None, above: Term | None) -> tuple[list[
             variable = term.args[0] if term.op == "rel" else term
             if term.op == "mul" and all(factor.name in POSSIBLE_INDICES for factor in term.args):
                 pending += term.args
-            elif variable.op != "sym":
+            elif variable.op != "sym" or any(index.op == "opaque" for index in variable.args):
                 return None
             elif term.op == "sym":
                 pending.append(term)
             elif term.name == "=" and upper:
                 ranges += [(each, (term.args[1], upper)) for each in (*pending, variable)]
                 pending = []
+            elif term.name == "∈" and not pending and (limits := _consecutive(term.args[1])):
+                ranges.append((variable, limits))
             elif term.name == "∈":
                 ranges += [(each, set_label(piece.args[1], each)) for each in (*pending, variable)]
                 pending = []
@@ -111,6 +111,27 @@ def _binders(r: Resolver, below: Term | None, above: Term | None) -> tuple[list[
         is_index = not variable.args and (upper is not None or r.lexicon.is_index(undecorated(variable.name)))
         ranges.append((variable, (ONE, upper or sym(UNSTATED + variable.name)) if is_index else ""))
     return ranges, conditions
+
+
+def _unknown_range(r: Resolver, below: Term | None, above: Term | None) -> tuple[list[Range], list[Term]]:
+    """A range that is not understood is still the same range wherever it is written the same."""
+    subject = below.args[0] if below and below.op in ("rel", "given") else below
+    found = [part for tree in parts(subject) for part in r.term(tree).walk() if part.op == "sym"] if subject else []
+    indices = {index.name for part in found for index in part.args}
+    variables = [part.with_args(()) if any(index.op == "opaque" for index in part.args) else part for part in found if part.name not in indices]
+    label = "".join(spelled(limit) for limit in (below, above) if limit)
+    return [(variable, label) for variable in list(dict.fromkeys(variables))[:2]], []
+
+
+def _consecutive(members: Term) -> tuple[Term, Term] | None:
+    """The limits of {0, 1} or {1, ..., n}."""
+    if members.op != "set":
+        return None
+    if len(members.args) == 1 and members.args[0].name == ":":
+        return members.args[0].args[0], members.args[0].args[1]
+    values = [rational(member) for member in members.args]
+    is_run = all(a is not None and b == a + 1 for a, b in pairwise(values))
+    return (members.args[0], members.args[-1]) if is_run else None
 
 
 def _running_index(r: Resolver, body: Term, conditions: list[Term]) -> list[Term]:
@@ -242,9 +263,16 @@ def _derivative(r: Resolver, body: Term, mark: Term, bottom: Items) -> Term:
     if len(variables) == 1 and order > 1:
         repeated = variables[0].args[0] if variables[0].op == "pow" else variables[0]
         variables = [repeated] * order
+    # dL(θ̂)/dθ is the derivative of L at θ̂.
+    moved = variables[0].args[0] if variables[0].op in ("pow", "transpose") else variables[0]
+    points = [arg for arg in body.args if body.op == "call" and arg.op == "sym" and not arg.args and arg != moved and undecorated(arg.name) == moved.name]
+    if points and moved not in body.args:
+        body = body.with_args(moved if arg is points[0] else arg for arg in body.args)
+    else:
+        points = []
     for variable in reversed(variables):
         body = differentiated(body, variable, across=len(variables) == 1)
-    return body
+    return node("let", body, moved, points[0]) if points else body
 
 
 def differentiated(body: Term, variable: Term, *, across: bool = True) -> Term:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from verify.meaning.definitions import Definition, HeadKey, head_key
@@ -13,7 +13,7 @@ from verify.meaning.lexicon import Lexicon
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Chain, Expression, Step
 from verify.results import Place
-from verify.syntax.letters import is_bold, unbold
+from verify.syntax.letters import is_bold, is_capital, unbold
 from verify.terms import Shape, Term
 
 LASTING_SECTIONS = 2
@@ -75,6 +75,8 @@ class Scope:
     states_limit_condition: bool = False
     equations: list[Equation] = field(default_factory=list)
     objectives: list[Objective] = field(default_factory=list)
+    announced: list[Chain] = field(default_factory=list)
+    """The conclusions of the theorem whose proof is being read."""
     miscopies: list[Miscopy] = field(default_factory=list)
     constrained: set[str] = field(default_factory=set)
     """Symbols about which this section says something that we cannot use."""
@@ -127,6 +129,7 @@ class View:
         self.scope = scope
         self.step = step
         self._options: dict[Term, list[Definition]] = {}
+        self._weakened: dict[Definition, Definition] = {}
         self._depends: dict[Definition, frozenset[str]] = {}
         labels = [*step.relation.cites, *_CITATION.findall(step.chain.formula.before)] if step else []
         self.cited = [definition for label in labels for definition in scope.labelled.get(label, [])]
@@ -154,11 +157,25 @@ class View:
                 if each.head != self.subject and each.origin not in self.step.chain.expressions and self.fits(each, term)
             ]
             found += later[:1]
-        return found[:MOST_FORMS] + (known_definitions(term, self.scope, self.step) if term.op == "density" or all(each.upcoming or each.under_chance for each in found) else [])
+        found = [self.weakened(each) for each in found]
+        return found[:MOST_FORMS] + (known_definitions(term, self.scope, self.step) if term.op in ("density", "expect") or all(each.upcoming or each.under_chance for each in found) else [])
+
+    def weakened(self, definition: Definition) -> Definition:
+        """A stale definition serves, like a particular value, only to remove a symbol that one side lacks."""
+        if definition.special or not self.is_stale(definition):
+            return definition
+        return self._weakened.setdefault(definition, replace(definition, special=True))
+
+    def is_stale(self, definition: Definition) -> bool:
+        """Long notes reuse their letters, so an old definition of one may not be meant any more."""
+        is_old = 0 <= definition.section < self.scope.section - LASTING_SECTIONS and definition not in self.cited
+        return is_old and (len(self.scope.upcoming.get(definition.key, ())) != 1 or definition.head.name in ("f", "x", "𝐱", "X", "𝐗"))
 
     def fits(self, definition: Definition, term: Term) -> bool:
         head = definition.head
         if definition.special and definition.section != self.scope.section and not definition.value.free:
+            return False
+        if term.op == "sym" and len(term.args) > len(head.args) and self.is_stale(definition):
             return False
         if definition.announced and (head.op != "sym" or head == self.subject):
             return False
@@ -169,7 +186,13 @@ class View:
                 return False
             if (head.name != term.name and not is_entry) or (head.op == "sym" and term.op == "call"):
                 return False
-        return definition.match(term) is not None
+        bindings = definition.match(term)
+        if bindings and head.op == "call" and definition.value.holds("density", "call", "opaque"):
+            # KL[P || Q] = ∫ p log p/q says nothing of KL[P_1 || Q_1]: its value does not follow its arguments.
+            changed = {unbold(name) for name, value in bindings.items() if (value.name, value.args) != (name, ())}
+            visible = set(map(unbold, definition.value.free))
+            return all(name in visible or not is_capital(name) for name in changed)
+        return bindings is not None
 
     def depends(self, definition: Definition) -> frozenset[str]:
         """The symbols that a definition hides, directly or through others."""

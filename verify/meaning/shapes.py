@@ -17,11 +17,9 @@ def typed(
     terms: Sequence[Term],
     kinds: Kinds | None = None,
     declared: Mapping[Key, Shape] | None = None,
-    *,
-    row_gradients: bool = False,
 ) -> list[Term]:
     """Type terms that share their symbols. Without `kinds`, they are inferred from these terms alone."""
-    return Typer(infer(terms, {}) if kinds is None else kinds, declared or {}, row_gradients).all(terms)
+    return Typer(infer(terms, {}) if kinds is None else kinds, declared or {}).all(terms)
 
 
 def _shape(rows: str, columns: str) -> Shape | None:
@@ -37,10 +35,10 @@ def _transposed(term: Term) -> Term:
 
 
 class Typer:
-    def __init__(self, kinds: Kinds, declared: Mapping[Key, Shape], row_gradients: bool) -> None:
+    def __init__(self, kinds: Kinds, declared: Mapping[Key, Shape], layout: str = "") -> None:
         self.kinds = kinds
         self.declared = declared
-        self.row_gradients = row_gradients
+        self.layout = layout
         self.parents: dict[str, str] = {}
         self.stacks: dict[str, list[str]] = {}
         self.occurrences = 0
@@ -71,7 +69,7 @@ class Typer:
         parts = [part for term in terms for part in term.walk()]
         sizes = {self.root(part.args[0].shape[0]) for part in parts if part.op in ("det", "trace") and part.args[0].shape}
         unnamed = [size for size in sizes if size.startswith("#") and size not in self.stacks]
-        taken = {self.root(side) for part in parts if part.shape for side in part.shape} | {part.args[3].name for part in parts if part.op in ("sum", "prod")}
+        taken = {self.root(side) for part in parts if part.shape and part.op == "sym" for side in part.shape} | {part.args[3].name for part in parts if part.op in ("sum", "prod")}
         powers = {name for part in parts if part.op == "pow" for name in part.args[1].free}
         letters = {part.name for part in parts if part.op == "sym" and not part.args and not part.shape and part.name in _SIZE_LETTERS} - taken
         if len(unnamed) == 1 and guess < len(letters):
@@ -267,11 +265,12 @@ class Typer:
         if not (body.shape and variable.shape):
             gradient = _made(term, [body, variable], body.shape or variable.shape)
             is_vector = variable.shape is not None and variable.shape[1] == "1"
-            return _transposed(gradient) if is_vector and self.row_gradients else gradient
+            return _transposed(gradient) if is_vector and self.layout == "rows" else gradient
         if "1" not in body.shape or "1" not in variable.shape:
             raise ShapeError("this derivative has more than two indices")
         column = body if body.shape[1] == "1" else _transposed(body)
-        return _made(term, [column, variable], (body.shape[body.shape[0] == "1"], variable.shape[0]))
+        jacobian = _made(term, [column, variable], (body.shape[body.shape[0] == "1"], variable.shape[0]))
+        return _transposed(jacobian) if self.layout == "columns" else jacobian
 
     def let(self, term: Term) -> Term:
         body, target, value = map(self.term, term.args)

@@ -49,8 +49,11 @@ class Chain:
     """"supposes", "defines", "concludes" or nothing."""
     continues: Chain | None = field(default=None, repr=False)
     """The chain of an earlier formula that supplies its first expression."""
-    neighbours: list[Chain] = field(default_factory=list, repr=False)
-    """Every chain of its sentence."""
+
+    @property
+    def neighbours(self) -> list[Chain]:
+        """The chains of its sentence."""
+        return self.formula.sentence.chains[:40]
 
     @property
     def steps(self) -> list[Step]:

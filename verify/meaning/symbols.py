@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from verify.meaning.lexicon import is_upper_index
 from verify.meaning.trees import base_of, letters, only_item, only_letter, parts, peel, placed, row_of, spelled
-from verify.syntax.letters import is_capital
+from verify.syntax.letters import is_bold, is_capital
 from verify.terms import INFINITY, PI, ZERO, E, Term, div, fn, mul, node, num, power, sym
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def symbol(r: Resolver, base: Term, scripts: list[Term], *, after_number: bool =
             upper += found
             if len(script.args[1].args) > 1 and is_upper_index(script.args[1]):
                 rest.append(Term("after", "⊤", (), None, script.start, script.end))
-        elif script.op == "sup" and (_is_label(script.args[1]) or (is_capital(name) and spelled(script.args[1]) in ("11", "12", "21", "22"))):
+        elif script.op == "sup" and (_is_label(script.args[1]) or _labels_array(base.name, spelled(script.args[1]))):
             name += "^" + spelled(script.args[1])
         else:
             rest.append(script)
@@ -113,10 +113,16 @@ def _subscript(r: Resolver, name: str, below: Term) -> tuple[str, list[Term]]:
 def _upper_index(r: Resolver, name: str, above: Term) -> list[Term]:
     if is_upper_index(above) and not any(node.op == "word" for node in above.walk()):
         return r.arguments(above.args[0].args[0])
-    letter = only_letter(above)
-    if name in r.lexicon.upper_indexed and letter in r.lexicon.indices and letter not in r.lexicon.sizes:
-        return [r.term(above)]
-    return []
+    first = above.args[0].name if above.op == "row" and above.args else ""
+    is_step = is_bold(name) and not is_capital(name) and r.lexicon.is_index(first)
+    is_member = len(above.args) == 1 and (first in r.lexicon.indices - r.lexicon.sizes or first in ("0", "1"))
+    return [r.term(above)] if is_step or (name in r.lexicon.upper_indexed and is_member) else []
+
+
+def _labels_array(name: str, above: str) -> bool:
+    """The 12 of a block Σ^{12}, or a Greek letter over a bold one."""
+    is_greek = len(above) == 1 and above.isalpha() and not above.isascii()
+    return (is_capital(name) and above in ("11", "12", "21", "22")) or (is_bold(name) and is_greek)
 
 
 def _is_label(above: Term) -> bool:

@@ -54,8 +54,8 @@ class _Lexer:
         self.pieces = [(match[0], match.start(), match.end()) for match in _PIECE.finditer(text)]
         self.at = 0
 
-    def peek(self) -> str:
-        return self.pieces[self.at][0] if self.at < len(self.pieces) else ""
+    def peek(self, ahead: int = 0) -> str:
+        return self.pieces[self.at + ahead][0] if self.at + ahead < len(self.pieces) else ""
 
     def sequence(self, font: str, depth: int) -> list[Token]:
         tokens: list[Token] = []
@@ -82,7 +82,7 @@ class _Lexer:
         elif piece[0] == "\\" or piece == "~":
             self.command(tokens, piece.rstrip("*"), start, end, font, depth)
         elif piece[0].isascii() and piece[0].isalpha():
-            tokens += _letters(piece, start, font, self.peek() in ("(", "[", r"\left"))
+            tokens += _letters(piece, start, font, self.peek(self.peek() == "}") in ("(", "[", r"\left"))
         elif piece[0].isdecimal():
             special = font in ("BOLD", "DOUBLE-STRUCK") and piece in ("0", "1")
             tokens.append(Token("letter" if special else "number", styled(piece, font) if special else piece, start, end))
@@ -178,7 +178,9 @@ class _Lexer:
 
 
 def _letters(run: str, start: int, font: str, before_bracket: bool) -> list[Token]:
-    if len(run) > 1 and not font.isupper():
+    if len(run) > 1 and font == "SCRIPT" and before_bracket:
+        parts = [run]
+    elif len(run) > 1 and not font.isupper():
         parts = _BARE_WORD.findall(run)
         if run.lower() in words.TEXT_WORDS and font:
             return [Token("text", run, start, start + len(run))]

@@ -50,6 +50,8 @@ def _keeps_braces(group: Token, before: list[Token]) -> bool:
         return True
     if before and ((before[-1].kind == "word" and before[-1].text in FUNCTIONS) or before[-1].kind == "unknown"):
         return True
+    if before and before[-1].text == "e" and before[-1].end == group.start and len(group.items) > 1 and group.items[0].text == "-":
+        return len(before) < 2 or before[-2].kind != "script"
     is_root_degree = bool(before) and before[-1].kind == "close" and any(token.text == "sqrt" for token in before[-5:])
     is_lost_limit = len(before) > 2 and before[-3].text in ("sum", "prod") and before[-2].text == "_"
     return is_root_degree or (is_lost_limit and all(item.kind in ("letter", "number") for item in group.items))
@@ -137,6 +139,11 @@ class Parser:
                     base = Term("after", "'", (base,), None, base.start, end)
             else:
                 base = Term("sup" if token.text == "^" else "sub", "", (base, script), None, base.start, end)
+        if base.name == "e" and base.op == "letter" and pending and pending[-1].kind == "group":
+            exponent = pending.pop()
+            edit = TextEdit(exponent.start, exponent.start, "^")
+            self.slips.append(Slip("The exponent lacks its ^.", "add ^", (edit,), base.start, exponent.end))
+            base = Term("sup", "", (base, self.braced(exponent)), None, base.start, exponent.end)
         if base.op == "sub" and base.args[0].name in ("sum", "prod") and pending and pending[-1].kind == "group":
             limit = pending.pop()
             edit = TextEdit(limit.start, limit.start, "^")
@@ -194,6 +201,10 @@ class Parser:
                 del self.slips[slips:]
             return Term("bracket", "invisible", (first,), None, token.start, end)
         second, end = self.argument(pending, token)
+        if token.text == "frac" and _lacks_partial(first, second):
+            edit = TextEdit(first.start, first.start, r"\partial ")
+            self.slips.append(Slip("The numerator lacks its ∂.", r"add \partial", (edit,), token.start, end))
+            first = first.with_args([Term("word", "partial", (), None, first.start, first.start), *first.args])
         if token.text in ("frac", "binom"):
             return Term(token.text, "", (first, second), None, token.start, end)
         base = second.args[0] if second.op == "row" and len(second.args) == 1 else second
@@ -224,6 +235,11 @@ class Parser:
         table = Term("table", str(len(rows[0])), tuple(cells), None, token.start, token.end)
         bracket = MATRICES[token.text]
         return Term("bracket", bracket, (_over("row", "", [table]),), None, token.start, token.end) if bracket else table
+
+
+def _lacks_partial(top: Term, bottom: Term) -> bool:
+    is_derivative = bottom.op == "row" and len(bottom.args) == 2 and bottom.args[0].name == "partial"
+    return is_derivative and top.op == "row" and bool(top.args) and not any(part.name in ("partial", "d", "nabla") for part in top.walk()) and top.args[0].op != "number"
 
 
 def _value_and_condition(row: list[list[Token]]) -> list[list[Token]]:

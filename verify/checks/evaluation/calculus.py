@@ -31,14 +31,17 @@ def derivative(ev: Evaluator, term: Term, environment: Environment) -> Value:
     """Central differences, whose error at this precision is far below any difference that we report."""
     body, variable = term.args
     slopes, scale = [], arb(0)
+    # A first derivative can afford a step so small that one side is enough.
+    is_alone = not ev.differentiating and not body.holds("diff", "integral", "limit") and not ev.world.setting.constraints and not ev.exact
+    step = _STEP**2 if is_alone else _STEP
     ev.differentiating += 1
     try:
+        here = ev.value(body, environment) if is_alone else None
         for place in ev.places(variable, environment):
             centre = ev.cell(variable.name, place, environment)
-            ahead, behind = (
-                ev.value(body, bind(environment, variable.name, {place: centre + step})) for step in (_STEP, -_STEP)
-            )
-            slopes.append(entries((ahead - behind) / (2 * _STEP)))
+            ahead = ev.value(body, bind(environment, variable.name, {place: centre + step}))
+            behind = here if here is not None else ev.value(body, bind(environment, variable.name, {place: centre - step}))
+            slopes.append(entries((ahead - behind) / (step if is_alone else 2 * step)))
             scale += size(ahead)
     finally:
         ev.differentiating -= 1

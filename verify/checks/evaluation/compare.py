@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, partial, wraps
+from functools import cached_property, wraps
 from typing import ParamSpec
 
 from flint import arb, arb_mat, ctx
@@ -38,7 +39,7 @@ class Comparison:
     witness: Callable[[], Counterexample] | None = None
     factor: int = 0
     """For a proportion: the sign of the ratio."""
-    scene: Callable[[], tuple[Evaluator, Environment]] | None = None
+    scene: tuple[Sampler, World] | None = None
     """The world in which an equality failed."""
 
     @cached_property
@@ -132,7 +133,7 @@ def equal(sampler: Sampler, sides: Measure[Pair], numbers: Iterable[int], *, exa
         if not found[0]:
             witness = _witness(sampler, sides, lambda values: not agreement(*values), found[1], exact)
             conclusive = not sampler.has_unknowns and (exact or not sampler.has_analysis)
-            return Comparison(fails=True, conclusive=conclusive, witness=witness, scene=partial(sampler.evaluator, found[1], exact=exact))
+            return Comparison(fails=True, conclusive=conclusive, witness=witness, scene=(sampler, found[1]))
         count, digits = count + 1, min(digits, found[0])
     return Comparison(holds=True, instances=count, digits=digits) if 2 * count >= tried and count else Comparison(reason=NO_POINT)
 
@@ -196,22 +197,27 @@ def multiple(term: Term, other: Term, setting: Setting, names: frozenset[str], b
     result = settled(sampler, sides)
     if result.holds and signs == {0}:
         return Comparison(reason="one side is zero")
-    return replace(result, factor=signs.pop() if len(signs) == 1 else 0)
+    return replace(result, factor=signs.pop() if len(signs) == 1 and result.holds else 0)
 
 
 class Screen:
     """Tells quickly, in one world where a step failed, which changed versions of it fail there too."""
 
-    def __init__(self, scene: Callable[[], tuple[Evaluator, Environment]]) -> None:
+    def __init__(self, sampler: Sampler, world: World) -> None:
+        self.stages = []
         with ctx.workprec(PRECISION):
-            self.ev, self.environment = scene()
+            for exact in (False, True)[: 1 + sampler.has_analysis]:
+                sampler.budget = Budget(40_000)
+                self.stages.append(sampler.evaluator(world, exact=exact))
+        self.ev, self.environment = self.stages[-1]
 
     def rejects(self, left: Term, right: Term) -> bool:
         with ctx.workprec(PRECISION):
-            try:
-                return not agreement(*both(left, right)(self.ev, self.environment))
-            except (Undefined, Unsupported):
-                return True
+            for stage in self.stages:
+                with suppress(Undefined, Unsupported):
+                    if agreement(*both(left, right)(*stage)):
+                        return False
+        return True
 
     def matters(self, term: Term, name: str) -> bool:
         """Whether the term's value depends on a symbol, rather than only mentions it."""

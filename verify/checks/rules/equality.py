@@ -99,6 +99,8 @@ def _is_another_example(case: Case, ruling: Ruling) -> bool:
     """The repair would only make this a copy of an earlier statement, as with f(x) = x² and then f(x) = x³."""
     fix, following = ruling.fix, case.step.following
     options = [each for each in case.view.options(case.left) if each.head.op != "sym" or not each.under_chance]
+    if fix and not fix.term.free and fix.term.holds("call"):
+        return True
     if fix is None or not any(each.value == fix.term or not atoms(each.value) for each in options):
         return False
     return not (following and fix.term.free and Case(following, case.scope, case.document).holds_for(fix.term))

@@ -14,46 +14,68 @@ from verify.meaning.cues import says
 from verify.meaning.scope import Scope
 from verify.meaning.steps import Chain, Expression
 from verify.syntax.brackets import Slip, TextEdit
-from verify.syntax.letters import latex_of
+from verify.syntax.letters import latex_of, unbold
 from verify.terms import Term, node, substitute, sym
 
 RULE = "index"
 
 
-def _unbound(chain: Chain, expression: Expression, scope: Scope) -> set[str]:
-    """Indices that are free in this expression and appear nowhere else in its sentence."""
-    free = {name for name in expression.term.free if name in scope.lexicon.indices and name not in scope.lexicon.sizes}
-    others = [each for other in chain.neighbours for each in other.expressions if each and each is not expression]
-    for each in others + list(filter(None, [chain.first])) * (chain.first is not expression):
-        is_copy = each in chain.expressions[1:] and len(chain.expressions) > 2 and each.term.op != "sym"
-        free -= {name for name in free if name in each.term.free and not is_copy or any(name in part.name.partition("_")[2] for part in each.term.walk())}
-    return free
+def _unbound(chain: Chain, expression: Expression, names: set[str]) -> set[str]:
+    """Those of the names that nothing else in the sentence accounts for."""
+    first = chain.first
+    others = [each for other in chain.neighbours if other is not chain for each in other.expressions if each]
+    others += [first] if first and first is not expression else [each for each in chain.expressions[1:2] if each]
+    is_named = [each for each in others if each.formula is not chain.formula or each in chain.expressions or len(each.term.free) < 3]
+    return {name for name in names & expression.term.free if not any(name in each.term.free or _in_label(each.term, name) for each in is_named)}
 
 
 def misnamed(chain: Chain, expression: Expression, scope: Scope) -> Iterator[Mending]:
     """Inside a sum over k, an x_i that can only mean x_k."""
-    unbound = _unbound(chain, expression, scope)
-    for loop in (part for part in expression.term.walk() if part.op in ("sum", "prod")):
+    for loop, enclosing in _loops(expression.term, frozenset()):
         body, index = loop.args[:2]
-        inner = {part.args[1].name for part in body.walk() if part.op in ("sum", "prod")}
-        strays = [part for part in body.walk() if part.op == "sym" and len(part.args) == 1 and part.args[0].name in (unbound | loop.free) - inner and part.args[0].name in scope.lexicon.indices and not part.args[0].args]
-        names = {part.args[0].name for part in strays} - {index.name}
-        if len(names) != 1 or index.args or (name := names.pop()) in scope.lexicon.sizes:
+        if index.args or index.name[0] == "ι":
             continue
-        strays = [part for part in strays if part.args[0].name == name]
-        is_unused = index.name not in body.free and not any(index.name in part.name.partition("_")[2] for part in body.walk())
-        is_foreign = name in unbound and all(scope.lexicon.subscript_counts[part.name, name] == 1 < scope.lexicon.subscript_counts[part.name, index.name] for part in strays)
-        is_alone = name in unbound and sum(part == sym(name) for part in expression.term.walk()) == len(strays) and (len(chain.expressions) > 1 or is_unused)
+        candidates = _summed_over(body, index, loop, scope) - {index.name}
+        outside = _unbound(chain, expression, candidates) - enclosing
+        is_unused = unbold(index.name) not in map(unbold, body.free) and not _in_label(body, index.name)
         is_denominator = any(part.op == "div" and part.args[1] is loop for part in expression.term.walk())
-        if (is_unused and (is_alone or is_denominator)) or (is_foreign and is_alone):
-            uses = [part for part in body.walk() if part == sym(name) and part.start >= 0]
+        if is_unused and is_denominator:
+            # A normaliser sums over what the numerator picks, not over what an outer sum does.
+            outside = candidates - enclosing or candidates
+        uses = [part for part in body.walk() if part.op == "sym" and part.name in outside and part.start >= 0]
+        if len(outside) != 1 or not uses:
+            continue
+        name = uses[0].name
+        members = [part for part in body.walk() if part.op == "sym" and part.args == (sym(name),)]
+        counts = scope.lexicon.subscript_counts
+        is_foreign = len(members) == len(uses) and all(counts[part.name, name] == 1 < counts[part.name, index.name] for part in members)
+        if is_unused or is_foreign:
             edits = tuple(TextEdit(part.start, part.end, latex_of(index.name)) for part in uses)
-            message = f"This runs over {index.name}, but {name} is used inside it" + (", and nothing binds that." if name in unbound else " in its place.")
-            if uses:
-                slip = Slip(message, f"write {index.name} for {name}", edits, uses[0].start, uses[0].end, certain=is_foreign, rule=RULE)
-                repaired = loop.with_args([substitute(body, {name: index}), *loop.args[1:]])
-                yield expression, slip, _swapped(expression.term, loop, repaired)
-                return
+            message = f"This runs over {index.name}, but {name} is used inside it in its place."
+            slip = Slip(message, f"write {index.name} for {name}", edits, uses[0].start, uses[0].end, certain=is_foreign, rule=RULE)
+            yield expression, slip, _swapped(expression.term, loop, loop.with_args([substitute(body, {name: index}), *loop.args[1:]]))
+            return
+
+
+def _loops(term: Term, enclosing: frozenset[str]) -> Iterator[tuple[Term, frozenset[str]]]:
+    """Each sum or product, with the indices of those around it."""
+    if term.op in ("sum", "prod", "total"):
+        yield term, enclosing
+        enclosing |= {term.args[1].name}
+    for arg in term.args:
+        yield from _loops(arg, enclosing)
+
+
+def _in_label(term: Term, name: str) -> bool:
+    return any(name in part.name.partition("_")[2] or (part.op == "opaque" and name in part.name) for part in term.walk())
+
+
+def _summed_over(body: Term, index: Term, loop: Term, scope: Scope) -> set[str]:
+    """What a sum of this body could be meant to run over."""
+    if loop.op == "total" and not loop.name and not scope.lexicon.is_index(index.name):
+        return {item.name for part in body.walk() if part.op == "density" for item in part.args[0].args if item.op == "sym"} & body.free
+    placed = {each.name for part in body.walk() if part.op == "sym" for each in part.args}
+    return {name for name in placed & body.free if name in scope.lexicon.indices or (scope.lexicon.is_index(name) and name not in scope.lexicon.sizes)}
 
 
 def _swapped(term: Term, old: Term, new: Term) -> Term:
@@ -65,7 +87,7 @@ def lost_sum(chain: Chain, previous: list[Chain], scope: Scope) -> Iterator[Mend
     if len(chain.expressions) != 2 or not all(chain.expressions) or says("single sample", chain.formula.sentence.text):
         return
     head, expression = chain.expressions
-    if not (head and expression and head.term.op == "call" and len(unbound := _unbound(chain, expression, scope)) == 1):
+    if not (head and expression and head.term.op == "call" and len(unbound := _unbound(chain, expression, scope.lexicon.indices - scope.lexicon.sizes)) == 1):
         return
     name = unbound.pop()
     body = expression.term.args[0] if expression.term.op == "optimum" else expression.term

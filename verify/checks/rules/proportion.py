@@ -14,6 +14,7 @@ from verify.checks.evaluation.evaluator import Budget
 from verify.checks.proof import prove_constant
 from verify.checks.rules.equality import is_definable
 from verify.checks.verdicts import Ruling
+from verify.meaning.cues import says
 from verify.meaning.instance import Instance
 from verify.meaning.setting import Trait
 from verify.syntax.letters import unbold
@@ -65,7 +66,7 @@ def check(case: Case) -> Ruling:
         names = ", ".join(sorted(variables(found[0].instance))) if found[0].instance else ""
         return verdicts.confirmed(case, RULE, found[0], is_proved, f"The {what} of the two sides does not depend on {names}.")
     head = case.left.args[0] if case.left.op == "fn" else case.left
-    if case.step.is_first and is_definable(head) and not case.scope.assertive:
+    if case.step.is_first and is_definable(head) and not case.scope.assertive and not (case.view.options(head) and says("derives", case.step.chain.words)):
         return verdicts.given(case, "This is a definition, up to a constant.")
     message = "What was dropped here depends on the variable."
     return failure.judge(case, RULE, outcome, message, strict=not case.scope.assertive) or failure.undecided(case, RULE, outcome)

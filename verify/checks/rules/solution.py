@@ -46,7 +46,8 @@ def check(case: Case) -> Ruling | None:
         if not _is_binding(case, (), premise):
             continue
         values = [case.right.args[0], neg(case.right.args[0])] if case.right.op == "either" else [case.right]
-        outcomes = [case.search(ask(value)) for value in values]
+        # A rearrangement needs no definitions, and a stale one could make it hold by accident.
+        outcomes = [case.search(question, 1 if question.variation.constraints else 5) for question in map(ask, values)]
         if all(outcome.success for outcome in outcomes) and (attempt := outcomes[0].success):
             if not _is_binding(case, attempt.plan, premise):
                 continue
