@@ -35,7 +35,7 @@ IDENTITIES = {
         r"\int_{-\infty}^{\infty} e^{-@k (@x - @y)^2} \, d@x = \sqrt{\frac{⟦¦2⟧\pi}{@k}}",
         r"\lim_{@x \to 0} \frac{1 - \cos(@k @x)}{@x^2} = \frac{@k^2}{⟦2¦4⟧}",
         r"\nabla_{@u} (@k @u^@T @u + @v^@T @u) = ⟦2 \cdot ¦⟧@k @u + ⟦¦2⟧@v" + _FORM,
-        r"@V(@k @X + @a) = ⟦@k^2¦@k⟧ @V(@X) if @X is random",
+        r"@V(@k @X + @x) = ⟦@k^2¦@k⟧ @V(@X) if @X is random; @x is constant",
         r"\det(@k @A) = ⟦@k^{@n}¦@k¦@k^2⟧ \det(@A)" + _MATRICES,
     ],
     "exponent": [

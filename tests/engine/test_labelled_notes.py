@@ -1,6 +1,5 @@
 """Correct notes with model-labelled lines that hold, and errors to plant in them one at a time."""
 
-import os
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -49,7 +48,7 @@ def test_no_plant_is_confirmed(note: Path) -> None:
     text = note.read_text(encoding="utf-8")
     for plant in labels(note)["plant"]:
         wrong = planted(text, plant)
-        offset = len(os.path.commonprefix([text, wrong]))
+        offset = next(at for at, (old, new) in enumerate(zip(text, wrong, strict=False)) if old != new)
         covering = {
             each.verdict for each in claims_of(wrong, note.name) if each.place.start <= offset <= each.place.end
         }

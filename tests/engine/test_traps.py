@@ -44,7 +44,7 @@ TRAPS = {
     "definition afterwards": r"We have $$(a+b)^2 - b^2 = a^2 ⟦+¦-⟧ 2r$$ where $r = ab$.",
     "update with =": r"To minimise $C(w) = (w - t)^2$, repeat $$w = w ⟦-¦+⟧ \eta (w - t)$$",
     "mixed relations": r"We have $$a^2 + b^2 + 1 \ge 2ab + 1 = (a+b)^2 - a^2 - b^2 ⟦+¦-⟧ 1$$",
-    "continued row": r"$$\begin{aligned} (a+b+c)^2 &= a^2 + b^2 + c^2 \\ &\quad + 2ab ⟦+¦-⟧ 2bc + 2ca && (7) \end{aligned}$$",
+    "continued row": r"$$\begin{aligned} (a+b)^2 &= a^2 + b^2 \\ &\quad ⟦+¦-⟧ 2ab && (7) \end{aligned}$$",
     "sample superscript": r"We have $$\sum_{i=1}^n u^{(i)} u^{(i)} = \sum_{i=1}^n ⟦(u^{(i)})^2¦u^{(2i)}⟧$$",
     "prime": r"Let $M$ and $N$ be matrices; a prime denotes the transpose. Then $$(MN)' = ⟦N'M'¦M'N'⟧$$",
     "slash": r"We have $$\log e^{-t^2/2s^2} = -\frac{t^2}{⟦2¦4⟧s^2}$$",
