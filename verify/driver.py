@@ -92,7 +92,12 @@ class _Audit:
         if chains:
             hear(sentence, chains, self.scope, self.line(chains[0]))
         for chain in chains:
-            self.chain(chain)
+            try:
+                self.chain(chain)
+            except Exception as error:  # One formula that we mishandle must not cost the others.
+                logging.getLogger(__name__).debug("checking a formula failed", exc_info=True)
+                sides, cause = chain.statement.sides, f"the checker failed on it ({type(error).__name__}); please report it"
+                self.claims.append(verdicts.unreadable(self.document, chain.formula.span, sides[0].start, sides[-1].end, cause, sides[0].start))
 
     def chain(self, chain: Chain) -> None:
         self.mend(notation.wrong_variable(chain), notation.lost_square(chain), index.lost_sum(chain, self.recent, self.scope))

@@ -20,10 +20,10 @@ from verify.meaning.steps import Step
 from verify.syntax.letters import unbold
 from verify.terms import Term, node
 
-MOST_UNFOLDINGS = 48
-MOST_TRIALS = 8
-MOST_STEPS = 70_000
-MOST_STEPS_OF_A_TRIAL = 22_000
+MOST_UNFOLDINGS = 36
+MOST_TRIALS = 7
+MOST_STEPS = 45_000
+MOST_STEPS_OF_A_TRIAL = 16_000
 
 CHANCE = "expect", "variance", "covariance"
 
@@ -50,7 +50,7 @@ class Question:
     """No particular value that the note gave a symbol may be used."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Attempt:
     plan: Plan
     left: Term
@@ -103,7 +103,7 @@ class Outcome:
     def closest(self) -> list[Attempt]:
         """The failures in which the sides were most alike, the best first."""
         failures = [each for each in self.attempts if each.comparison.fails or each.mismatch]
-        return sorted(failures, key=lambda each: (each.mismatch, len(each.gap), len(each.plan)))
+        return sorted(failures, key=lambda each: (each.mismatch, len(each.gap), len(each.open) * bool(each.gap), len(each.plan)))
 
 
 @lru_cache(maxsize=4096)

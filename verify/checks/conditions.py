@@ -12,7 +12,7 @@ from verify.terms import ZERO
 from verify.meaning.instance import Instance, Variation
 from verify.meaning.laws import CENTRED, STANDARD
 from verify.meaning.setting import Trait
-from verify.syntax.letters import latex_of, unbold
+from verify.syntax.letters import is_capital, latex_of, unbold
 
 _MOST_CONDITIONS = 14
 
@@ -21,7 +21,7 @@ def rescue(case: Case, attempt: Attempt, question: Question) -> tuple[Attempt, s
     """A condition under which a failed step holds, in the words of an `assume` comment."""
     # A matrix that the note learns by its gradient, and that the step does not start from, is in no way special.
     weights = {unbold(name) for name in case.scope.lexicon.differentiated} - {unbold(name)[0] for name in case.left.free}
-    for variation, words in islice(_conditions(attempt.instance, weights, set(case.scope.moments)) if attempt.instance else (), _MOST_CONDITIONS):
+    for variation, words in islice(_conditions(attempt.instance, weights, set(case.scope.moments) | case.scope.averaged) if attempt.instance else (), _MOST_CONDITIONS):
         result = case.replay(attempt.plan, replace(question, variation=variation))
         if result and result.comparison.holds and result.instance:
             # A condition that makes both sides vanish explains nothing.
@@ -50,6 +50,8 @@ def _conditions(instance: Instance, weights: set[str], lawful: set[str]) -> Iter
     if densities := sorted({part.name for part in parts if part.op == "density"}):
         yield _condition(densities, Trait.INDEPENDENT)[0], f"the variables of {_named(densities).rsplit(' ', 1)[0]} are independent"
     if random := sorted(name for name in free if setting.has(name, Trait.RANDOM)):
+        for name in [name for name in random if len(random) > 1 and name.rstrip(STANDARD + CENTRED) not in lawful and not is_capital(name)]:
+            yield Variation(constants=frozenset({name})), f"{_named([name])} constant"
         yield _condition(random, Trait.INDEPENDENT)
         yield _condition(random, Trait.INDEPENDENT, Trait.IDENTICAL)
     moved = {part.args[1].name for part in parts if part.op == "diff"}

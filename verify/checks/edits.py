@@ -224,7 +224,7 @@ def exponent(site: Site) -> Iterator[Change]:
     elif _is_operand(site) and site.role != "pow" and (term.op in ("sym", "call", "norm", "bars", "let", "entry") or site.is_bracketed or site.role == "div"):
         inside = ("(", ")") if "^" in site.source and term.op == "sym" else ("", "")
         yield site.enclosed(power(term, TWO), "add the missing square", inside[0], inside[1] + "^2")
-        if any(is_capital(name) for name in term.free):
+        if any(is_capital(part.name) and not part.args for part in term.walk() if part.op == "sym"):
             yield site.enclosed(power(term, neg(ONE)), "add the missing inverse", inside[0], inside[1] + "^{-1}")
 
 
@@ -252,7 +252,7 @@ def index(site: Site) -> Iterator[Change]:
         others = sorted(name for name in {*site.bound, *site.other.free} if name in site.lexicon.indices and name != term.name)
         for name in others[:4]:
             yield site.rewritten(sym(name), f"change the index {term.name} to {name}", latex_of(name))
-    elif term.op == "sym" and len(term.args) == 2 and term.args[0] != term.args[1] and min(arg.start for arg in term.args) >= 0:
+    elif term.op == "sym" and len(term.args) == 2 and not is_bold(term.name) and term.args[0] != term.args[1] and min(arg.start for arg in term.args) >= 0:
         edits = tuple(TextEdit(a.start, a.end, site.text[b.start : b.end]) for a, b in (term.args, term.args[::-1]))
         yield Change(term.with_args(term.args[::-1]), "swap the indices", edits, term.start, term.end)
     elif site.role in ("sum", "prod") and site.at == 3:
@@ -278,14 +278,15 @@ def sibling(site: Site) -> Iterator[Change]:
 @editor(Evidence.WEAK)
 def symbol(site: Site) -> Iterator[Change]:
     """A stray symbol: one that the other side does not have at all."""
-    return _other_symbols(site, siblings=False) if site.term.name not in site.other.args[0].free else iter(())
+    return _other_symbols(site, siblings=False) if site.term.name not in site.other.args[0].free or site.other.args[0].op == "div" else iter(())
 
 
 def _other_symbols(site: Site, *, siblings: bool) -> Iterator[Change]:
     term = site.term
     if term.op != "sym" or not _is_operand(site) and site.role != "tuple":
         return
-    others = dict.fromkeys(part for part in site.other.walk() if part.op == "sym" and part != term and part.name not in site.lexicon.indices)
+    lettered = [sym(name) for name in sorted(site.lexicon.numbered) if siblings]
+    others = dict.fromkeys(part for part in [*site.other.walk(), *lettered] if part.op == "sym" and part != term and part.name not in site.lexicon.indices)
     ranked = sorted((part for part in others if are_siblings(part.name, term.name) == siblings), key=lambda part: (part.name[0] != term.name[0], part.name in site.text[site.term.end :]))
     for other in ranked[:4]:
         if other.free - {other.name} <= {*site.bound, *site.other.free}:

@@ -13,7 +13,8 @@ from verify.checks.verdicts import Fix, Ruling
 from verify.meaning.resolve import Reading, unread_cause
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Expression, Step
-from verify.terms import Term
+from verify.syntax.letters import is_capital
+from verify.terms import Term, node
 
 _ELEMENTARY = frozenset({"num", "const", "sym", "add", "neg", "mul", "div", "pow", "fn"})
 
@@ -22,6 +23,12 @@ def other_reading(case: Case, outcome: Outcome) -> tuple[Attempt, str] | None:
     """Another way to read the notation, under which the step holds. It is kept for the steps that follow."""
     question, step = outcome.question, case.step
     plans = [each.plan for each in outcome.closest[:2]] or [()]
+    if supposed := _supposed_values(case):
+        left, right = question.left, question.right
+        for symbol, value in supposed:
+            left, right = (node("let", side, symbol, value) for side in (left, right))
+        if result := case.search(replace(question, left=left, right=right), 4).success:
+            return result, "the case that the sentence supposes"
     first = outcome.closest[0] if outcome.closest else None
     has_arrays = first is not None and (not first.instance or any(part.shape for part in first.instance.left.walk()))
     variations = [(replace(question.variation, layout=layout), f"derivatives are laid out in {layout}") for layout in ("rows", "columns")] * (case.left.holds("diff") or case.right.holds("diff"))
@@ -44,6 +51,14 @@ def other_reading(case: Case, outcome: Outcome) -> tuple[Attempt, str] | None:
                     step.right.term = pair[1]
                     return result, f"the less common reading of {choice}"
     return None
+
+
+def _supposed_values(case: Case) -> list[tuple[Term, Term]]:
+    """The "when i = j" of the step's sentence, for symbols that both sides have."""
+    steps = [step for chain in case.step.chain.neighbours if chain.role == "supposes" and chain is not case.step.chain for step in chain.steps]
+    pairs = [(step.left.term, step.right.term) for step in steps if step.is_complete and step.relation.name == "="]
+    names = case.left.free | case.right.free
+    return [(left, right) for left, right in pairs if left.op == "sym" and not left.args and left.name in names and right.op in ("sym", "num", "neg", "div")]
 
 
 def _may_count_bits(case: Case) -> bool:
@@ -74,7 +89,7 @@ def is_derivative(term: Term) -> bool:
 def judge(case: Case, rule: str, outcome: Outcome, message: str, *, strict: bool = False) -> Ruling | None:
     """A refutation or a condition, if the evidence bears one out. `strict` asks for a repair in every case."""
     question = outcome.question
-    if unread_cause(case.left) or unread_cause(case.right):
+    if unread_cause(case.left) or unread_cause(case.right) or any(case.scope.lexicon.is_index(symbol.name) for symbol, _ in _supposed_values(case)):
         return None
     # Whether a defined symbol moves with the variable of a derivative is the author's choice.
     first = case.unfolded((), question)
@@ -83,25 +98,38 @@ def judge(case: Case, rule: str, outcome: Outcome, message: str, *, strict: bool
     ranked = outcome.closest
     complete = [each for each in ranked[1:] if each.is_complete and not each.mismatch]
     attempts = [each for each in ranked[:1] + (complete or ranked[1:])[:1] if not each.mismatch or each.is_complete]
+    attempts += [each for each in ranked if each not in attempts and any(used.special for used in each.used)][:1]
+    attempts = [each for each in attempts if not (case.step.is_first and _uses_distant_value(case, each))]
     for attempt in attempts:
         if not attempt.mismatch and (fix := _fix(case, attempt, question, Evidence.STRONG)):
             return verdicts.refuted(case, rule, attempt, message, fix)
     for attempt in attempts[:1]:
-        is_near = not attempt.mismatch and (len(attempt.lopsided[1]) + len(attempt.lopsided[0]) < 3 or attempt.left.holds("density"))
-        if is_near and (saved := rescue(case, attempt, question)) and not (case.scope.assertive and "scalars" in saved[1]):
+        is_near = not attempt.mismatch and (len(attempt.lopsided[1]) + len(attempt.lopsided[0]) < 3 or attempt.left.holds("density")) and not strict
+        if is_near and not any(each.head.name in case.scope.averaged for each in attempt.open if not each.under_chance) and (saved := rescue(case, attempt, question)) and not (case.scope.assertive and "scalars" in saved[1]):
             return verdicts.conditional(case, rule, *saved)
     for attempt in attempts:
         closed = is_closed(case, attempt)
-        fix = _fix(case, attempt, question, Evidence.FAIR)
+        # A matrix equation that a swap or a transpose would make true is often an eigenvalue problem, and meant as it is.
+        is_equation = case.step.is_first and bool(attempt.used) and case.left.op == "mul" and case.left.holds("transpose")
+        is_guess = attempt.mismatch and " meets " not in attempt.comparison.reason
+        fix = None if is_equation or is_guess else _fix(case, attempt, question, Evidence.FAIR)
         if not fix and len(atoms(attempt.left)) > 1 and (closed or _is_stray(case, attempt)):
             fix = _fix(case, attempt, question, Evidence.WEAK)
             fix = fix if closed or (fix and fix.description.startswith("write") and _is_vouched(case, fix)) else None
         if fix:
             return verdicts.refuted(case, rule, attempt, f"The shapes cannot match: {attempt.comparison.reason}." if attempt.mismatch else message, fix)
         is_explicit = attempt.left.holds("diff") and not attempt.lopsided[0] and _shows_its_variables(attempt.left) and not attempt.right.holds("diff")
+        matrices = {name for name in case.left.free if is_capital(name) and not case.scope.has(name, Trait.ARBITRARY)}
+        is_explicit = is_explicit and not _supposed_values(case) and matrices <= case.scope.lexicon.differentiated | case.scope.lexicon.sizes
         if closed and (case.scope.assertive or is_explicit or (not strict and _stands_alone(case, attempt))):
             return verdicts.refuted(case, rule, attempt, message)
     return None
+
+
+def _uses_distant_value(case: Case, attempt: Attempt) -> bool:
+    """A value from an earlier example may have lapsed."""
+    sentence = case.step.chain.formula.sentence
+    return any(each.special and each.origin and each.origin.formula.sentence not in (sentence, sentence.previous) for each in attempt.used)
 
 
 def _is_stray(case: Case, attempt: Attempt) -> bool:
@@ -141,9 +169,11 @@ def _may_be_repaired(attempt: Attempt, side: int, evidence: Evidence) -> bool:
     if attempt.mismatch or evidence is Evidence.WEAK or not attempt.instance:
         return True
     missing, spare = attempt.lopsided[1 - side], attempt.lopsided[side]
+    if evidence is Evidence.FAIR and any(are_siblings(each.head.name, other.head.name) for each in attempt.used for other in attempt.open + attempt.used):
+        return True
     if evidence is Evidence.FAIR:
         setting = attempt.instance.setting
-        return all(setting.has(name, Trait.SIZE, Trait.INDEX) or any(are_siblings(name, other) for other in atoms((attempt.left, attempt.right)[side])) for name in missing)
+        return len(spare) < 4 and all(setting.has(name, Trait.SIZE, Trait.INDEX) or any(are_siblings(name, other) for other in atoms((attempt.left, attempt.right)[side])) for name in missing)
     return not missing and len(spare) < 4
 
 
@@ -168,7 +198,10 @@ def _fix(case: Case, attempt: Attempt, question: Question, evidence: Evidence) -
     right = search(step.right)
     if step.left.trusted or step.left.written or (step.is_first and right):
         return right
-    left = search(step.left) if not step.is_first else None
+    left = search(step.left) if not step.is_first or case.left.op in ("sum", "integral") else None
+    if step.is_first:
+        # The left side says what is being computed, so only its limits can be at fault.
+        return left if left and left.term.args[:1] == case.left.args[:1] else None
     if not (left and right):
         return left or right
     following = step.following

@@ -14,7 +14,7 @@ from verify.meaning.shapes import ShapeError
 from verify.meaning.steps import Expression
 from verify.syntax.lexer import Unreadable
 from verify.syntax.statements import read_statements
-from verify.terms import Term, node
+from verify.terms import Term, node, sym
 
 MOST_CHANGES = 150
 MOST_FULL_TRIALS = 30
@@ -42,11 +42,21 @@ def find_fix(
             if case.budget.steps < 0 or trials > MOST_FULL_TRIALS:
                 break
             question = ask(change.term)
-            if not _is_screened_out(case, attempt, unfolding, question):
+            if evidence is Evidence.FAIR and _needs_definitions(case, expression, change):
+                trials += 6
+                if found := case.search(question, 3).success:
+                    return _checked_fix(case, found, expression, ask, change)
+            elif not _is_screened_out(case, attempt, unfolding, question):
                 trials += 1
                 if holds(case, attempt, question):
                     return _checked_fix(case, attempt, expression, ask, change)
     return None
+
+
+def _needs_definitions(case: Case, expression: Expression, change: Change) -> bool:
+    """The change brings in a defined symbol."""
+    names = change.term.free - expression.term.free
+    return any(not each.special for name in names for each in case.view.options(sym(name)))
 
 
 def _is_screened_out(case: Case, attempt: Attempt, unfolding: Unfolding, question: Question) -> bool:

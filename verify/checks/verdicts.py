@@ -63,6 +63,8 @@ def _claim(case: Case, verdict: Verdict, rule: str, message: str) -> Claim:
 
 def _grounds(attempt: Attempt, more: Sequence[str]) -> tuple[str, ...]:
     stated = attempt.instance.assumptions if attempt.instance else []
+    if attempt.instance and (confined := sorted(name for name in attempt.comparison.confined & (attempt.left.free | attempt.right.free) if not attempt.instance.setting.traits.get(name))):
+        stated.append(f"{', '.join(confined)}: only values at which both sides are defined and converge")
     return tuple(dict.fromkeys([*(each.description for each in attempt.used), *stated, *more]))
 
 
@@ -73,6 +75,7 @@ def confirmed(case: Case, rule: str, attempt: Attempt, proves: Callable[[Instanc
     claim = _claim(case, Verdict.PROVED if proves(attempt.instance) else Verdict.TESTED, rule, message)
     result, sentence = attempt.comparison, case.step.chain.formula.sentence
     is_particular = any(each.special and each.origin and each.origin.formula.sentence is sentence for each in attempt.used)
+    is_particular |= any("supposes" in words for words in more)
     return Ruling(replace(claim, assumptions=_grounds(attempt, more), instances=result.instances, digits=result.digits), is_particular=is_particular)
 
 

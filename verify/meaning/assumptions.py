@@ -108,7 +108,7 @@ def _apply(symbol: Term, meaning: Trait | Kind | None, scope: Scope, *, lasting:
         scope.constants.add(symbol.name)
     if meaning is Kind.SCALAR or (lasting and isinstance(meaning, Kind)):
         scope.kinds[key_of(symbol)] = meaning
-    elif isinstance(meaning, Kind) and not scope.lexicon.is_index(symbol.name):
+    elif isinstance(meaning, Kind) and not scope.lexicon.is_index(symbol.name) and (meaning is not Kind.MATRIX or is_capital(symbol.name)):
         scope.hints[key_of(symbol)] = meaning
         if is_capital(symbol.name):
             scope.kinds[key_of(symbol)] = meaning
@@ -224,7 +224,7 @@ def _hear_laws(sentence: Sentence, chains: list[Chain], named: dict[int, list[Te
 def assume(words: str, offset: int, scope: Scope) -> list[Chain]:
     """Take in an author's assumption. Equations are returned, for the caller to record."""
     equations = []
-    for clause in filter(str.strip, words.replace("$", " ").split(";")):
+    for clause in filter(str.strip, words.replace("$", " ").replace("the variables of ", "").split(";")):
         subject, *described = re.split(r"\s(?:is|are)\s|[是为]", clause, maxsplit=1)
         chains = _chains(re.sub(r"\sand\s|[和与]", ",", subject), offset, scope)
         if described:

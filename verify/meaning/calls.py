@@ -44,6 +44,11 @@ def call(r: Resolver, items: Items, at: int) -> Found | None:
     if base.name == "Δ" and not scripts and base_of(items[at + 1]).op in ("letter", "word"):
         return _increment(r, items, at)
     if not is_bracket(items[at + 1], "([{"):
+        if base.name in r.lexicon.bracketless and not scripts and is_capital(base_of(items[at + 1]).name):
+            body, after = r.run(items, at + 1, past_brackets=False) if base.name == "E" else r.operand(items, at + 1)
+            if body.holds("expect"):
+                body, after = r.operand(items, at + 1)
+            return placed(node("expect" if base.name == "E" else "variance", body), base.start, body.end), after
         if base.name == "𝔼" and items[at + 1].op not in ("sign", "times", "slash"):
             body, after = r.run(items, at + 1)
             return placed(node("expect", body, name=_measure(scripts)), base.start, body.end), after

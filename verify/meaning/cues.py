@@ -16,7 +16,7 @@ ENGLISH = {
     r"subject to|s\.t\.|satisf\w+|requir\w+|constraint|condition|want|until|solve|such that|must|need)\b",
     "concludes": r"\b(then|so|thus|hence|therefore|gives?|giving|yields?|yielding|get|obtain\w*|becomes?|follows?|"
     r"leaving|leaves|have|find|implies|shows?|observe|note|is|are|equals?|as|now|reads?|finally|correct)\b",
-    "derives": r"\b(so|thus|hence|therefore|gives?|giving|yields?|get|obtain\w*|becomes?|leaving|simplif\w+|"
+    "derives": r"\b(then|so|thus|hence|therefore|gives?|giving|yields?|get|obtain\w*|becomes?|leaving|simplif\w+|"
     r"rewrit\w+|expand\w*|collecting|finally|plugging|putting)\b",
     "mistake": r"\b(common|typical|frequent|classic|popular) (mistake|error|misconception|slip)|\b(mistakenly|"
     r"wrongly|incorrectly|erroneously|tempting|tempted|naively|not true|do not have|don't have|not the case|"
@@ -49,12 +49,12 @@ ENGLISH = {
     "plus or minus one": r"plus (one )?or minus one|[+]1 or [-−]1|[-−]1 or [+]?1",
     "a probability vector": r"(add|sum)(s|ing)? (up )?to (one|1|unity)|one-hot|probability vector",
     "centred": r"\bcent(e?red|ered)\b(?! (at|on|around))|sums? to zero",
-    "symmetric": r"\bsymmetric\b(?! (about|around))",
-    "symmetric positive definite": r"positive[- ](semi-?)?definite|covariance matri\w+|precision matri\w+|correlation matri\w+",
+    "symmetric": r"\bsymmetric\b(?! (about|around))|positive[- ]semi-?definite",
+    "symmetric positive definite": r"positive[- ]definite|covariance matri\w+|precision matri\w+|correlation matri\w+",
     "orthonormal": r"\borthonormal\b(?! (basis|vectors?))|\borthogonal matri\w+",
     "diagonal": r"\bdiagonal matri\w+|\b(is|are|be) diagonal",
     "random": r"\brandom (variables?|vectors?|matri\w+)|\b(is|are) random",
-    "independent": r"(?<!linearly )(?<!conditionally )\bindependent(ly)?\b(?! (of|variable))|\bi\.?i\.?d\b|\buncorrelated\b",
+    "independent": r"(?<!linearly )(?<!conditionally )\bindependent(ly)?\b(?! (of|variable))|\bi\.?i\.?d\b",
     "identically distributed": r"identically distributed|\bi\.?i\.?d\b|same distribution",
     "arbitrary": r"\barbitrary\b|\bin general\b|not necessarily symmetric",
     "constant": r"\bconstants?\b|\bfixed\b|deterministic|non-random",
@@ -105,8 +105,8 @@ CHINESE = {
     "plus or minus one": r"[+]?1\s*或\s*-1|-1\s*或\s*[+]?1|正负一",
     "a probability vector": r"和为\s*[1一]|和等于\s*[1一]|独热",
     "centred": r"中心化|去均值",
-    "symmetric": r"对称",
-    "symmetric positive definite": r"正定|协方差矩阵",
+    "symmetric": r"对称|半正定",
+    "symmetric positive definite": r"(?<!半)正定|协方差矩阵",
     "orthonormal": r"正交矩阵|标准正交",
     "diagonal": r"对角矩?阵",
     "random": r"随机变量|随机向量",

@@ -59,7 +59,7 @@ class Definition:
         bindings: Bindings = {}
         if self.head.op == "call" and term.op == "sym":
             # J for J(θ), as in ∂J/∂θ.
-            return bindings if not term.args and all(not arg.args for arg in self.head.args) else None
+            return bindings if not term.args and all(arg.op == "pow" or not arg.args for arg in self.head.args) else None
         if self.head.op == "sym" and len(term.args) > len(self.head.args):
             term = term.with_args(term.args[: len(self.head.args)])
         if self.head.op == "sym":

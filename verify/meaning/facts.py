@@ -78,7 +78,7 @@ def upcoming(chain: Chain, scope: Scope, line: int) -> Iterator[Definition]:
 def record(run: list[Expression], confirmed: list[bool], chain: Chain, scope: Scope, line: int, *, replacing: bool, solved: bool) -> None:
     """`run` holds expressions that the chain says are equal, and `confirmed[k]` is about the link after `run[k]`."""
     first, *forms = run
-    kept = [form for at, form in enumerate(forms) if form is forms[-1] or (at == 0 and not confirmed[0]) or not all(confirmed[at : at + 2])]
+    kept = [form for at, form in enumerate(forms) if form is forms[-1] or (at == 0 and not confirmed[0]) or not all(confirmed[at : at + 2]) or form.term.holds("density")]
     if confirmed[0] and len(forms) > 1 and is_name(first.term):
         kept = [forms[0], *kept]
     pairs = [(first, form) for form in dict.fromkeys(kept)]

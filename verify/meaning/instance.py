@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from verify.meaning.kinds import Key, Kind, infer
 from verify.meaning.laws import CENTRED, STANDARD
 from verify.meaning.operators import UNSTATED
-from verify.meaning.scope import Scope
+from verify.meaning.scope import FOREVER, Scope
 from verify.meaning.setting import Setting, Trait
 from verify.meaning.shapes import ShapeError, Typer
 from verify.syntax.letters import is_capital, unbold, undecorated
@@ -29,6 +29,7 @@ class Variation:
     commuting: bool = False
     """Capitals that nothing marks as matrices are numbers."""
     constraints: tuple[Term, ...] = ()
+    constants: frozenset[str] = frozenset()
     size_guess: int = 0
     """Which letter to take for the size of a matrix that has none."""
 
@@ -77,14 +78,15 @@ def instantiate(left: Term, right: Term, scope: Scope, variation: Variation | No
         traits.setdefault(name, set()).add(trait)
     ranges = _counters(result, parts, traits, scope)
     moments = {}
-    for name in _random(result, parts, scope, traits):
+    for name in _random(result, parts, scope, traits) - variation.constants:
         traits[name].add(Trait.RANDOM)
         if name[-1] in STANDARD + CENTRED:
             traits[name] &= {Trait.RANDOM, Trait.INDEPENDENT, Trait.IDENTICAL}
             member = next(part for part in parts if part.op == "sym" and part.name == name)
             moments[name] = member, ZERO, ONE if name[-1] == STANDARD else None
     for name, found in traits.items():
-        if Trait.RANDOM not in found and not (name, Trait.INDEPENDENT) in variation.traits:
+        is_assumed = (name, Trait.INDEPENDENT) in variation.traits or scope.traits.get(name, {}).get(Trait.INDEPENDENT) == FOREVER
+        if Trait.RANDOM not in found and not is_assumed:
             found -= {Trait.INDEPENDENT, Trait.IDENTICAL}
     setting = Setting({name: frozenset(found) for name, found in traits.items() if found}, ranges, moments, tuple(result[1:]))
     return Instance(result[0].args[0], result[0].args[1], setting, frozenset(conventions), tuple(name for name, _ in guessed), typer)
@@ -223,6 +225,10 @@ def _counters(terms: Sequence[Term], parts: list[Term], traits: dict[str, set[Tr
     for name in sizes | (indices & free):
         is_size = name in sizes and not (name in "ijk" and name in indices) or (name in scope.lexicon.sizes and name not in scope.lexicon.indices)
         traits[name] = {Trait.SIZE if is_size else Trait.INDEX}
+    for name in free.intersection(scope.lexicon.indices).difference(sizes, indices):
+        # The k of k³/4 is still the index that X_k had.
+        if name in "ijk" and name in scope.ranges and scope.ranges[name][0] == ONE and not traits[name]:
+            traits[name].add(Trait.POSITIVE)
     slots: dict[tuple[str, int], tuple[Term, Term]] = {}
     for part in parts:
         if part.op == "sym" and part.shape:

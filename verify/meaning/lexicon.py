@@ -28,6 +28,11 @@ class Lexicon:
     """Used somewhere in arithmetic with no brackets after it."""
     subscripts: dict[str, set[str]] = field(default_factory=dict)
     """The letters below each letter."""
+    arities: Counter[tuple[str, int]] = field(default_factory=Counter)
+    numbered: set[str] = field(default_factory=set)
+    """Names such as σ_1."""
+    bracketless: set[str] = field(default_factory=set)
+    """E or D, in a note that writes EX = μ."""
     mentions: Counter[str] = field(default_factory=Counter)
     subscript_counts: Counter[tuple[str, str]] = field(default_factory=Counter)
     families: set[str] = field(default_factory=set)
@@ -44,6 +49,8 @@ class Lexicon:
     """Said, inside brackets, to equal something other than 0 or 1; in lower case."""
     prime_transposes: bool = False
     speaks_of_chance: bool = False
+    terse_normals: int = 0
+    """How often a normal density is written with a single parameter."""
     speaks_of_samples: bool = False
     log_base: int | None = None
 
@@ -67,7 +74,13 @@ def survey(trees: Iterable[Term], left_sides: Iterable[Term] = ()) -> Lexicon:
                 lexicon.many_valued.add(only_letter(node.args[0]).lower())
             elif node.op == "list" and any(_is_dots(part) for part in node.args):
                 lexicon.families.update(base_of(item).name for part in node.args if (item := only_item(part)))
-    lexicon.assigned.update(only_letter(tree) for tree in left_sides)
+    for tree in left_sides:
+        lexicon.assigned.add(only_letter(tree))
+        if tree.op == "row" and len(tree.args) == 2 and tree.args[0].name in ("E", "D") and _is_plain_capital(tree.args[1]):
+            lexicon.bracketless.add(tree.args[0].name)
+    lexicon.bracketless = set("ED") - lexicon.assigned - lexicon.differentiated if "E" in lexicon.bracketless else set()
+    lexicon.speaks_of_chance |= bool(lexicon.bracketless)
+    lexicon.operands -= lexicon.bracketless
     varying = lexicon.indices | (POSSIBLE_INDICES - lexicon.sizes - {"n", "m"})
     lexicon.families.update(name for name, below in lexicon.subscripts.items() if below & varying)
     lexicon.families.update(lexicon.upper_indexed)
@@ -84,6 +97,11 @@ def operands(tree: Term) -> set[str]:
         for at, item in enumerate(node.args)
         if _is_operand(node.args, at)
     }
+
+
+def _is_plain_capital(item: Term) -> bool:
+    base = base_of(item)
+    return base.op == "letter" and base.name[0] in "STUVWXYZ"
 
 
 def _is_dots(tree: Term) -> bool:
@@ -145,6 +163,8 @@ def _survey_call(lexicon: Lexicon, item: Term, following: Term) -> None:
         lone = only_item(inside)
         is_parameter = inside.op == "list" or (lone is not None and not any(map(is_capital, letters(lone))))
         lexicon.speaks_of_chance |= bracket.name == "[" or not is_parameter
+    lexicon.arities[base_of(item).name, len(parts(inside))] += 1
+    lexicon.terse_normals += base_of(item).name == "𝒩" and inside.name == ";" and len(parts(inside)) == 2
     if inside.op in ("given", "rel"):
         lexicon.conditioned.add(base_of(item).name)
     if item.op == "after":
@@ -184,6 +204,8 @@ def _survey_scripts(lexicon: Lexicon, name: str, scripts: list[Term], has_dots: 
             below = node.args[1]
             lexicon.subscripts.setdefault(name, set()).update(letters(below))
             lexicon.subscript_counts.update((name, letter) for letter in letters(below))
+            if spelled(below).isdigit():
+                lexicon.numbered.add(f"{name}_{spelled(below)}")
             if below.op == "list" or (len(below.args) == 2 and letters(below) & POSSIBLE_INDICES):
                 lexicon.two_indexed.add(name)
             if has_dots:

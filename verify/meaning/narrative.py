@@ -22,7 +22,7 @@ _SENTENCE_END = re.compile(
 )
 
 
-@dataclass
+@dataclass(eq=False)
 class Sentence:
     text: str = ""
     """With ◊ for each formula."""
@@ -47,7 +47,7 @@ class Sentence:
         return self.text.split(FORMULA)
 
 
-@dataclass
+@dataclass(eq=False)
 class Formula:
     span: Span
     number: int

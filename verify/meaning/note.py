@@ -43,8 +43,8 @@ def read_note(document: Document) -> Note:
         for formula in item.formulas:
             try:
                 found = chains_of(formula, lexicon, previous)
-            except RecursionError:
-                formula.problem, found = Unreadable("it nests too deeply", 0), []
+            except (RecursionError, IndexError, ValueError):
+                formula.problem, found = Unreadable("it is too tangled", 0), []
             previous = next((chain for chain in reversed(found) if not chain.statement.aside), None)
             chains += found
         chains = item.chains = spoken_limits(chains)

@@ -265,7 +265,7 @@ def _derivative(r: Resolver, body: Term, mark: Term, bottom: Items) -> Term:
         variables = [repeated] * order
     # dL(θ̂)/dθ is the derivative of L at θ̂.
     moved = variables[0].args[0] if variables[0].op in ("pow", "transpose") else variables[0]
-    points = [arg for arg in body.args if body.op == "call" and arg.op == "sym" and not arg.args and arg != moved and undecorated(arg.name) == moved.name]
+    points = [arg for arg in body.args if body.op == "call" and arg.op == "sym" and not arg.args and not moved.args and arg.name != moved.name == undecorated(arg.name)]
     if points and moved not in body.args:
         body = body.with_args(moved if arg is points[0] else arg for arg in body.args)
     else:

@@ -91,6 +91,8 @@ class Resolver:
             signs.append(items[at])
             at += 1
         term, at = self.product(items, at)
+        if len(signs) > 4:
+            return self.unread(signs[0], "a run of signs"), at
         for sign in reversed(signs):
             if sign.name != "+":
                 term = placed(neg(term) if sign.name == "-" else node("either", term), sign.start, term.end)
@@ -220,7 +222,7 @@ class Resolver:
         args: list[Term] = []
         for value, condition in zip(table.args[::2], table.args[1::2], strict=True):
             args += [self.term(value), self.term(condition)] if condition.args else [self.term(value)]
-        if len(args) < len(table.args) - 1 or any(test.op not in ("rel", "and") for test in args[1::2]):
+        if not args or len(args) < len(table.args) - 1 or any(test.op not in ("rel", "and") for test in args[1::2]):
             return self.unread(table, "cases that are told apart in words")
         return node("cases", *args)
 

@@ -173,7 +173,7 @@ class View:
 
     def fits(self, definition: Definition, term: Term) -> bool:
         head = definition.head
-        if definition.special and definition.section != self.scope.section and not definition.value.free:
+        if (definition.special or head.op == "add") and definition.section != self.scope.section and not definition.value.free:
             return False
         if term.op == "sym" and len(term.args) > len(head.args) and self.is_stale(definition):
             return False

@@ -71,7 +71,8 @@ class Typer:
         unnamed = [size for size in sizes if size.startswith("#") and size not in self.stacks]
         taken = {self.root(side) for part in parts if part.shape and part.op == "sym" for side in part.shape} | {part.args[3].name for part in parts if part.op in ("sum", "prod")}
         powers = {name for part in parts if part.op == "pow" for name in part.args[1].free}
-        letters = {part.name for part in parts if part.op == "sym" and not part.args and not part.shape and part.name in _SIZE_LETTERS} - taken
+        letters = {part.name for part in parts if part.op == "sym" and not part.args and not part.shape and part.name in _SIZE_LETTERS}
+        letters = (letters | {part.shape[0] for part in parts if part.op == "identity" and part.shape and part.shape[0] in _SIZE_LETTERS}) - taken
         if len(unnamed) == 1 and guess < len(letters):
             self.unify(unnamed[0], sorted(letters, key=lambda name: (name not in powers, _SIZE_LETTERS.index(name)))[guess])
 

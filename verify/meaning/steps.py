@@ -165,7 +165,9 @@ def _role(formula: Formula, statement: Statement, previous: Chain | None) -> str
     if role := last_of(clause, *roles) or last_of(formula.lead[-80:], "concludes"):
         return role
     is_listed = previous is not None and previous.formula.sentence is formula.sentence and formula.span.kind == "inline"
-    return previous.role if previous and is_listed and cue("conjunction").fullmatch(formula.lead) else ""
+    # After "if a" or "for a", a bare comma leads to the conclusion; after "where a", to one more definition.
+    goes_on = previous is not None and (previous.role != "supposes" or re.search(r"\w", formula.lead) is not None or says("concludes", formula.tail[:12]))
+    return previous.role if previous and is_listed and goes_on and cue("conjunction").fullmatch(formula.lead) else ""
 
 
 def spoken_limits(chains: list[Chain]) -> list[Chain]:

@@ -165,7 +165,7 @@ def _lines(tokens: list[Token]) -> list[list[Token]]:
             while lines[-1][-1].kind in ("align", "gap"):
                 lines[-1].pop()
             repeated = above[-1].kind in _OPERATORS and above[-1].text == seen[0].text and seen[0].text != "-"
-            lines[-1] += [token for token in row[row.index(seen[0]) + repeated :] if token.kind != "align"]
+            lines[-1] += row[row.index(seen[0]) + repeated :]
         else:
             lines.append(row)
     return lines
@@ -217,7 +217,7 @@ def _is_spacing(line: list[Token], at: int, piece: list[Token]) -> bool:
         return True
     if line[at].kind == "align" and not any(token.kind == "relation" for token in piece):
         return True
-    return following.kind == "relation" or (line[at].kind == "gap" and following.kind in _OPERATORS)
+    return following.kind == "relation" or following.kind in _OPERATORS
 
 
 def _comma_parts(piece: list[Token]) -> list[list[Token]]:

@@ -49,6 +49,7 @@ TOKENS: dict[str, tuple[str, str]] = {
     **_spellings("slash", {"/": r"/ \div ÷"}),
     **_spellings("infix", {"⊙": r"\odot ⊙", "∘": r"\circ ∘", "⊗": r"\otimes ⊗", "⊕": r"\oplus"}),
     **_spellings("infix", {"∪": r"\cup ∪", "∩": r"\cap ∩", "∧": r"\wedge \land", "∨": r"\vee \lor"}),
+    **_spellings("accent", {"\u0338": r"\neg \lnot ¬"}),
     **_spellings("infix", {"∖": r"\setminus \backslash"}),
     **_spellings(
         "relation",

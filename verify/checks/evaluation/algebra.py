@@ -74,7 +74,10 @@ def power(ev: Evaluator, term: Term, environment: Environment) -> Value:
 
 @evaluates("fn")
 def function(ev: Evaluator, term: Term, environment: Environment) -> Value:
-    value = entrywise(arithmetic.FUNCTIONS[term.name], *[ev.value(arg, environment) for arg in term.args])
+    args = [ev.value(arg, environment) for arg in term.args]
+    value = entrywise(arithmetic.FUNCTIONS[term.name], *args)
+    if term.name in ("abs", "sign", "max", "min"):
+        ev.branches.setdefault(term, set()).add(arithmetic.order(entries(args[0])[0], entries(args[-1])[0] if args[1:] else 0))
     if not is_finite(value):
         raise Undefined(term.args[0])
     return value
@@ -143,7 +146,9 @@ def relation(ev: Evaluator, term: Term, environment: Environment) -> Value:
     if term.name not in arithmetic.RELATIONS:
         return unknown(ev, term, environment)
     left, right = (ev.number(arg, environment) for arg in term.args)
-    return int(arithmetic.order(left, right) in arithmetic.RELATIONS[term.name])
+    holds = int(arithmetic.order(left, right) in arithmetic.RELATIONS[term.name])
+    ev.branches.setdefault(term, set()).add(holds)
+    return holds
 
 
 @evaluates("and", "indicator")

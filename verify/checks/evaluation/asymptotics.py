@@ -56,7 +56,7 @@ def shrinks(error: Term, yardsticks: Sequence[Term], setting: Setting, budget: B
 
         def ratio_falls(ev: Evaluator, environment: Environment, approach: Approach = approach) -> bool:
             nonlocal witness
-            points = [_near(ev, environment, approach, bits) for bits in (10, 16)]
+            points = [_near(ev, environment, approach, bits) for bits in ((22, 28) if error.holds("diff", "integral", "sum") else (50, 56))]
             errors = [size(ev.value(error, point)) for point in points]
             sticks = [min(size(ev.value(stick, point)) for stick in yardsticks) for point in points]
             if not all(value.is_finite() for value in errors + sticks):
@@ -64,7 +64,8 @@ def shrinks(error: Term, yardsticks: Sequence[Term], setting: Setting, budget: B
             vanishes = sticks[1] < sticks[0] / 4
             if not (vanishes or (strictly and len(yardsticks) == 1) or (not strictly and approach[0][1] is None and sticks[1] > 4 * sticks[0])):
                 return False
-            witness = witness or counterexample(ev, points[0], ev.value(error, points[0]), sticks[0])
+            shown = _near(ev, environment, approach, 6)
+            witness = witness or counterexample(ev, shown, ev.value(error, shown), min(size(ev.value(stick, shown)) for stick in yardsticks))
             # A single kept term that does not vanish is a limit, which is only worth the name if no other symbol moves it.
             is_limit = vanishes or not strictly or approach[0][0].name not in yardsticks[0].free and approach[0][1] is None
             return bool(is_limit and sticks[1] > 0 and errors[1] * sticks[0] <= errors[0] * sticks[1] * (0.25 if strictly else 1.5))

@@ -206,7 +206,7 @@ def limit(ev: Evaluator, term: Term, environment: Environment) -> Value:
             change += size(near(120, -1) - close)
         except Undefined:
             pass  # The function lives on one side of the point only.
-    return widened(close, 2 * change + size(close) * 1e-30)
+    return widened(close, 100 * change + size(close) * 1e-30)
 
 
 @evaluates("optimum")

@@ -18,10 +18,11 @@ from verify.checks.evaluation.sampler import Measure, Sampler
 from verify.checks.evaluation.world import Number, Style, Undefined, Unsupported, Value, World, uniform
 from verify.meaning.setting import Setting, Trait
 from verify.results import Counterexample
-from verify.terms import ONE, Term
+from verify.terms import ONE, Term, rational
 
 PRECISION = 320
 NO_POINT = "no point was found where both sides have a value"
+_STYLES = Style.WILD, Style.SCALED, Style.WILD, Style.SCALED, Style.GENERIC
 Arguments = ParamSpec("Arguments")
 Pair = tuple[Value, Value]
 
@@ -37,6 +38,8 @@ class Comparison:
     conclusive: bool = False
     """The failure does not rest on a guess at an unknown function or range."""
     witness: Callable[[], Counterexample] | None = None
+    confined: frozenset[str] = frozenset()
+    """Symbols that had to be kept in a smaller range for both sides to have a value."""
     factor: int = 0
     """For a proportion: the sign of the ratio."""
     scene: tuple[Sampler, World] | None = None
@@ -122,10 +125,11 @@ def _witness(sampler: Sampler, sides: Measure[Pair], breaks: Callable[[Pair], bo
 
 def equal(sampler: Sampler, sides: Measure[Pair], numbers: Iterable[int], *, exact: bool = False) -> Comparison:
     """Whether two measurements agree in each of these worlds."""
-    count, digits, tried = 0, 90, 0
+    count, digits, tried, confined = 0, 90, 0, frozenset[str]()
     for number in numbers:
         tried += 1
-        found = sampler.sample(number, lambda ev, environment: agreement(*sides(ev, environment)), exact=exact)
+        style = _STYLES[number % len(_STYLES)] if sampler.has_kinks and number > 7 and not exact else Style.GENERIC
+        found = sampler.sample(number, lambda ev, environment: agreement(*sides(ev, environment)), exact=exact, style=style)
         if found is None:
             if not count:
                 break
@@ -134,8 +138,8 @@ def equal(sampler: Sampler, sides: Measure[Pair], numbers: Iterable[int], *, exa
             witness = _witness(sampler, sides, lambda values: not agreement(*values), found[1], exact)
             conclusive = not sampler.has_unknowns and (exact or not sampler.has_analysis)
             return Comparison(fails=True, conclusive=conclusive, witness=witness, scene=(sampler, found[1]))
-        count, digits = count + 1, min(digits, found[0])
-    return Comparison(holds=True, instances=count, digits=digits) if 2 * count >= tried and count else Comparison(reason=NO_POINT)
+        count, digits, confined = count + 1, min(digits, found[0]), confined.union(found[1].narrowed)
+    return Comparison(holds=True, instances=count, digits=digits, confined=confined) if 2 * count >= tried and count else Comparison(reason=NO_POINT)
 
 
 def worlds_for(sampler: Sampler) -> range:
@@ -157,6 +161,38 @@ def settled(sampler: Sampler, sides: Measure[Pair], *, compute: bool = True) -> 
 @comparison
 def compare(left: Term, right: Term, setting: Setting, budget: Budget | None = None, *, compute: bool = True) -> Comparison:
     return settled(Sampler([left, right], setting, budget), both(left, right), compute=compute)
+
+
+def has_extremes(*terms: Term) -> bool:
+    """A very large or small number can hide a fault in a region that sampling does not reach."""
+    parts = [part for term in terms for part in term.walk()]
+    powers = [part for part in parts if part.op == "pow" and not part.free and abs(rational(part.args[1]) or 0) > 2]
+    return bool(powers) or any(part.op == "num" and not 1e-2 < (rational(part) or 1) < 200 for part in parts)
+
+
+@comparison
+def strained(left: Term, right: Term, setting: Setting) -> Comparison:
+    """More doubt for a step that has no proof: other worlds, a larger size, the step's own numbers, many more digits."""
+    sampler = Sampler([left, right], setting, Budget(12_000))
+    if sampler.has_analysis:
+        return Comparison(holds=True)
+    trials: list[tuple[Style, dict[str, int]]] = [(Style.GENERIC, {}), (Style.NEGATIVE, {})] + [(Style.GENERIC, {name: 7}) for name in sampler.sizes[:2]]
+    trials += [(Style.MARKED, {})] * (30 * sampler.has_kinks)
+    has_steps = any(part.name in ("floor", "ceil") and part.free for side in (left, right) for part in side.walk())
+    if has_steps or (sampler.has_kinks and has_extremes(left, right)):
+        return Comparison(fails=True)
+    with ctx.workprec(2400):
+        for number, (style, sizes) in enumerate(trials, 30):
+            # Two worlds in three sit right on a kink, where there is no derivative.
+            if style is Style.MARKED and number % 3 != 2 and (left.holds("diff") or right.holds("diff")):
+                continue
+            found = sampler.sample(number, lambda ev, environment: agreement(*both(left, right)(ev, environment)), style=style, sizes=sizes)
+            if found and not found[0]:
+                return Comparison(fails=True)
+    # A kink that was only ever met from one side was not tested, unless the note confines its symbols.
+    unseen = [kink for kink, sides in sampler.branches.items() if len(sides) < 2 and kink not in setting.constraints]
+    is_untested = not setting.constraints and any(not setting.traits.get(name) for kink in unseen for name in kink.free)
+    return Comparison(holds=not is_untested, fails=is_untested)
 
 
 def _elsewhere(sampler: Sampler, ev: Evaluator, names: Iterable[str], shift: int = 1) -> tuple[Evaluator, Environment]:
@@ -195,6 +231,8 @@ def multiple(term: Term, other: Term, setting: Setting, names: frozenset[str], b
         return elsewhere.value(term, moved), elsewhere.value(other, moved) * ratio
 
     result = settled(sampler, sides)
+    if result.holds and not sampler.has_analysis:
+        sampler.sample(2, sides, style=Style.NEGATIVE)
     if result.holds and signs == {0}:
         return Comparison(reason="one side is zero")
     return replace(result, factor=signs.pop() if len(signs) == 1 and result.holds else 0)
@@ -207,7 +245,7 @@ class Screen:
         self.stages = []
         with ctx.workprec(PRECISION):
             for exact in (False, True)[: 1 + sampler.has_analysis]:
-                sampler.budget = Budget(40_000)
+                sampler.budget = Budget(20_000 if exact else 12_000)
                 self.stages.append(sampler.evaluator(world, exact=exact))
         self.ev, self.environment = self.stages[-1]
 
@@ -247,11 +285,12 @@ def positive_multiple(term: Term, other: Term, setting: Setting) -> Comparison:
 
 
 @comparison
-def ordered(left: Term, relation: str, right: Term, setting: Setting, budget: Budget | None = None) -> Comparison:
+def ordered(left: Term, relation: str, right: Term, setting: Setting, budget: Budget | None = None, *, worlds: int = 60) -> Comparison:
     """Whether an inequality survives many points, at many scales, and a search for its weakest."""
     sampler = Sampler([left, right], setting, budget)
     sides = both(left, right)
     exact = sampler.has_analysis
+    is_thorough = not exact and worlds > 6
 
     def breaks(values: Pair) -> bool:
         return any(order(a, b) not in RELATIONS[relation] for a, b in pairs(*values))
@@ -266,8 +305,8 @@ def ordered(left: Term, relation: str, right: Term, setting: Setting, budget: Bu
         return breaks(values) and not is_blurred, min(float(gap.mid()) for gap in gaps)
 
     count, closest = 0, None
-    for number in range(6 if exact else 60):
-        style = Style.GENERIC if number < 10 else Style.SIMPLE if number < 20 else Style.SCALED if number < 32 else Style.WILD
+    for number in range(worlds if is_thorough else 6):
+        style = Style.GENERIC if number < 10 else Style.SIMPLE if number < 20 else Style.SCALED if number < 28 else Style.MARKED if number < 44 else Style.WILD
         if found := sampler.sample(number, margin, exact=exact, style=style):
             (broken, gap), world = found
             if broken:
@@ -279,12 +318,12 @@ def ordered(left: Term, relation: str, right: Term, setting: Setting, budget: Bu
             break
     if closest is None or count < 4:
         return Comparison(reason=NO_POINT)
-    for size in (1, 6) if sampler.sizes and not exact else ():
+    for size in (1, 6) if sampler.sizes and is_thorough else ():
         for number in range(3):
             found = sampler.sample(number, margin, sizes=dict.fromkeys(sampler.sizes, size) | dict.fromkeys(sampler.indices, 1))
             if found and found[0][0]:
                 return Comparison(reason=f"it fails when a size is {size}")
-    if not exact and _descends_to_failure(sampler, margin, closest[2], closest[0]):
+    if is_thorough and _descends_to_failure(sampler, margin, closest[2], closest[0]):
         return Comparison(reason="it fails near its tightest point")
     return Comparison(holds=True, instances=count, digits=13)
 

@@ -58,6 +58,8 @@ class Evaluator:
         is enough for a step that only rewrites what is inside."""
         self.known: dict[object, Any] = {}
         self.differentiating = 0
+        self.branches: dict[Term, set[int]] = {}
+        """The sides of each kink that were met."""
         self.supports: dict[str, tuple[Term, Term]] = {}
         """The first and last value of each variable of a density that a sum runs over."""
 

@@ -169,6 +169,7 @@ def _variables(ev: Evaluator, item: Term, environment: Environment) -> list[tupl
         else ev.indices((index,), environment)
         for index in symbol.args
     ]
+    ev.spend(prod(len(choice) if not isinstance(choice, range) else max(choice.stop - choice.start, 0) for choice in choices))
     found = []
     for indices in product(*choices):
         if item.op == "rel":

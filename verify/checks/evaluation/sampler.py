@@ -1,7 +1,7 @@
 """Finds worlds in which some terms have values and the note's constraints hold."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from fractions import Fraction
 from typing import TypeVar
 
 from verify.checks.evaluation import algebra, calculus, probability  # noqa: F401  (they register their rules)
@@ -9,7 +9,7 @@ from verify.checks.evaluation.evaluator import Budget, Environment, Evaluator
 from verify.checks.evaluation.solve import satisfy
 from verify.checks.evaluation.world import Range, Style, Undefined, World, uniform
 from verify.meaning.setting import Setting, Trait
-from verify.terms import INFINITY, ONE, ZERO, Shape, Term
+from verify.terms import INFINITY, ONE, ZERO, Shape, Term, rational
 
 Result = TypeVar("Result")
 Measure = Callable[[Evaluator, Environment], Result]
@@ -28,6 +28,7 @@ class Sampler:
         self.shapes: dict[str, Shape] = {}
         self.arities: dict[str, int] = {}
         self.supports: dict[str, tuple[Term, Term]] = {}
+        self.branches: dict[Term, set[int]] = {}
         self.is_piecewise = False
         """Agreement at a few points says little."""
         self.has_analysis = False
@@ -41,12 +42,14 @@ class Sampler:
             self._survey(term, sizes, conditioners)
         self.sizes = sorted(sizes)
         self.indices = sorted(name for name in free - sizes if setting.has(name, Trait.INDEX))
+        self.has_kinks = self.is_piecewise
         self.is_piecewise |= any(setting.has(name, Trait.BINARY, Trait.SIGN, Trait.COUNT) for name in free)
         self.is_piecewise |= any(constraint.name == "=" for constraint in setting.constraints)
         random = frozenset(name for name in free if setting.has(name, Trait.RANDOM))
         # The entries of a standardised vector are uncorrelated.
         self.arities.update({name: 9 for name, (member, _, variance) in setting.moments.items() if variance and member.shape})
-        self.template = World(setting, 0, {}, self.shapes, self.arities, random, frozenset(conditioners))
+        self.random, self.conditioners = random, frozenset(conditioners)
+        self.terms = terms
 
     def _survey(self, term: Term, sizes: set[str], conditioners: set[str]) -> None:
         for part in term.walk():
@@ -59,14 +62,13 @@ class Sampler:
                     self.shapes[part.name] = part.shape
                 self.arities[part.name] = min(self.arities.get(part.name, 9), len(part.args))
             elif op == "fn" or op == "pow":
-                inner = part.args[0]
-                is_root = part.name == "sqrt" or (op == "pow" and part.args[1].op != "num")
-                hides_sign = is_root and any(each.op == "pow" and not self.setting.has(each.args[0].name, Trait.POSITIVE) for each in inner.walk())
-                self.is_piecewise |= part.name in _KINKS or (hides_sign and part.name == "sqrt")
+                self.is_piecewise |= part.name in _KINKS or self._hides_sign(part)
             elif op in ("indicator", "cases") or (op == "norm" and part.args[1].name != "2"):
                 self.is_piecewise = True
             elif op in ("integral", "limit") or (op == "sum" and part.args[3] == INFINITY):
-                self.has_analysis = True
+                # Nothing is learnt by computing an integral or a series of something unknown over an endless range.
+                is_endless = op != "limit" and any(limit.holds("const") for limit in part.args[2:])
+                self.has_analysis |= not (part.args[0].holds("density", "opaque") or (is_endless and part.args[0].holds("call")))
             elif op == "total":
                 self.has_analysis |= not part.name and calculus.is_concrete(part.args[0])
                 self.has_unknowns = True
@@ -77,6 +79,15 @@ class Sampler:
                 self.has_unknowns |= bool(part.name) or len(part.args) > 1
             if op in ("sum", "density"):
                 self._note_support(part)
+
+    def _hides_sign(self, term: Term) -> bool:
+        """The root of a square."""
+        exponent = rational(term.args[-1]) if term.op == "pow" else None
+        if term.name != "sqrt" and not (exponent and exponent.denominator > 1):
+            return False
+        bases = [part.args[0] for part in term.args[0].walk() if part.op == "pow" and part.args[1].op == "num"]
+        is_signed = any(not self.setting.has(base.name, Trait.POSITIVE, Trait.UNIT, Trait.SIZE) for base in bases)
+        return is_signed and not term.args[0].holds("sum", "expect", "transpose", "det", "norm")
 
     def _note_support(self, term: Term) -> None:
         densities = [part for part in term.walk() if part.op == "density"]
@@ -97,13 +108,15 @@ class Sampler:
         elif len(self.indices) > 2:
             choice = [size + 1 for size in choice]
         top = 3 if len(self.indices) > 2 else 2
-        indices = [1 + (at if number == attempt == 0 else 0 if number == 1 else int(top * uniform(seed, name))) % top for at, name in enumerate(self.indices)]
+        indices = [1 + (at if number == attempt == 0 else 1 if number == 1 else int(top * uniform(seed, name))) % top for at, name in enumerate(self.indices)]
         chosen = dict(zip(self.sizes + self.indices, choice + indices, strict=True)) | dict(sizes or {})
-        return replace(self.template, seed=seed, sizes=chosen, style=style, cells={})
+        numerals = (part.name for term in self.terms for part in term.walk() if part.op == "num" and len(part.name) < 30)
+        marks = tuple(sorted({Fraction(0), *map(Fraction, numerals)})) if style is Style.MARKED else ()
+        return World(self.setting, seed, chosen, self.shapes, self.arities, self.random, self.conditioners, style, marks)
 
     def evaluator(self, world: World, *, exact: bool) -> tuple[Evaluator, Environment]:
         ev = Evaluator(world, self.budget, exact=exact)
-        ev.supports = self.supports
+        ev.supports, ev.branches = self.supports, self.branches
         environment = probability.observed(ev)
         return ev, satisfy(ev, environment, self.unknown) if self.setting.constraints else environment
 
@@ -118,7 +131,7 @@ class Sampler:
     ) -> tuple[Result, World] | None:
         """Measure in the first world of this number where that is defined."""
         narrowed: dict[str, Range] = {}
-        for attempt in range(_ATTEMPTS):
+        for attempt in range(_ATTEMPTS // 2 if exact else _ATTEMPTS):
             world = self.world(number, attempt, style, sizes)
             world.narrowed = narrowed
             try:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
+from fractions import Fraction
 from functools import lru_cache
 from hashlib import blake2b
 
@@ -33,6 +34,8 @@ class Style(Enum):
     GENERIC = "generic"
     SIMPLE = "small numbers, for a reader"
     WILD = "many scales, to strain an inequality"
+    NEGATIVE = "negative wherever that is allowed"
+    MARKED = "at and around the numbers that the step itself mentions"
     SCALED = "all very small or all very large"
 
 
@@ -61,6 +64,7 @@ class World:
     random: frozenset[str] = frozenset()
     conditioners: frozenset[str] = frozenset()
     style: Style = Style.GENERIC
+    marks: tuple[Fraction, ...] = ()
     narrowed: Mapping[str, Range] = field(default_factory=dict)
     reseeded: Mapping[str, int] = field(default_factory=dict)
     """Symbols that take their values from another seed, to see what depends on them."""
@@ -121,13 +125,18 @@ class World:
             return first + int(draw * (2 if narrowed is Range.SMALL else 4))
         is_unit = Trait.UNIT in traits or narrowed is Range.SMALL
         is_positive = narrowed or not traits.isdisjoint((Trait.POSITIVE, Trait.NONNEGATIVE, Trait.DEFINITE))
-        sign = -1 if Trait.NEGATIVE in traits or not (is_positive or is_unit or draw < 0.55) else 1
+        sign = -1 if Trait.NEGATIVE in traits or not (is_positive or is_unit or (draw < 0.55 and self.style is not Style.NEGATIVE)) else 1
         draw = draw * 64 % 1
         if self.style is Style.SIMPLE:
             return sign * (arb(1 + int(3 * draw)) / 4 if is_unit else 1 + int(3 * draw) + 3 * (narrowed is Range.LARGE))
         if self.style is Style.WILD:
             spread = (0.05, 1.0, 3.0, 7.0)[self.seed % 4] * (2 * draw - 1)
             return sign * (1 / (1 + arb(spread).exp()) if is_unit else arb(spread).exp()).mid()
+        if self.style is Style.MARKED and not is_unit:
+            mark = self.marks[int(draw * len(self.marks))]
+            mark = 2 * mark + Fraction(1, 7) if self.seed % 3 == 2 else mark
+            if mark or not (is_positive or Trait.NEGATIVE in traits):
+                return sign * arb(mark.numerator) / mark.denominator
         if self.style is Style.SCALED and not is_unit:
             return arb(sign * (0.55 + 1.6 * draw) * 64 ** (1 - 2 * (self.seed % 2)))
         if is_unit:

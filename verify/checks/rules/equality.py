@@ -11,15 +11,17 @@ Right: `\\log \\prod_{i=1}^n p_i = \\sum_{i=1}^n \\log p_i`
 from fractions import Fraction
 
 from verify.checks import failure, verdicts
-from verify.checks.case import Attempt, Case, Outcome, atoms, proves
+from verify.checks.case import CHANCE, Attempt, Case, Outcome, atoms, proves
 from verify.checks.copies import copied_error
-from verify.checks.evaluation.compare import Comparison, within
+from verify.checks.evaluation.compare import Comparison, strained, within
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.rules import solution
 from verify.checks.verdicts import Ruling
 from verify.meaning.cues import says
 from verify.meaning.facts import is_name
 from verify.meaning.instance import Instance
+from verify.meaning.resolve import unread_cause
+from verify.results import Verdict
 from verify.terms import ZERO, Term, node, num, rational
 
 RULE = "equality"
@@ -42,13 +44,16 @@ def check(case: Case) -> Ruling:
     is_conflict = any(each.comparison.fails and not each.gap for each in outcome.attempts)
     if message := _why_given(case, outcome):
         return verdicts.given(case, message, conflicts=is_conflict)
-    names_it = step.is_first and is_definable(case.left)
+    names_it = step.is_first and is_definable(case.left) and not (case.scope.assertive and (case.right.op == "sym" or case.view.options(case.left) or case.left.op == "density"))
     ruling = failure.judge(case, RULE, outcome, _DIFFER, strict=names_it) if not names_it or _is_derived(case) else None
     if ruling and not (step.is_first and _is_another_example(case, ruling)):
         return ruling
     if names_it or (is_new and is_definable(case.left)) or (is_name(case.right) and not case.scope.lexicon.is_index(case.right.name) and not case.view.options(case.right) and not atoms(case.right) <= atoms(case.left)):
         return verdicts.given(case, "This is a definition.", conflicts=is_conflict)
-    if step.is_first and not case.scope.assertive and not _is_calculation(case.left):
+    if step.is_first and case.left.op in ("expect", "variance") and case.left.args[0].op == "sym" and not case.right.holds(*CHANCE, "sum", "integral", "total"):
+        return verdicts.given(case, "This states a moment.")
+    is_claimed = case.scope.assertive or (step.chain.role == "concludes" and says("derives", step.chain.formula.lead))
+    if step.is_first and not is_claimed and not _is_calculation(case.left) and not (unread_cause(case.left) or unread_cause(case.right)):
         return verdicts.given(case, "This equation does not hold for all values, so it is taken as a condition on them.")
     return failure.undecided(case, RULE, outcome)
 
@@ -57,12 +62,16 @@ def _confirmed(case: Case, attempt: Attempt, *readings: str) -> Ruling:
     restated = [each for each in attempt.used if each.head == case.left and each.value == case.right and not each.derived]
     if case.step.is_first and restated:
         return verdicts.given(case, f"This restates {restated[0].description}.")
-    return verdicts.confirmed(case, RULE, attempt, proves, "The two sides are equal.", *readings)
+    ruling = verdicts.confirmed(case, RULE, attempt, proves, "The two sides are equal.", *readings)
+    instance = attempt.instance
+    if ruling.claim.verdict is Verdict.TESTED and instance and strained(instance.left, instance.right, instance.setting).fails:
+        return verdicts.unchecked(case, RULE, "special-values", "This holds at ordinary points, but not at a larger size, at its own constants or to every digit.")
+    return ruling
 
 
 def is_definable(head: Term) -> bool:
     """A symbol, or a function or density of symbols."""
-    return head.op in ("sym", "density") or (head.op == "call" and all(arg.op == "sym" for arg in head.args))
+    return head.op in ("sym", "density") or (head.op == "call" and all((arg.args[0] if arg.op == "pow" else arg).op == "sym" for arg in head.args))
 
 
 def _is_calculation(term: Term) -> bool:
@@ -86,11 +95,11 @@ def _is_derived(case: Case) -> bool:
     """A name may be given another value on purpose, so a clash is an error only where the note claims to derive it."""
     step, options = case.step, case.view.options(case.left)
     if not options:
-        return case.left.op == "density"
+        return False
     has_premise = any(chain.role in ("supposes", "defines") for chain in step.chain.neighbours if chain is not step.chain)
     previous = step.chain.formula.sentence.previous
     is_special_case = previous is not None and any(each.special and each.origin and each.origin.formula.sentence is previous for forms in case.scope.definitions.values() for each in forms)
-    is_calculation = options[0].value.holds("diff", "expect", "integral", "total", "variance") and options[0].section >= case.scope.section - 1
+    is_calculation = options[0].section >= 0 and options[0].value.holds("diff", "expect", "integral", "total", "variance") and options[0].section >= case.scope.section - 1
     is_local = options[0].section == case.scope.section
     return is_calculation or bool(step.relation.cites) or (is_local and (has_premise or is_special_case or step.following is not None)) or says("derives", step.chain.words)
 

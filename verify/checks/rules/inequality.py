@@ -13,7 +13,7 @@ from verify.checks import failure, verdicts
 from verify.checks.case import Attempt, Case, Test
 from verify.checks.conditions import rescue
 from verify.checks.edits import Evidence
-from verify.checks.evaluation.compare import Comparison, compare, ordered
+from verify.checks.evaluation.compare import Comparison, compare, has_extremes, ordered
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.proof import prove
 from verify.checks.repair import find_fix, holds
@@ -21,6 +21,7 @@ from verify.checks.verdicts import Fix, Ruling
 from verify.meaning.assumptions import is_bound
 from verify.meaning.instance import Instance
 from verify.meaning.setting import Trait
+from verify.results import Verdict
 from verify.syntax.brackets import TextEdit
 from verify.terms import node
 
@@ -37,9 +38,10 @@ def _test(relation: str) -> Test:
         if not any(side.holds("call", "opaque", "density", "total", "optimum", "tuple") for side in (instance.left, instance.right)):
             return ordered(instance.left, relation, instance.right, instance.setting, budget)
         # Our stand-ins for unknown functions are bounded, so surviving them shows nothing.
-        if _proves(relation, instance):
-            return ordered(instance.left, relation, instance.right, instance.setting, budget)
-        return compare(instance.left, instance.right, instance.setting, budget) if "=" in relation else Comparison(fails=True)
+        result = ordered(instance.left, relation, instance.right, instance.setting, budget, worlds=6)
+        if not result.holds or _proves(relation, instance):
+            return result
+        return compare(instance.left, instance.right, instance.setting, budget, compute=False) if "=" in relation else Comparison(fails=True)
 
     return test
 
@@ -51,9 +53,12 @@ def check(case: Case) -> Ruling:
     is_hypothesis = step.chain.role in ("supposes", "defines") and is_statement
     if not case.scope.assertive and is_statement and (is_bound(step) or only_counts or (is_hypothesis and step.chain.formula.span.kind == "inline")):
         return verdicts.given(case, "This is a hypothesis.")
-    outcome = case.search(case.question(_test(relation)))
+    outcome = case.search(case.question(_test(relation)), 4)
     if attempt := outcome.success:
-        return verdicts.confirmed(case, RULE, attempt, lambda instance: _proves(relation, instance), "The inequality holds.")
+        held = verdicts.confirmed(case, RULE, attempt, lambda instance: _proves(relation, instance), "The inequality holds.")
+        if held.claim.verdict is Verdict.TESTED and (attempt.left.free or attempt.right.free) and has_extremes(attempt.left, attempt.right):
+            return verdicts.unchecked(case, RULE, "special-values", "This has no proof, and its constants are too extreme for sampling to be believed.")
+        return held
     if is_hypothesis and not case.scope.assertive:
         return verdicts.given(case, "This is a hypothesis.")
     attempt = next((each for each in outcome.closest if each.is_complete and each.comparison.conclusive), None)
@@ -67,7 +72,7 @@ def _judged(case: Case, attempt: Attempt) -> Ruling | None:
     step, relation = case.step, case.step.relation
     opposite, spelling = _REVERSED[relation.name]
     question = case.question(_test(relation.name))
-    if any(each.special or each.upcoming for each in attempt.used) or not attempt.instance:
+    if any(each.special or each.upcoming for each in attempt.used) or not attempt.instance or case.left.holds("limit") or case.right.holds("limit"):
         return None
     # With two sizes in play, their order is often understood: a sum to d lies within one to m.
     if sum(attempt.instance.setting.has(name, Trait.SIZE) for name in attempt.left.free | attempt.right.free) > 1:
@@ -78,9 +83,10 @@ def _judged(case: Case, attempt: Attempt) -> Ruling | None:
         return verdicts.refuted(case, RULE, attempt, "The inequality points the wrong way.", fix)
     setting = attempt.instance.setting
     names = attempt.instance.left.free | attempt.instance.right.free
-    is_pinned = all(setting.traits.get(name, frozenset()) - {trait for each, trait in attempt.instance.conventions if each == name} or name in case.scope.constants for name in names)
+    known = case.scope.constants.union(*(moment.free for moments in case.scope.moments.values() for moment in moments.values()))
+    is_pinned = all(setting.traits.get(name, frozenset()) - {trait for each, trait in attempt.instance.conventions if each == name} or name in known for name in names)
     averages = any(part.op in ("sum", "expect") for part in attempt.instance.left.walk())
-    if case.scope.assertive or (is_pinned and averages and case.right.free and (not step.is_first or attempt.left.holds("sum")) and not attempt.left.holds("pow" if attempt.left.holds("sum") else "sum") and names.isdisjoint(case.scope.constrained) and not any(setting.has(name, Trait.INDEX) for name in names)):
+    if case.scope.assertive or (is_pinned and averages and case.right.free and (not step.is_first or attempt.left.holds("sum")) and not (attempt.left.holds("sum") and attempt.left.holds("pow")) and names.isdisjoint(case.scope.constrained) and not any(setting.has(name, Trait.INDEX) for name in names)):
         fix = find_fix(case, attempt, step.right, lambda term: replace(question, right=term), [Evidence.FAIR]) if not case.scope.assertive else None
         saved = None if fix else rescue(case, attempt, question)
         if saved and not case.scope.assertive:

@@ -70,6 +70,8 @@ def _is_summed(attempt: Attempt) -> bool:
     """Every random symbol was replaced by its known moments, and is independent of the others."""
     setting = attempt.instance.setting if attempt.instance else None
     random = [name for name in attempt.left.free if setting and setting.has(name, Trait.RANDOM)]
+    if attempt.is_complete and attempt.comparison.conclusive and not random:
+        return True
     has_sum = any(part.op == "sum" for part in attempt.left.walk())
     return bool(setting and random) and all(setting and name in setting.moments and (setting.has(name, Trait.INDEPENDENT) or not has_sum) for name in random)
 

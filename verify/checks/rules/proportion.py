@@ -66,7 +66,7 @@ def check(case: Case) -> Ruling:
         names = ", ".join(sorted(variables(found[0].instance))) if found[0].instance else ""
         return verdicts.confirmed(case, RULE, found[0], is_proved, f"The {what} of the two sides does not depend on {names}.")
     head = case.left.args[0] if case.left.op == "fn" else case.left
-    if case.step.is_first and is_definable(head) and not case.scope.assertive and not (case.view.options(head) and says("derives", case.step.chain.words)):
+    if case.step.is_first and is_definable(head) and not case.scope.assertive and not (head.op == "call" and case.view.options(head) and says("derives", case.step.chain.words)):
         return verdicts.given(case, "This is a definition, up to a constant.")
     message = "What was dropped here depends on the variable."
     return failure.judge(case, RULE, outcome, message, strict=not case.scope.assertive) or failure.undecided(case, RULE, outcome)

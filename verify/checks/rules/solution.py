@@ -1,7 +1,7 @@
 """A solution or a rearranged equation is checked against the equation, or the objective, that it comes from.
 
 A value is right if it satisfies the last equation that the note set up, or makes the derivative of the note's objective
-vanish. The check does not show that there is no other solution.
+vanish. The check does not show that there is no other solution, nor that a stationary point is a maximum or a minimum.
 
 Wrong: `2w - 6 = 0`, so `w = -3`
 
@@ -47,7 +47,7 @@ def check(case: Case) -> Ruling | None:
             continue
         values = [case.right.args[0], neg(case.right.args[0])] if case.right.op == "either" else [case.right]
         # A rearrangement needs no definitions, and a stale one could make it hold by accident.
-        outcomes = [case.search(question, 1 if question.variation.constraints else 5) for question in map(ask, values)]
+        outcomes = [case.search(question, 1 if question.variation.constraints and not premise.vanishing.holds("diff") else 5) for question in map(ask, values)]
         if all(outcome.success for outcome in outcomes) and (attempt := outcomes[0].success):
             if not _is_binding(case, attempt.plan, premise):
                 continue
@@ -59,7 +59,7 @@ def check(case: Case) -> Ruling | None:
             continue
         attempt = next((each for each in outcome.closest if each.comparison.conclusive), outcome.closest[0])
         is_closed = is_claimed and attempt.comparison.conclusive and atoms(_plain(case.right)) <= case.view.reaches(premise.vanishing)
-        fix = find_fix(case, attempt, case.step.right, ask, list(Evidence)[: 2 + is_closed], everywhere=True)
+        fix = find_fix(case, attempt, case.step.right, ask, list(Evidence)[: 2 + is_closed], everywhere=True, accept=lambda change: change.term != case.left)
         if fix and _is_binding(case, attempt.plan, premise) and (is_claimed or case.right.free or "minus" in fix.description):
             return replace(verdicts.refuted(case, RULE, attempt, f"This does not agree with {premise.words}.", fix), solved=True)
     return None
@@ -97,7 +97,7 @@ def _premises(case: Case) -> Iterator[Premise]:
         is_about = names <= relation.free if unknown else names <= relation.free | set("ijk") or len(names & relation.free) > 2
         if distance <= _REACH and is_about and (equation.relation.args[0], equation.relation.args[1]) != (case.left, case.right):
             line = case.document.position(equation.step.chain.formula.span.start).line
-            yield Premise(minus(*relation.args), f"the equation on line {line}", distance <= 1)
+            yield Premise(minus(*relation.args), f"the equation on line {line}", distance <= 2)
     for objective in case.scope.objectives[-1:] if not unknown and says("solves", case.step.chain.words) else ():
         if objective.term.op == "diff" and here - objective.chain.formula.number <= 2 and names <= objective.term.free:
             yield Premise(objective.term, "the derivative just before it, set to zero", False)

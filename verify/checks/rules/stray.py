@@ -61,8 +61,9 @@ def lone_differential(chain: Chain, expression: Expression, _: Scope) -> Iterato
 
 
 @_finder
-def missing_parameter(_: Chain, expression: Expression, __: Scope) -> Iterator[Slip]:
-    for part in expression.term.walk():
+def missing_parameter(_: Chain, expression: Expression, scope: Scope) -> Iterator[Slip]:
+    """Some authors leave out a zero mean, so this one must differ from the note's other densities."""
+    for part in expression.term.walk() if scope.lexicon.arities["𝒩", 3] > 1 and not scope.lexicon.terse_normals > 1 else ():
         if part.op == "call" and part.name == "𝒩|1" and len(part.args) == 2 and part.args[1].op == "pow":
             yield _slip("A normal density needs a mean and a variance, and this has only one of them.", part)
 
