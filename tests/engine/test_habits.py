@@ -22,6 +22,11 @@ RIGHT = {
         r"Take $f(\mathbf{x}) = \frac{1}{2}\mathbf{x}^T Q \mathbf{x} - \mathbf{b}^T\mathbf{x}$ with $Q$ positive "
         r"definite, so $\nabla f(\mathbf{x}) = Q\mathbf{x} - \mathbf{b}$ and $\mathbf{x}^* = Q^{-1}\mathbf{b}$."
     ),
+    "a differential": r"We have $$d(X^{-1}) = -X^{-1}(dX)X^{-1}$$",
+    "a projection": r"Since $P$ is a projection, $$(I-P)^2 = I - 2P + P^2 = I - P$$",
+    "a factor dropped on purpose": r"Ignoring the constant factor, $$\frac{d}{dw}(y-wx)^2 = -(y-wx)x$$",
+    "a question": r"Is it true that $(a+b)^2 = a^2+b^2$? No.",
+    "scientific notation": r"We have $10^{-3} = 1e-3$.",
 }
 WRONG = {
     "only uncorrelated": r"Let $X, Y$ be uncorrelated random variables. Then $$E[X^2Y^2] = E[X^2]E[Y^2]$$",
