@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from verify.checks import verdicts
 from verify.checks.case import Case
@@ -167,15 +166,9 @@ class _Audit:
         assert ruling.fix
         fix, claim = ruling.fix, ruling.claim
         expression = fix.expression
-        earlier = self.claim_of.get(expression) if expression is step.left and not fix.has_rival else None
-        if earlier is not None:
-            # The fault is in the row above, so that row's claim carries the finding.
-            claim = self.claims[earlier] = replace(claim, place=self.claims[earlier].place, message="This row does not lead to the next one.")
-        else:
-            self.claim_of[step.right] = len(self.claims)
-            self.claims.append(claim)
+        self.claims.append(claim)
         origin = claim.caused_by or claim.place
         self.scope.miscopies.append(Miscopy(expression.term, fix.term, origin, fix.has_rival))
         self.scope.rewrite(expression, fix.term, origin)
         expression.trusted = expression is step.right
-        return (self.step(step) or ruling) if earlier is not None else ruling
+        return ruling

@@ -133,10 +133,20 @@ class Case:
     def search(self, question: Question, most: int = MOST_TRIALS) -> Outcome:
         outcome = Outcome(question)
         for attempt in self._unfoldings(question):
+            if self._is_too_particular(attempt, question):
+                continue
             outcome.attempts.append(self.tried(attempt, question))
             if outcome.success or len(outcome.attempts) >= most or self.budget.steps < 0:
                 break
         return outcome
+
+    def _is_too_particular(self, attempt: Attempt, question: Question) -> bool:
+        """A particular value may only remove a symbol that, under the other definitions, just one side has."""
+        specials = [each for each in attempt.used if each.special]
+        general = tuple(each for each in attempt.plan if not each.special)
+        rest = self.unfolded(general, question) if specials and general else None
+        shared = atoms(rest.left) & atoms(rest.right) if rest else frozenset()
+        return any(unbold(each.head.name) in shared for each in specials)
 
     def holds_for(self, left: Term) -> bool:
         """Whether the step's equality would hold with another left side."""

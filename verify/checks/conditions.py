@@ -19,13 +19,12 @@ _MOST_CONDITIONS = 14
 
 def rescue(case: Case, attempt: Attempt, question: Question) -> tuple[Attempt, str] | None:
     """A condition under which a failed step holds, in the words of an `assume` comment."""
-    # A matrix that the note learns by its gradient, and that the step does not start from, is in no way special.
-    weights = {unbold(name) for name in case.scope.lexicon.differentiated} - {unbold(name)[0] for name in case.left.free}
-    for variation, words in islice(_conditions(attempt.instance, weights, set(case.scope.moments) | case.scope.averaged) if attempt.instance else (), _MOST_CONDITIONS):
-        result = case.replay(attempt.plan, replace(question, variation=variation))
+    written = {unbold(name) for name in case.left.free}
+    for variation, words in islice(_conditions(attempt.instance, written, set(case.scope.moments) | case.scope.averaged) if attempt.instance else (), _MOST_CONDITIONS):
+        result = case.replay(attempt.plan, replace(question, variation=replace(variation, constraints=question.variation.constraints)))
         if result and result.comparison.holds and result.instance:
             # A condition that makes both sides vanish explains nothing.
-            is_void = ZERO not in (case.left, case.right) and compare(result.instance.left, ZERO, result.instance.setting, compute=False).holds
+            is_void = ZERO not in (question.left, question.right) and compare(result.instance.left, ZERO, result.instance.setting, compute=False).holds
             if not is_void or ("independent" in words and result.instance.left.holds("expect")):
                 return result, words
     return None
@@ -40,12 +39,12 @@ def _condition(names: list[str], *traits: Trait) -> tuple[Variation, str]:
     return Variation(tuple((name, trait) for name in names for trait in traits)), f"{_named(names)} {' and '.join(traits)}"
 
 
-def _conditions(instance: Instance, weights: set[str], lawful: set[str]) -> Iterator[tuple[Variation, str]]:
+def _conditions(instance: Instance, written: set[str], lawful: set[str]) -> Iterator[tuple[Variation, str]]:
     setting = instance.setting
     parts = [*instance.left.walk(), *instance.right.walk()]
     free = instance.left.free | instance.right.free
     symbols = [part for part in dict.fromkeys(parts) if part.op == "sym" and part.name in free and not setting.has(part.name, Trait.ARBITRARY, Trait.SIZE, Trait.INDEX)]
-    if instance.guessed_matrices:
+    if instance.guessed_matrices and not any(part.op == "pow" and part.shape and part.args[0].op == "mul" for part in parts):
         yield Variation(commuting=True), f"{_named(list(instance.guessed_matrices))} scalars"
     if densities := sorted({part.name for part in parts if part.op == "density"}):
         yield _condition(densities, Trait.INDEPENDENT)[0], f"the variables of {_named(densities).rsplit(' ', 1)[0]} are independent"
@@ -57,9 +56,11 @@ def _conditions(instance: Instance, weights: set[str], lawful: set[str]) -> Iter
     moved = {part.args[1].name for part in parts if part.op == "diff"}
     inverted = {each.name for part in parts if part.op in ("pow", "det") and part.args[0].shape for each in part.walk() if each.op == "sym"}
     mixed = {part.name for part in symbols if len({index.name in free for index in part.args}) > 1}
+    # A matrix that the step does not start from, and that only maps one vector to another, is in no way special.
+    quadratic = {name for part in parts if part.op == "trace" or (part.op == "mul" and not part.shape and len(part.args) > 2) for name in part.free}
     matrices = {part.name: part.shape[0] == part.shape[1] for part in symbols if part.shape and "1" not in part.shape}
     square = [name for name, is_square in matrices.items() if is_square] + [part.name for part in symbols if len(part.args) == 2 and not part.shape and part.name not in mixed]
-    square = [name for name in dict.fromkeys(square) if not setting.has(name, Trait.SYMMETRIC, Trait.DEFINITE) and (name[0] not in weights or name in inverted)]
+    square = [name for name in dict.fromkeys(square) if not setting.has(name, Trait.SYMMETRIC, Trait.DEFINITE) and name in written | inverted | quadratic]
     yield from (_condition([name], Trait.SYMMETRIC) for name in square)
     if len(group := [name for name in square if name in inverted]) > 1:
         yield _condition(group, Trait.SYMMETRIC)

@@ -135,7 +135,7 @@ def numeric_factor(site: Site) -> Iterator[Change]:
     term = site.term
     if term.op == "mul":
         yield from _dropped_factors(site, numeric=True)
-    is_exponent = site.parent is not None and site.parent.name == "exp"
+    is_exponent = site.parent is not None and (site.parent.name == "exp" or (site.role == "call" and len(site.parent.args) == 1))
     if (_is_summand(site) or is_exponent or site.role == "neg") and term.op != "neg" and (term.op != "num" or site.role == "neg") and not site.is_bracketed:
         yield site.enclosed(mul(TWO, term), "add the factor 2", "2 " if not site.source[:1].isdigit() else r"2 \cdot ")
         yield site.enclosed(mul(div(ONE, TWO), term), "add the factor 1/2", r"\frac{1}{2} ")
@@ -236,7 +236,7 @@ def transpose(site: Site) -> Iterator[Change]:
     elif term.op == "sym" and _is_operand(site) and site.role != "transpose" and (is_capital(term.name) or is_bold(term.name) or "top" in site.text or "^T" in site.text):
         inside = ("{", "}") if "^" in site.source else ("", "")
         yield site.wrapped(node("transpose", term), "add a transpose", inside[0], inside[1] + (r"^\top " if "top" in site.text else "^T"))
-    if term.op == "mul" and len(term.args) == 2 and min(arg.start for arg in term.args) >= 0 and any(map(is_capital, term.free)) | ("^" in site.source):
+    if term.op == "mul" and len(term.args) == 2 and not any(len(arg.args) == 2 and arg.op == "sym" for arg in term.args) and min(arg.start for arg in term.args) >= 0 and any(map(is_capital, term.free)) | ("^" in site.source):
         first, second = (site.text[arg.start : arg.end] for arg in term.args)
         yield site.rewritten(mul(*term.args[::-1]), "swap the factors", f"{second} {first}")
         flipped = [arg.args[0] if arg.op == "transpose" else node("transpose", arg) for arg in term.args]

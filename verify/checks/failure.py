@@ -10,6 +10,7 @@ from verify.checks.conditions import rescue
 from verify.checks.edits import Change, Evidence, are_siblings
 from verify.checks.repair import find_fix
 from verify.checks.verdicts import Fix, Ruling
+from verify.meaning.cues import says
 from verify.meaning.resolve import Reading, unread_cause
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Expression, Step
@@ -99,7 +100,7 @@ def judge(case: Case, rule: str, outcome: Outcome, message: str, *, strict: bool
     complete = [each for each in ranked[1:] if each.is_complete and not each.mismatch]
     attempts = [each for each in ranked[:1] + (complete or ranked[1:])[:1] if not each.mismatch or each.is_complete]
     attempts += [each for each in ranked if each not in attempts and any(used.special for used in each.used)][:1]
-    attempts = [each for each in attempts if not (case.step.is_first and _uses_distant_value(case, each))]
+    attempts = [each for each in attempts if case.scope.assertive or not _is_doubtful(case, each)]
     for attempt in attempts:
         if not attempt.mismatch and (fix := _fix(case, attempt, question, Evidence.STRONG)):
             return verdicts.refuted(case, rule, attempt, message, fix)
@@ -126,10 +127,26 @@ def judge(case: Case, rule: str, outcome: Outcome, message: str, *, strict: bool
     return None
 
 
-def _uses_distant_value(case: Case, attempt: Attempt) -> bool:
-    """A value from an earlier example may have lapsed."""
-    sentence = case.step.chain.formula.sentence
-    return any(each.special and each.origin and each.origin.formula.sentence not in (sentence, sentence.previous) for each in attempt.used)
+def _is_doubtful(case: Case, attempt: Attempt) -> bool:
+    """Whether the failure is likelier to be ours than the author's, whatever repair turns up."""
+    # Our stand-ins for unknown functions never tie, so an event about them is always or never true.
+    if any(part.op == "rel" and part.holds("call") for side in (attempt.left, attempt.right) for part in side.walk()):
+        return True
+    is_listing = all(part.op in ("sym", "tuple", "transpose", "num", "matrix") for part in case.left.walk())
+    if is_listing and case.left.free and not atoms(case.right) and not any(each.special for each in attempt.used[1:]) and not attempt.left.holds("diff"):
+        return True
+    if not case.step.is_first:
+        return False
+    chain = case.step.chain
+    sentence = chain.formula.sentence
+    specials = [each for each in attempt.used if each.special]
+    if any(each.origin and each.origin.formula.sentence not in (sentence, sentence.previous) for each in specials):
+        return True
+    is_supposed = says("supposes", chain.words) and not specials and (chain.formula.span.kind == "inline" or bool(attempt.used))
+    equations = [each for each in case.scope.equations[-1:] if chain.formula.number - each.step.chain.formula.number <= 2]
+    is_rearranged = case.left.op in ("mul", "add", "div") and any(case.left.free <= each.relation.free for each in equations)
+    spells_out = case.left.op == case.right.op == "diff" and any(each.section != case.scope.section for each in attempt.used)
+    return is_supposed or is_rearranged or spells_out
 
 
 def _is_stray(case: Case, attempt: Attempt) -> bool:

@@ -86,6 +86,7 @@ def _described(text: str, gaps: list[str], named: dict[int, list[Term]], at: int
     between = text[: match.start()].split(FORMULA, place + 1)[-1]
     copula = _COPULA.match(between)
     is_near = copula is not None and len(copula["rest"].split()) <= 4 and not says("breaks a phrase", copula["rest"])
+    is_near |= between == " " and not ahead.strip()[:1].isalpha()
     return _group(gaps, named, place, -1) if is_near or (far and len(between) < 60 and " of " not in between) else []
 
 
@@ -121,6 +122,8 @@ def declare(step: Step, scope: Scope, line: int, *, lasting: bool = False) -> bo
         for symbol in subjects(left):
             _member(symbol, right, scope)
         return True
+    if relation == "=" and right == node("either", ONE) and left.op == "sym" and step.chain.role in ("supposes", "defines"):
+        scope.declare(left.name, Trait.SIGN)
     if relation == "~":
         variable = left.args[0] if left.op == "opaque" and left.name == "|" else left
         for symbol in subjects(variable):

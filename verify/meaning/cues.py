@@ -10,7 +10,7 @@ ENGLISH = {
     # The role of a statement.
     "defines": r"\b(let|letting|define[sd]?( as| by| to be)?|defining|denot\w+|put|call|name|choose|choosing|pick|consider|"
     r"this time|introduc\w+|say|example|e\.g\.|instance|instead|replac\w+|substitut\w+|set|setting|where)\b",
-    "introduces": r"\b(for|given|at|with|of|to|case|using|use|since|because|write|writing|take|taking|here)( all| any| some| each)?\W*$",
+    "introduces": r"\b(for|given|at|with|of|case|using|use|since|because|write|writing|take|taking|here)( all| any| some| each)?\W*$",
     "names": r"\b(with|write|writing|take|taking|here)\W*$",
     "supposes": r"\b((assum\w+|suppos\w+|requir\w+|such|condition|hypothesis|given) that|if|when|whenever|unless|suppose|supposing|assum\w+|provided|case|hypothes\w+|iff|whether|"
     r"subject to|s\.t\.|satisf\w+|requir\w+|constraint|condition|want|until|solve|such that|must|need)\b",
@@ -37,6 +37,9 @@ ENGLISH = {
     "maximise": r"\b(maximi[sz]\w+|maximum|(?<!negative )(?<!negative log-)(?<!negative log )likelihood|reward|"
     r"utility|ELBO|highest)\b",
     "objective": r"\b(objective|loss|cost|minimi[sz]\w+|fit)\b",
+    "maximum": r"\bmaxim(um|i[sz]er)\b|highest",
+    "minimum": r"\bminim(um|i[sz]er)\b|lowest",
+    "large": r"\b(for|when|as) (very |sufficiently )?(large|big)\b",
     "descent": r"\b(descen\w+|downhill)\b",
     "ascent": r"\b(ascen\w+|uphill|climb\w*)\b",
     "adversary": r"\b(adversar\w+|discriminator|dual|multiplier|unlearn\w*)\b",
@@ -95,6 +98,9 @@ CHINESE = {
     "minimise": r"最小|极小|损失|代价|成本|误差|风险|越小|负对数",
     "maximise": r"最大化|极大化|最大值|(?<!负对数)似然|越大越好|奖励|收益",
     "objective": r"目标函数|损失函数|代价函数|最小化|拟合",
+    "maximum": r"最大值|极大值|最高点",
+    "minimum": r"最小值|极小值|最低点",
+    "large": r"(很|足够|充分)大时",
     "descent": r"下降",
     "ascent": r"上升",
     "adversary": r"对抗|判别器|对偶|乘子",

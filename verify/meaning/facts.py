@@ -36,7 +36,7 @@ def parameters_of(head: Term, lexicon: Lexicon) -> frozenset[str]:
 
 def definition_of(head: Term, value: Term, origin: Expression, scope: Scope, line: int) -> Definition:
     parameters = parameters_of(head, scope.lexicon)
-    is_particular = head.op == "sym" and not value.free and not any(part.op in ("call", "opaque") for part in value.walk())
+    is_particular = head.op == "sym" and not value.free and not value.holds("call", "opaque", "matrix")
     return Definition(
         head,
         value,
@@ -73,6 +73,9 @@ def upcoming(chain: Chain, scope: Scope, line: int) -> Iterator[Definition]:
             is_result = chain.role != "defines" and (says("derives", chain.formula.lead) or says("solves", chain.formula.lead))
             if not definition.special and not is_result:
                 yield replace(definition, upcoming=True, names=chain.role == "defines")
+        elif step.is_complete and step.relation.name in EQUALS and chain.role == "defines" and step.left.term.op == "pow":
+            for symbol, value in _isolated(step.left.term, step.right.term):
+                yield replace(definition_of(symbol, value, step.right, scope, line), upcoming=True, names=True)
 
 
 def record(run: list[Expression], confirmed: list[bool], chain: Chain, scope: Scope, line: int, *, replacing: bool, solved: bool) -> None:
@@ -82,7 +85,7 @@ def record(run: list[Expression], confirmed: list[bool], chain: Chain, scope: Sc
     if confirmed[0] and len(forms) > 1 and is_name(first.term):
         kept = [forms[0], *kept]
     pairs = [(first, form) for form in dict.fromkeys(kept)]
-    if all(confirmed) and not is_name(first.term) and not _is_worth_remembering(first.term):
+    if all(confirmed) and not is_name(first.term) and not _is_worth_remembering(first.term) and not forms[-1].written:
         pairs = []
     for at, middle in enumerate(forms):
         is_new = is_name(middle.term) or middle.term.op in ("density", "expect", "variance")

@@ -146,7 +146,7 @@ def _with_hidden_arguments(whole: Term, derivatives: list[Term], scope: Scope) -
     variables = list(dict.fromkeys(part.args[1] for part in derivatives))
     dependent: dict[str, list[Term]] = {}
     for body, variable in (part.args for part in derivatives):
-        names = [name for name in body.free if not scope.lexicon.is_index(name)]
+        names = [name for name in body.free if name == variable.name or not scope.lexicon.is_index(name)]
         if len(names) == 1 and unbold(names[0]) != unbold(variable.name) and not any(part.op == "call" for part in body.walk()):
             dependent.setdefault(names[0], []).append(variable)
 

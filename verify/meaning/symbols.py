@@ -150,7 +150,7 @@ def scripted(r: Resolver, term: Term, scripts: list[Term]) -> Term:
 
 
 def _apply(r: Resolver, term: Term, script: Term) -> Term:
-    if _is_transpose(r, script, term.name):
+    if _is_transpose(r, script, term.name) and term.op != "num":
         return node("transpose", term)
     if script.op == "after":
         if script.name == "!":

@@ -46,7 +46,8 @@ def derivative(ev: Evaluator, term: Term, environment: Environment) -> Value:
     finally:
         ev.differentiating -= 1
     value = ev.shaped(term, [slope[at] for at in range(len(slopes[0])) for slope in slopes])
-    return value if ev.differentiating else widened(value, (scale + size(value)) * arb(2) ** -100)
+    is_computed = ev.exact and any(part.op in ("integral", "total", "limit") or part == INFINITY for part in body.walk())
+    return value if ev.differentiating else widened(value, (scale + size(value)) * arb(2) ** (-52 if is_computed else -100))
 
 
 def node(key: object, at: int) -> float:

@@ -44,7 +44,7 @@ class Sampler:
         self.indices = sorted(name for name in free - sizes if setting.has(name, Trait.INDEX))
         self.has_kinks = self.is_piecewise
         self.is_piecewise |= any(setting.has(name, Trait.BINARY, Trait.SIGN, Trait.COUNT) for name in free)
-        self.is_piecewise |= any(constraint.name == "=" for constraint in setting.constraints)
+        self.is_piecewise |= any(each.name == "=" and not each.args[0].shape for each in setting.constraints)
         random = frozenset(name for name in free if setting.has(name, Trait.RANDOM))
         # The entries of a standardised vector are uncorrelated.
         self.arities.update({name: 9 for name, (member, _, variance) in setting.moments.items() if variance and member.shape})

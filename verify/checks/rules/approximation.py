@@ -19,6 +19,7 @@ from verify.checks.evaluation.evaluator import Budget
 from verify.checks.repair import find_fix
 from verify.checks.rules import equality
 from verify.checks.verdicts import Ruling
+from verify.meaning.cues import says
 from verify.meaning.instance import Instance
 from verify.terms import ZERO, Term, add, minus, node
 
@@ -59,7 +60,10 @@ def check(case: Case) -> Ruling:
         return failure.undecided(case, RULE, exact)
     if not orders and (case.left.holds("density", "total", "expect", "opaque") or atoms(case.left).isdisjoint(atoms(case.right)) and case.left.op != "sym" and case.right.free and not case.view.options(case.left)):
         return _unexplained(case)
-    outcome = case.search(_question(case.left, case.right))
+    is_large = says("large", case.step.chain.formula.sentence.text) and not any(map(case.scope.lexicon.is_index, case.left.free | case.right.free))
+    if is_large and not orders:
+        return _unexplained(case)
+    outcome = case.search(_question(case.left, case.right), 4)
     if outcome.success:
         return verdicts.confirmed(case, RULE, outcome.success, lambda _: False, "The error shrinks as fast as this claims.")
     if case.step.is_first and equality.is_definable(case.left) and not case.view.options(case.left) and case.left.op == "sym":

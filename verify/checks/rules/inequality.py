@@ -77,14 +77,16 @@ def _judged(case: Case, attempt: Attempt) -> Ruling | None:
     # With two sizes in play, their order is often understood: a sum to d lies within one to m.
     if sum(attempt.instance.setting.has(name, Trait.SIZE) for name in attempt.left.free | attempt.right.free) > 1:
         return None
-    if holds(case, attempt, case.question(_test(opposite))) and (case.scope.assertive or not step.is_first or case.left.free and case.right.free):
-        edit = TextEdit(relation.start, relation.end, spelling)
-        fix = Fix(step.right, case.right, "reverse the inequality", (edit,), relation.start, relation.end)
-        return verdicts.refuted(case, RULE, attempt, "The inequality points the wrong way.", fix)
     setting = attempt.instance.setting
     names = attempt.instance.left.free | attempt.instance.right.free
     known = case.scope.constants.union(*(moment.free for moments in case.scope.moments.values() for moment in moments.values()))
     is_pinned = all(setting.traits.get(name, frozenset()) - {trait for each, trait in attempt.instance.conventions if each == name} or name in known for name in names)
+    is_claim = not step.is_first or bool(case.left.free and case.right.free)
+    is_confined = is_pinned or len(names) == 1 or not step.is_first and step.left.trusted and not any(setting.has(name, Trait.UNIT) for name in names)
+    if (case.scope.assertive or (is_claim and is_confined)) and holds(case, attempt, case.question(_test(opposite))):
+        edit = TextEdit(relation.start, relation.end, spelling)
+        fix = Fix(step.right, case.right, "reverse the inequality", (edit,), relation.start, relation.end)
+        return verdicts.refuted(case, RULE, attempt, "The inequality points the wrong way.", fix)
     averages = any(part.op in ("sum", "expect") for part in attempt.instance.left.walk())
     if case.scope.assertive or (is_pinned and averages and case.right.free and (not step.is_first or attempt.left.holds("sum")) and not (attempt.left.holds("sum") and attempt.left.holds("pow")) and names.isdisjoint(case.scope.constrained) and not any(setting.has(name, Trait.INDEX) for name in names)):
         fix = find_fix(case, attempt, step.right, lambda term: replace(question, right=term), [Evidence.FAIR]) if not case.scope.assertive else None

@@ -51,7 +51,7 @@ def check(case: Case, quantity: Term, point: Term) -> Ruling:
         if centred.success and scaled.success and right_side.closest and not (failed and failed.comparison.conclusive):
             failed = right_side.closest[0]
         if failed and failed.comparison.conclusive and not failed.right.free - {point.name}:
-            fix = find_fix(case, failed, case.step.right, lambda term: replace(standard, right=term), list(Evidence)[:2], everywhere=True)
+            fix = find_fix(case, next(iter(right_side.closest), failed), case.step.right, lambda term: replace(standard, right=term), list(Evidence)[:2], everywhere=True)
             is_mass = mass is not None and failed in mass.attempts and failed.comparison.counterexample is not None
             total = failed.comparison.counterexample.right if is_mass and failed.comparison.counterexample else ""
             message = f"The right side has total mass {total}, so it is no distribution function." if is_mass else "The right side is not the standard normal law."

@@ -1,7 +1,7 @@
 """A solution or a rearranged equation is checked against the equation, or the objective, that it comes from.
 
 A value is right if it satisfies the last equation that the note set up, or makes the derivative of the note's objective
-vanish. The check does not show that there is no other solution, nor that a stationary point is a maximum or a minimum.
+vanish. The check does not show that there is no other solution.
 
 Wrong: `2w - 6 = 0`, so `w = -3`
 
@@ -14,10 +14,12 @@ from typing import NamedTuple
 
 from verify.checks import verdicts
 from verify.checks.case import Case, Outcome, Plan, Question, atoms, proves
+from verify.checks.conditions import rescue
+from verify.checks.curvature import is_hill
 from verify.checks.edits import Evidence
 from verify.checks.repair import Ask, find_fix
 from verify.checks.verdicts import Ruling
-from verify.meaning.cues import says
+from verify.meaning.cues import last_of, says
 from verify.meaning.instance import Variation
 from verify.syntax.letters import unbold, undecorated
 from verify.syntax.vocabulary import HAT
@@ -49,20 +51,29 @@ def check(case: Case) -> Ruling | None:
         # A rearrangement needs no definitions, and a stale one could make it hold by accident.
         outcomes = [case.search(question, 1 if question.variation.constraints and not premise.vanishing.holds("diff") else 5) for question in map(ask, values)]
         if all(outcome.success for outcome in outcomes) and (attempt := outcomes[0].success):
-            if not _is_binding(case, attempt.plan, premise):
+            if not _is_binding(case, attempt.plan, premise) or _is_wrong_way(case, premise):
                 continue
             return replace(verdicts.confirmed(case, RULE, attempt, proves, f"This agrees with {premise.words}."), solved=True)
         failures.append((premise, outcomes[0], ask))
     is_claimed = says("solves", chain.words) or any(says("solves", each.text) for each in [chain.formula.sentence.previous] if each and not each.formulas)
     for premise, outcome, ask in failures[:2]:
-        if not (premise.is_immediate or (is_claimed and premise.is_near)) or not outcome.closest or outcome.closest[0].mismatch:
+        is_next = premise.is_immediate and (_unknown(case) is not None or says("derives", chain.words) or is_claimed)
+        if not (is_next or (is_claimed and premise.is_near)) or not outcome.closest or outcome.closest[0].mismatch:
             continue
         attempt = next((each for each in outcome.closest if each.comparison.conclusive), outcome.closest[0])
         is_closed = is_claimed and attempt.comparison.conclusive and atoms(_plain(case.right)) <= case.view.reaches(premise.vanishing)
+        if attempt.instance and attempt.instance.left.holds("transpose") and (saved := rescue(case, attempt, outcome.question)):
+            return verdicts.conditional(case, RULE, *saved)
         fix = find_fix(case, attempt, case.step.right, ask, list(Evidence)[: 2 + is_closed], everywhere=True, accept=lambda change: change.term != case.left)
         if fix and _is_binding(case, attempt.plan, premise) and (is_claimed or case.right.free or "minus" in fix.description):
             return replace(verdicts.refuted(case, RULE, attempt, f"This does not agree with {premise.words}.", fix), solved=True)
     return None
+
+
+def _is_wrong_way(case: Case, premise: Premise) -> bool:
+    """The point is called a maximum of a bowl, or a minimum of a hill."""
+    called = last_of(case.step.chain.words, "maximum", "minimum")
+    return bool(called) and premise.vanishing.op == "diff" and is_hill(case, *premise.vanishing.args) is (called == "minimum")
 
 
 def _is_binding(case: Case, plan: Plan, premise: Premise) -> bool:
@@ -109,7 +120,7 @@ def _premises(case: Case) -> Iterator[Premise]:
             line = case.document.position(objective.chain.formula.span.start).line
             slope = objective.term if objective.term.op == "diff" else node("diff", objective.term, variable)
             if slope.args[1].name == variable.name:
-                yield Premise(slope, f"a vanishing derivative of the objective on line {line}", False, bool(estimates) or objective.term.op == "diff")
+                yield Premise(slope, f"a vanishing derivative of the objective on line {line}", False, bool(estimates) or objective.term.op == "diff" or here - objective.chain.formula.number < 3)
 
 
 def _asker(case: Case, premise: Premise) -> Ask:

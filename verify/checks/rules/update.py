@@ -16,8 +16,9 @@ from dataclasses import dataclass, replace
 
 from verify.checks import failure, verdicts
 from verify.checks.case import Attempt, Case, Outcome, Question, Test
+from verify.checks.curvature import is_hill
 from verify.checks.edits import Evidence
-from verify.checks.evaluation.compare import Comparison, compare, curvature, data_of, multiple
+from verify.checks.evaluation.compare import Comparison, compare, data_of, multiple
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.proof import prove_positive_multiple
 from verify.checks.repair import find_fix
@@ -125,13 +126,7 @@ def aims(case: Case) -> Iterator[Aim]:
     target, chain = timeless(case, case.left), case.step.chain
     words = f"{chain.formula.sentence.previous.text if chain.formula.sentence.previous else ''} {chain.words}"
     for objective, stated in _objectives(case):
-
-        def bend(instance: Instance, budget: Budget) -> Comparison:
-            result = curvature(instance.left, instance.right, instance.setting, budget)
-            return result if result.factor else Comparison(fails=True)
-
-        found = case.search(Question(node("let", objective, target, target), target, bend, related=False)).success
-        curved = found.comparison.factor < 0 if found else None
+        curved = is_hill(case, objective, target)
         spoken = {"": None, "minimise": False, "descent": False}.get(last_of(words, "minimise", "maximise", "descent", "ascent"), True)
         known = [each for each in (curved, stated) if each is not None] or [each for each in [spoken] if each is not None]
         if known:
