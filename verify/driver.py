@@ -69,7 +69,15 @@ class _Audit:
             elif item.text.split()[:1] == ["assume"]:
                 for chain in assume(item.text.strip()[6:], item.start, self.scope):
                     line = self.document.position(item.start).line
-                    remember(chain, [False] * len(chain.steps), self.scope, line, conflicts=True, solved=False, is_update=False)
+                    remember(
+                        chain,
+                        [False] * len(chain.steps),
+                        self.scope,
+                        line,
+                        conflicts=True,
+                        solved=False,
+                        is_update=False,
+                    )
         self.close_proof()
         return sorted(self.claims, key=lambda claim: claim.place.start)
 
@@ -80,14 +88,20 @@ class _Audit:
         self.scope.announced = []
 
     def sentence(self, sentence: Sentence, chains: list[Chain]) -> None:
-        if sentence.section != self.scope.section or (sentence.part == "theorem" and sentence.previous and sentence.previous.part == "proof"):
+        if sentence.section != self.scope.section or (
+            sentence.part == "theorem" and sentence.previous and sentence.previous.part == "proof"
+        ):
             self.close_proof()
         if sentence.section != self.scope.section:
             section = self.note.sections.get(sentence.section, Section())
             self.scope.enter(sentence.section, section.hints, section.averaged)
         for formula in sentence.formulas:
             if problem := formula.problem:
-                self.claims.append(verdicts.unreadable(self.document, formula.span, 0, len(formula.span.text), str(problem), problem.position))
+                self.claims.append(
+                    verdicts.unreadable(
+                        self.document, formula.span, 0, len(formula.span.text), str(problem), problem.position
+                    )
+                )
         if chains:
             hear(sentence, chains, self.scope, self.line(chains[0]))
         for chain in chains:
@@ -95,28 +109,63 @@ class _Audit:
                 self.chain(chain)
             except Exception as error:  # One formula that we mishandle must not cost the others.
                 logging.getLogger(__name__).debug("checking a formula failed", exc_info=True)
-                sides, cause = chain.statement.sides, f"the checker failed on it ({type(error).__name__}); please report it"
-                self.claims.append(verdicts.unreadable(self.document, chain.formula.span, sides[0].start, sides[-1].end, cause, sides[0].start))
+                sides, cause = (
+                    chain.statement.sides,
+                    f"the checker failed on it ({type(error).__name__}); please report it",
+                )
+                self.claims.append(
+                    verdicts.unreadable(
+                        self.document, chain.formula.span, sides[0].start, sides[-1].end, cause, sides[0].start
+                    )
+                )
 
     def chain(self, chain: Chain) -> None:
-        self.mend(notation.wrong_variable(chain), notation.lost_square(chain), index.lost_sum(chain, self.recent, self.scope))
+        self.mend(
+            notation.wrong_variable(chain), notation.lost_square(chain), index.lost_sum(chain, self.recent, self.scope)
+        )
         rulings = [self.step(step) for step in chain.steps]
         for at, expression in enumerate(chain.expressions):
             if expression and expression not in self.reported:
                 self.reported.add(expression)
-                is_confirmed = any(ruling and ruling.claim.verdict.confirmed for ruling in rulings[max(at - 1, 0) : at + 1])
-                self.claims += [verdicts.slip(self.document, expression, slip, checked=is_confirmed) for slip in notation.slips_of(expression)]
+                is_confirmed = any(
+                    ruling and ruling.claim.verdict.confirmed for ruling in rulings[max(at - 1, 0) : at + 1]
+                )
+                self.claims += [
+                    verdicts.slip(self.document, expression, slip, checked=is_confirmed)
+                    for slip in notation.slips_of(expression)
+                ]
                 if not is_confirmed and not expression.written:
                     self.mend(index.misnamed(chain, expression, self.scope))
-                    self.claims += [verdicts.slip(self.document, expression, slip, checked=False) for slip in stray.slips_of(chain, expression, self.scope)]
-        if chain.is_announced and rulings and rulings[0] and rulings[0].claim.verdict in (Verdict.GIVEN, Verdict.UNCHECKED) and chain.steps[0].relation.name == "=":
+                    self.claims += [
+                        verdicts.slip(self.document, expression, slip, checked=False)
+                        for slip in stray.slips_of(chain, expression, self.scope)
+                    ]
+        if (
+            chain.is_announced
+            and rulings
+            and rulings[0]
+            and rulings[0].claim.verdict in (Verdict.GIVEN, Verdict.UNCHECKED)
+            and chain.steps[0].relation.name == "="
+        ):
             self.scope.announced.append(chain)
-        held = [bool(ruling and (ruling.claim.verdict.confirmed or ruling.fix) and not ruling.solved) for ruling in rulings]
+        held = [
+            bool(ruling and (ruling.claim.verdict.confirmed or ruling.fix) and not ruling.solved) for ruling in rulings
+        ]
         first = rulings[0] if rulings else None
         is_update = bool(first and (first.claim.rule == update.RULE or "assignment" in first.claim.message))
         is_special_case = bool(first and first.is_particular) and chain.formula.span.kind == "inline"
-        if not is_special_case and not any(ruling and ruling.claim.verdict is Verdict.REFUTED and not ruling.fix for ruling in rulings):
-            remember(chain, held, self.scope, self.line(chain), conflicts=bool(first and first.conflicts), solved=bool(first and first.solved), is_update=is_update)
+        if not is_special_case and not any(
+            ruling and ruling.claim.verdict is Verdict.REFUTED and not ruling.fix for ruling in rulings
+        ):
+            remember(
+                chain,
+                held,
+                self.scope,
+                self.line(chain),
+                conflicts=bool(first and first.conflicts),
+                solved=bool(first and first.solved),
+                is_update=is_update,
+            )
         self.recent = [*self.recent[-1:], chain] if chain.steps else self.recent
 
     def mend(self, *found: Iterable[notation.Mending]) -> None:
@@ -128,7 +177,16 @@ class _Audit:
         if not step.is_complete:
             if step.chain.expressions[step.at + 1] or step.at:
                 span, relation = step.chain.formula.span, step.relation
-                self.claims.append(verdicts.unreadable(self.document, span, relation.start, step.chain.statement.sides[step.at + 1].end, "one side is missing", relation.start))
+                self.claims.append(
+                    verdicts.unreadable(
+                        self.document,
+                        span,
+                        relation.start,
+                        step.chain.statement.sides[step.at + 1].end,
+                        "one side is missing",
+                        relation.start,
+                    )
+                )
             return None
         try:
             ruling = self.best_ruling(step)
@@ -146,9 +204,13 @@ class _Audit:
         return ruling
 
     def best_ruling(self, step: Step) -> Ruling:
-        """Where a bracket can be repaired in several ways, the one that makes the step hold is the one that was meant."""
+        """Of several ways to repair a bracket, the one that makes the step hold is the one that was meant."""
         first = decide(Case(step, self.scope, self.document))
-        broken = [each for each in (step.right, step.left) if len(each.side.parses) > 1 and each not in self.reported and not each.trusted]
+        broken = [
+            each
+            for each in (step.right, step.left)
+            if len(each.side.parses) > 1 and each not in self.reported and not each.trusted
+        ]
         if first.claim.verdict.confirmed or not broken:
             return first
         expression, written = broken[0], broken[0].term
@@ -159,7 +221,12 @@ class _Audit:
                 return ruling
         expression.term = written
         if first.claim.verdict is Verdict.REFUTED:
-            return verdicts.unchecked(Case(step, self.scope, self.document), first.claim.rule, "unreadable", "No way of closing the bracket makes this step hold.")
+            return verdicts.unchecked(
+                Case(step, self.scope, self.document),
+                first.claim.rule,
+                "unreadable",
+                "No way of closing the bracket makes this step hold.",
+            )
         return first
 
     def repair(self, step: Step, ruling: Ruling) -> Ruling:

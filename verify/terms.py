@@ -39,6 +39,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
+from operator import is_
 
 Shape = tuple[str, str]
 """Rows and columns. Each is a numeral, the name of a size symbol, or "0:d" for entries that run from 0 to d."""
@@ -68,7 +69,7 @@ class Term:
         """None for a scalar. Every node of a typed term carries it."""
         self.start = start
         self.end = end
-        self._hash = hash((op, name, shape, *[arg._hash for arg in args]))
+        self._hash: int = hash((op, name, shape, *[arg._hash for arg in args]))
         self._free: frozenset[str] | None = None
         self._ops: frozenset[str] | None = None
         self._parts: tuple[Term, ...] | None = None
@@ -80,7 +81,10 @@ class Term:
         return self is other or (
             isinstance(other, Term)
             and self._hash == other._hash
-            and (self.op, self.name, self.shape, self.args) == (other.op, other.name, other.shape, other.args)
+            and self.name == other.name
+            and self.op == other.op
+            and self.shape == other.shape
+            and self.args == other.args
         )
 
     def __repr__(self) -> str:
@@ -90,7 +94,7 @@ class Term:
 
     def with_args(self, args: Iterable[Term]) -> Term:
         args = tuple(args)
-        if len(args) == len(self.args) and all(new is old for new, old in zip(args, self.args, strict=True)):
+        if len(args) == len(self.args) and all(map(is_, args, self.args)):
             return self
         return Term(self.op, self.name, args, self.shape, self.start, self.end)
 

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
-from verify.checks.evaluation.compare import Comparison, Screen, compare
+from verify.checks.evaluation.compare import Comparison, compare
 from verify.checks.evaluation.evaluator import Budget
+from verify.checks.evaluation.screen import Screen
 from verify.checks.evaluation.world import Undefined, Unsupported
 from verify.checks.proof import prove
 from verify.documents.model import Document
@@ -23,7 +24,7 @@ from verify.terms import Term, node
 MOST_UNFOLDINGS = 36
 MOST_TRIALS = 7
 MOST_STEPS = 45_000
-MOST_STEPS_OF_A_TRIAL = 16_000
+MOST_STEPS_OF_A_TRIAL = 22_000
 
 CHANCE = "expect", "variance", "covariance"
 
@@ -80,14 +81,20 @@ class Attempt:
         if not (self.screen and self.instance):
             return atoms(self.left) - atoms(self.right), atoms(self.right) - atoms(self.left)
         screen, sides = self.screen, (self.instance.left, self.instance.right)
-        left, right = (frozenset(name for name in atoms(side) - atoms(other) if "(" not in name and screen.matters(side, name)) for side, other in (sides, sides[::-1]))
+        left, right = (
+            frozenset(name for name in atoms(side) - atoms(other) if "(" not in name and screen.matters(side, name))
+            for side, other in (sides, sides[::-1])
+        )
         return left, right
 
     @property
     def is_complete(self) -> bool:
         """No definition is left that could matter."""
         has_chance = self.left.holds(*CHANCE) or self.right.holds(*CHANCE)
-        return all(each.special or (each.under_chance and not has_chance) or (each.upcoming and each.head.name not in self.gap) for each in self.open)
+        return all(
+            each.special or (each.under_chance and not has_chance) or (each.upcoming and each.head.name not in self.gap)
+            for each in self.open
+        )
 
 
 @dataclass
@@ -103,7 +110,9 @@ class Outcome:
     def closest(self) -> list[Attempt]:
         """The failures in which the sides were most alike, the best first."""
         failures = [each for each in self.attempts if each.comparison.fails or each.mismatch]
-        return sorted(failures, key=lambda each: (each.mismatch, len(each.gap), len(each.open) * bool(each.gap), len(each.plan)))
+        return sorted(
+            failures, key=lambda each: (each.mismatch, len(each.gap), len(each.open) * bool(each.gap), len(each.plan))
+        )
 
 
 @lru_cache(maxsize=4096)
@@ -167,11 +176,22 @@ class Case:
     def unfolded(self, plan: Plan, question: Question) -> Attempt | None:
         unfolding = self.unfolding(plan)
         try:
-            left, right, *constraints = map(unfolding.term, (question.left, question.right, *question.variation.constraints))
+            left, right, *constraints = map(
+                unfolding.term, (question.left, question.right, *question.variation.constraints)
+            )
         except TooLarge:
             return None
         gap = atoms(left) ^ atoms(right)
-        return Attempt(plan, left, right, tuple(constraints), tuple(unfolding.used), tuple(unfolding.open), tuple(unfolding.required), gap)
+        return Attempt(
+            plan,
+            left,
+            right,
+            tuple(constraints),
+            tuple(unfolding.used),
+            tuple(unfolding.open),
+            tuple(unfolding.required),
+            gap,
+        )
 
     def tried(self, attempt: Attempt, question: Question) -> Attempt:
         # Typing costs about as much as one evaluation.
@@ -196,7 +216,11 @@ class Case:
             if chain is not self.step.chain and chain.role == "supposes"
             for step in chain.steps
             if step.is_complete and step.relation.name in ("<", ">", "<=", ">=", "!=")
-            if all(part.op in ("sym", "num", "add", "neg", "mul", "div", "bars") for side in (step.left, step.right) for part in side.term.walk())
+            if all(
+                part.op in ("sym", "num", "add", "neg", "mul", "div", "bars")
+                for side in (step.left, step.right)
+                for part in side.term.walk()
+            )
         ][:4]
 
     def _unfoldings(self, question: Question) -> Iterator[Attempt]:
@@ -210,7 +234,9 @@ class Case:
                 return
             seen.add(frozenset(plan))
             if attempt := self.unfolded(plan, question):
-                heapq.heappush(queue, (-1 if attempt.required and len(seen) < 24 else len(attempt.gap), len(seen), attempt))
+                heapq.heappush(
+                    queue, (-1 if attempt.required and len(seen) < 24 else len(attempt.gap), len(seen), attempt)
+                )
 
         offer(())
         while queue:
@@ -243,10 +269,17 @@ class Case:
             if each not in attempt.plan and (has_chance or not each.under_chance)
             if not each.special or (not question.generic and unbold(each.head.name) in attempt.gap)
         ]
-        lopsided = [each for each in usable if not atoms(each.head).isdisjoint(attempt.gap) or each.head.op not in ("sym", "call")]
+        lopsided = [
+            each
+            for each in usable
+            if not atoms(each.head).isdisjoint(attempt.gap) or each.head.op not in ("sym", "call")
+        ]
         for group in (lopsided, usable):
             best: dict[Term, Definition] = {}
-            for each in sorted((each for each in group if not (each.rewrite and each.under_chance)), key=lambda each: 9 * each.special + len(atoms(each.value) - atoms(attempt.left) - atoms(attempt.right))):
+            for each in sorted(
+                (each for each in group if not (each.rewrite and each.under_chance)),
+                key=lambda each: 9 * each.special + len(atoms(each.value) - atoms(attempt.left) - atoms(attempt.right)),
+            ):
                 best.setdefault(each.head, each)
             if len(best) > 1:
                 yield tuple(best.values())

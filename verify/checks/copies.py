@@ -15,14 +15,18 @@ _SMALLEST_COPY = 12
 
 def copied_error(case: Case, outcome: Outcome | None) -> Ruling | None:
     """`outcome` is that of the step against the repaired text; None for a definition."""
-    return _verbatim(case) or (outcome and _carried(case, outcome))
+    return _verbatim(case) or (_carried(case, outcome) if outcome else None)
 
 
 def _verbatim(case: Case) -> Ruling | None:
     expression = case.step.right
     for miscopy in case.scope.miscopies:
         is_inner = miscopy.written.op == miscopy.repaired.op and miscopy.repaired.op not in ("mul", "neg", "add")
-        if not is_inner or miscopy.written not in case.right.walk() or sum(1 for _ in miscopy.written.walk()) < _SMALLEST_COPY:
+        if (
+            not is_inner
+            or miscopy.written not in case.right.walk()
+            or sum(1 for _ in miscopy.written.walk()) < _SMALLEST_COPY
+        ):
             continue
 
         def repaired(term: Term, old: Term = miscopy.written, new: Term = miscopy.repaired) -> Term:
@@ -30,10 +34,16 @@ def _verbatim(case: Case) -> Ruling | None:
 
         wanted = repaired(case.right)
         for evidence in Evidence:
-            for change in changes(case.right, wanted, expression.formula.span.text, case.scope.lexicon, evidence, everywhere=True):
+            for change in changes(
+                case.right, wanted, expression.formula.span.text, case.scope.lexicon, evidence, everywhere=True
+            ):
                 if change.term == wanted:
                     edits = change.edits if reread(case, expression, change) == wanted else ()
-                    return verdicts.copied(case, Fix(expression, wanted, change.description, edits, change.start, change.end, miscopy.has_rival), miscopy.place)
+                    return verdicts.copied(
+                        case,
+                        Fix(expression, wanted, change.description, edits, change.start, change.end, miscopy.has_rival),
+                        miscopy.place,
+                    )
     return None
 
 
@@ -45,10 +55,20 @@ def _carried(case: Case, outcome: Outcome) -> Ruling | None:
         return None
     origin, as_written = found
     miscopy = next((each for each in case.scope.miscopies if each.place == origin), None)
-    fix = find_fix(case, attempt, case.step.right, lambda term: replace(outcome.question, right=term), [Evidence.STRONG, Evidence.FAIR])
+    fix = find_fix(
+        case,
+        attempt,
+        case.step.right,
+        lambda term: replace(outcome.question, right=term),
+        [Evidence.STRONG, Evidence.FAIR],
+    )
     if fix and miscopy and not miscopy.has_rival:
-        return verdicts.refuted(case, "equality", attempt, f"This carries on the error on line {origin.line}.", fix, origin)
-    return verdicts.confirmed(case, "equality", as_written, proves, f"This follows from line {origin.line} as it is written.")
+        return verdicts.refuted(
+            case, "equality", attempt, f"This carries on the error on line {origin.line}.", fix, origin
+        )
+    return verdicts.confirmed(
+        case, "equality", as_written, proves, f"This follows from line {origin.line} as it is written."
+    )
 
 
 def _origin(case: Case, outcome: Outcome) -> tuple[Place, Attempt] | None:

@@ -14,5 +14,7 @@ def _bend(instance: Instance, budget: Budget) -> Comparison:
 
 def is_hill(case: Case, objective: Term, variable: Term) -> bool | None:
     """None when it curves both ways, or is not known."""
-    found = case.search(Question(node("let", objective, variable, variable), variable, _bend, related=False, generic=True), 3).success
+    found = case.search(
+        Question(node("let", objective, variable, variable), variable, _bend, related=False, generic=True), 3
+    ).success
     return found.comparison.factor < 0 if found else None

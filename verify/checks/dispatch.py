@@ -1,18 +1,44 @@
 """Sends each step to the rule that knows its kind of claim."""
 
+from verify.checks import verdicts
 from verify.checks.case import Case
-from verify.checks.rules import approximation, definition, equality, inequality, limit, limit_law, optimum, proportion, update
+from verify.checks.rules import (
+    approximation,
+    definition,
+    equality,
+    inequality,
+    limit,
+    limit_law,
+    optimum,
+    proportion,
+    update,
+)
 from verify.checks.verdicts import Ruling
+from verify.meaning.cues import says
 from verify.meaning.facts import EQUALS
+from verify.results import Verdict
 
 
 def decide(case: Case) -> Ruling:
+    ruling = _by_relation(case)
+    formula = case.step.chain.formula
+    if ruling.claim.verdict is Verdict.REFUTED and says("excuses", f"{formula.before[-80:]} {formula.tail[:40]}"):
+        return verdicts.unchecked(
+            case, ruling.claim.rule, "unstated-fact", "This fails as it is written, but its sentence may excuse that."
+        )
+    return ruling
+
+
+def _by_relation(case: Case) -> Ruling:
     relation = case.step.relation.name
     if case.step.chain.is_mistake:
         return definition.check(case)
     if relation in (*EQUALS, "←") and update.applies(case):
         return update.check(case)
-    if relation == "→" or (relation == "≈" and (limit.approach_of(case.step) or case.step.chain.role == "supposes" and case.step.is_first)):
+    if relation == "→" or (
+        relation == "≈"
+        and (limit.approach_of(case.step) or (case.step.chain.role == "supposes" and case.step.is_first))
+    ):
         return limit.check(case)
     if relation == "≈" or (relation in EQUALS and approximation.has_order(case.right) and case.right.op != "order"):
         return approximation.check(case)

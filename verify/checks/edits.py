@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from enum import IntEnum
 
+from verify.checks.sites import OPENING, Change, Site
 from verify.meaning.lexicon import Lexicon
 from verify.syntax.brackets import TextEdit
-from verify.syntax.letters import is_bold, is_capital, latex_of
+from verify.syntax.letters import is_bold, is_capital, latex_of, unbold
 from verify.terms import ONE, TWO, ZERO, Term, add, div, fn, mul, neg, node, num, power, rational, sym
 
 
@@ -23,63 +24,6 @@ class Evidence(IntEnum):
     """It adds or removes a symbol, which an unstated fact could explain."""
 
 
-@dataclass(frozen=True)
-class Change:
-    term: Term
-    description: str
-    edits: tuple[TextEdit, ...]
-    start: int
-    end: int
-
-
-@dataclass(frozen=True)
-class Site:
-    """A node, and what an edit needs to know about its surroundings."""
-
-    term: Term
-    parent: Term | None
-    at: int
-    text: str
-    other: Term
-    """The other side of the step."""
-    lexicon: Lexicon
-    bound: tuple[str, ...]
-
-    @property
-    def source(self) -> str:
-        return self.text[self.term.start : self.term.end]
-
-    @property
-    def role(self) -> str:
-        return self.parent.op if self.parent else "side"
-
-    @property
-    def is_bracketed(self) -> bool:
-        inner = [arg for arg in self.term.args if arg.start >= 0]
-        return bool(inner) and _OPENING.match(self.source) is not None and self.term.start < inner[0].start and inner[-1].end < self.term.end
-
-    def rewritten(self, term: Term, description: str, new: str) -> Change:
-        return Change(term, description, (TextEdit(self.term.start, self.term.end, self.as_argument(new)),), self.term.start, self.term.end)
-
-    def wrapped(self, term: Term, description: str, before: str, after: str = "") -> Change:
-        start, end = self.term.start, self.term.end
-        if self.text[start - 1 : start] in ("^", "_"):
-            before, after = "{" + before, after + "}"
-        edits = [TextEdit(start, start, before)] * bool(before) + [TextEdit(end, end, after)] * bool(after)
-        return Change(term, description, tuple(edits), start, end)
-
-    def as_argument(self, new: str) -> str:
-        before = self.text[max(self.term.start - 6, 0) : self.term.start]
-        return f"{{{new}}}" if len(new) > 1 and re.search(r"([_^]|frac\w?|sqrt)$", before) else new
-
-    def enclosed(self, term: Term, description: str, before: str, after: str = "") -> Change:
-        """Like `wrapped`, with brackets where the node is a sum or, for a suffix, a product."""
-        is_loose = self.term.op in ("add", "neg") or (bool(after) and self.term.op in ("mul", "div", "sum", "pow", "fn"))
-        brackets = ("(", ")") if is_loose and not self.is_bracketed else ("", "")
-        return self.wrapped(term, description, before + brackets[0], brackets[1] + after)
-
-
-_OPENING = re.compile(r"(\\left|\\[bB]igg?l?)?\s*(\(|\[|\\\{)")
 Editor = Callable[[Site], Iterator[Change]]
 EDITORS: list[tuple[Evidence, Editor]] = []
 
@@ -103,12 +47,26 @@ def sign(site: Site) -> Iterator[Change]:
         if found := re.search("[-−–]", text[term.start : max(term.args[0].start, term.start + 1)]):
             at = term.start + found.start()
             is_infix = site.role == "add" and site.at > 0
-            yield Change(term.args[0], "change - to +" if is_infix else "remove the minus", (TextEdit(at, at + 1, "+" * is_infix),), at, at + 1)
+            yield Change(
+                term.args[0],
+                "change - to +" if is_infix else "remove the minus",
+                (TextEdit(at, at + 1, "+" * is_infix),),
+                at,
+                at + 1,
+            )
     elif site.role == "add" and site.at > 0 and site.parent:
         at = text.rfind("+", max(site.parent.args[site.at - 1].end, 0), term.start)
-        yield Change(neg(term), "change + to -", (TextEdit(at, at + 1, "-"),) * (at >= 0), max(at, term.start - 3), term.start if at < 0 else at + 1)
-    elif site.role in ("side", "add") or (site.parent and (site.parent.name == "exp" or (site.role == "pow" and site.at == 1))):
-        inner = _OPENING.match(site.source) if site.role == "fn" else None
+        yield Change(
+            neg(term),
+            "change + to -",
+            (TextEdit(at, at + 1, "-"),) * (at >= 0),
+            max(at, term.start - 3),
+            term.start if at < 0 else at + 1,
+        )
+    elif site.role in ("side", "add") or (
+        site.parent and (site.parent.name == "exp" or (site.role == "pow" and site.at == 1))
+    ):
+        inner = OPENING.match(site.source) if site.role == "fn" else None
         if inner and term.op != "add":
             at = term.start + inner.end()
             yield Change(neg(term), "add a minus", (TextEdit(at, at, "-"),), term.start, term.end)
@@ -122,7 +80,9 @@ def number(site: Site) -> Iterator[Change]:
     if term.op != "num" or not term.name.isdigit() or site.role == "sym" or site.source != term.name:
         return
     value = int(term.name)
-    others = {int(part.name) for part in site.other.walk() if part.op == "num" and part.name.isdigit() and len(part.name) < 6}
+    others = {
+        int(part.name) for part in site.other.walk() if part.op == "num" and part.name.isdigit() and len(part.name) < 6
+    }
     candidates = [value - 1, value + 1, *sorted(others)[:4], 2 * value, value * value, 3 * value, value // 2]
     is_limit = site.role in ("sum", "prod", "integral")
     for new in dict.fromkeys(candidates):
@@ -135,8 +95,15 @@ def numeric_factor(site: Site) -> Iterator[Change]:
     term = site.term
     if term.op == "mul":
         yield from _dropped_factors(site, numeric=True)
-    is_exponent = site.parent is not None and (site.parent.name == "exp" or (site.role == "call" and len(site.parent.args) == 1))
-    if (_is_summand(site) or is_exponent or site.role == "neg") and term.op != "neg" and (term.op != "num" or site.role == "neg") and not site.is_bracketed:
+    is_exponent = site.parent is not None and (
+        site.parent.name == "exp" or (site.role == "call" and len(site.parent.args) == 1)
+    )
+    if (
+        (_is_summand(site) or is_exponent or site.role == "neg")
+        and term.op != "neg"
+        and (term.op != "num" or site.role == "neg")
+        and not site.is_bracketed
+    ):
         yield site.enclosed(mul(TWO, term), "add the factor 2", "2 " if not site.source[:1].isdigit() else r"2 \cdot ")
         yield site.enclosed(mul(div(ONE, TWO), term), "add the factor 1/2", r"\frac{1}{2} ")
 
@@ -145,9 +112,13 @@ def _dropped_factors(site: Site, *, numeric: bool) -> Iterator[Change]:
     factors = site.term.args
     for at, factor in enumerate(factors):
         if (rational(factor) is not None) == numeric and factor.start >= 0 and factor != ZERO:
-            start, end = (factor.start, factors[at + 1].start) if at + 1 < len(factors) else (factors[at - 1].end, factor.end)
+            start, end = (
+                (factor.start, factors[at + 1].start) if at + 1 < len(factors) else (factors[at - 1].end, factor.end)
+            )
             words = f"remove the factor {_short(site.text[factor.start : factor.end])}"
-            yield Change(mul(*factors[:at], *factors[at + 1 :]), words, (TextEdit(start, end, ""),), factor.start, factor.end)
+            yield Change(
+                mul(*factors[:at], *factors[at + 1 :]), words, (TextEdit(start, end, ""),), factor.start, factor.end
+            )
 
 
 def _short(text: str) -> str:
@@ -157,7 +128,11 @@ def _short(text: str) -> str:
 
 def _is_operand(site: Site) -> bool:
     is_limit = site.role in ("sum", "prod", "integral", "total", "diff", "let", "limit", "optimum") and site.at > 0
-    return site.role not in ("sym", "tuple", "rel", "entry") and not is_limit and site.term.op not in ("num", "neg", "tuple", "rel")
+    return (
+        site.role not in ("sym", "tuple", "rel", "entry")
+        and not is_limit
+        and site.term.op not in ("num", "neg", "tuple", "rel")
+    )
 
 
 @editor(Evidence.STRONG)
@@ -167,7 +142,9 @@ def missing_function(site: Site) -> Iterator[Change]:
     if term.op == "fn" and term.name in ("log", "sqrt") and term.args[0].start >= 0:
         inner = site.text[term.args[0].start : term.args[0].end]
         is_loose = term.name == "sqrt" and term.args[0].op == "add"
-        yield site.rewritten(term.args[0], f"remove the {term.name.replace('sqrt', 'root')}", f"({inner})" if is_loose else inner)
+        yield site.rewritten(
+            term.args[0], f"remove the {term.name.replace('sqrt', 'root')}", f"({inner})" if is_loose else inner
+        )
     if not _is_operand(site) or term.op in ("sum", "const") or term.name == "log":
         return
     spelling = r"\ln" if "ln" in site.text else r"\log"
@@ -182,11 +159,21 @@ def missing_function(site: Site) -> Iterator[Change]:
 def short_root(site: Site) -> Iterator[Change]:
     """\\sqrt2\\pi for \\sqrt{2\\pi}."""
     factors = site.term.args if site.term.op == "mul" else ()
-    for at, (root, beside) in enumerate(zip(factors, factors[1:], strict=False)):
+    for at, (root, beside) in enumerate(itertools.pairwise(factors)):
         if root.op == "fn" and root.name == "sqrt" and min(root.args[0].start, beside.start) >= 0:
-            inside = site.text[root.args[0].start : root.args[0].end] + " " * site.text[beside.start].isalpha() + site.text[beside.start : beside.end]
+            inside = (
+                site.text[root.args[0].start : root.args[0].end]
+                + " " * site.text[beside.start].isalpha()
+                + site.text[beside.start : beside.end]
+            )
             term = mul(*factors[:at], fn("sqrt", mul(root.args[0], beside)), *factors[at + 2 :])
-            yield Change(term, rf"write \sqrt{{{inside}}}", (TextEdit(root.start, beside.end, rf"\sqrt{{{inside}}}"),), root.start, beside.end)
+            yield Change(
+                term,
+                rf"write \sqrt{{{inside}}}",
+                (TextEdit(root.start, beside.end, rf"\sqrt{{{inside}}}"),),
+                root.start,
+                beside.end,
+            )
 
 
 @editor(Evidence.STRONG)
@@ -195,10 +182,19 @@ def swap(site: Site) -> Iterator[Change]:
     if term.op == "optimum" and term.name.startswith("arg") and (found := re.search("max|min", site.source)):
         new = "min" if found[0] == "max" else "max"
         start = term.start + found.start()
-        yield Change(Term("optimum", term.name.replace(found[0], new), term.args), f"change {found[0]} to {new}", (TextEdit(start, start + 3, new),), start, start + 3)
+        yield Change(
+            Term("optimum", term.name.replace(found[0], new), term.args),
+            f"change {found[0]} to {new}",
+            (TextEdit(start, start + 3, new),),
+            start,
+            start + 3,
+        )
     if term.op == "div" and min(arg.start for arg in term.args) >= 0 and ONE not in term.args:
         top, bottom = term.args
-        edits = TextEdit(top.start, top.end, site.text[bottom.start : bottom.end]), TextEdit(bottom.start, bottom.end, site.text[top.start : top.end])
+        edits = (
+            TextEdit(top.start, top.end, site.text[bottom.start : bottom.end]),
+            TextEdit(bottom.start, bottom.end, site.text[top.start : top.end]),
+        )
         yield Change(div(bottom, top), "turn the fraction over", edits, term.start, term.end)
 
 
@@ -206,22 +202,58 @@ def swap(site: Site) -> Iterator[Change]:
 def operation(site: Site) -> Iterator[Change]:
     """A product for a quotient, and a count that is off by one."""
     term = site.term
-    if term.op == "mul" and len(term.args) == 2 and "/" not in site.text and (found := re.search(r"\\cdot|\\times|\*", site.text[term.args[0].end : term.args[1].start])):
+    if (
+        term.op == "mul"
+        and len(term.args) == 2
+        and "/" not in site.text
+        and (found := re.search(r"\\cdot|\\times|\*", site.text[term.args[0].end : term.args[1].start]))
+    ):
         start = term.args[0].end + found.start()
-        yield Change(div(*term.args), "divide instead of multiplying", (TextEdit(start, start + len(found[0]), "/"),), term.start, term.end)
-    is_counted = (site.role == "pow" and site.at == 1) or (site.parent is not None and site.parent.name in ("gamma", "digamma"))
+        yield Change(
+            div(*term.args),
+            "divide instead of multiplying",
+            (TextEdit(start, start + len(found[0]), "/"),),
+            term.start,
+            term.end,
+        )
+    is_counted = (site.role == "pow" and site.at == 1) or (
+        site.parent is not None and site.parent.name in ("gamma", "digamma")
+    )
     if is_counted and term.op in ("add", "sym") and not any(rational(arg) for arg in term.args):
-        yield from (site.rewritten(add(term, num(step)), f"write {_short(site.source)}{step:+}", f"{site.source}{step:+}") for step in (-1, 1))
+        yield from (
+            site.rewritten(add(term, num(step)), f"write {_short(site.source)}{step:+}", f"{site.source}{step:+}")
+            for step in (-1, 1)
+        )
 
 
 @editor(Evidence.FAIR)
 def exponent(site: Site) -> Iterator[Change]:
     term = site.term
+    if (
+        term.op == "pow"
+        and term.args[1] == TWO
+        and term.args[0].op == "sym"
+        and is_capital(term.args[0].name)
+        and "I" in map(unbold, site.other.free)
+    ):
+        return  # A projection equals its square.
     if term.op == "pow" and rational(term.args[1]) is not None and term.args[0].end >= 0:
         start = site.text.rfind("^", term.start, term.args[1].start + 1)
-        edit = TextEdit(start, term.args[1].end + (site.text[term.args[1].end : term.args[1].end + 1] == "}" and "{" in site.text[start : term.args[1].start]), "")
+        edit = TextEdit(
+            start,
+            term.args[1].end
+            + (
+                site.text[term.args[1].end : term.args[1].end + 1] == "}"
+                and "{" in site.text[start : term.args[1].start]
+            ),
+            "",
+        )
         yield Change(term.args[0], "remove the exponent", (edit,) * (start >= 0), term.start, term.end)
-    elif _is_operand(site) and site.role != "pow" and (term.op in ("sym", "call", "norm", "bars", "let", "entry") or site.is_bracketed or site.role == "div"):
+    elif (
+        _is_operand(site)
+        and site.role != "pow"
+        and (term.op in ("sym", "call", "norm", "bars", "let", "entry") or site.is_bracketed or site.role == "div")
+    ):
         inside = ("(", ")") if "^" in site.source and term.op == "sym" else ("", "")
         yield site.enclosed(power(term, TWO), "add the missing square", inside[0], inside[1] + "^2")
         if any(is_capital(part.name) and not part.args for part in term.walk() if part.op == "sym"):
@@ -232,15 +264,36 @@ def exponent(site: Site) -> Iterator[Change]:
 def transpose(site: Site) -> Iterator[Change]:
     term = site.term
     if term.op == "transpose" and term.args[0].end >= 0:
-        yield Change(term.args[0], "remove the transpose", (TextEdit(term.args[0].end, term.end, ""),), term.start, term.end)
-    elif term.op == "sym" and _is_operand(site) and site.role != "transpose" and (is_capital(term.name) or is_bold(term.name) or "top" in site.text or "^T" in site.text):
+        yield Change(
+            term.args[0], "remove the transpose", (TextEdit(term.args[0].end, term.end, ""),), term.start, term.end
+        )
+    elif (
+        term.op == "sym"
+        and _is_operand(site)
+        and site.role != "transpose"
+        and (is_capital(term.name) or is_bold(term.name) or "top" in site.text or "^T" in site.text)
+    ):
         inside = ("{", "}") if "^" in site.source else ("", "")
-        yield site.wrapped(node("transpose", term), "add a transpose", inside[0], inside[1] + (r"^\top " if "top" in site.text else "^T"))
-    if term.op == "mul" and len(term.args) == 2 and not any(len(arg.args) == 2 and arg.op == "sym" for arg in term.args) and min(arg.start for arg in term.args) >= 0 and any(map(is_capital, term.free)) | ("^" in site.source):
+        yield site.wrapped(
+            node("transpose", term),
+            "add a transpose",
+            inside[0],
+            inside[1] + (r"^\top " if "top" in site.text else "^T"),
+        )
+    if (
+        term.op == "mul"
+        and len(term.args) == 2
+        and not any(len(arg.args) == 2 and arg.op == "sym" for arg in term.args)
+        and min(arg.start for arg in term.args) >= 0
+        and any(map(is_capital, term.free)) | ("^" in site.source)
+    ):
         first, second = (site.text[arg.start : arg.end] for arg in term.args)
         yield site.rewritten(mul(*term.args[::-1]), "swap the factors", f"{second} {first}")
         flipped = [arg.args[0] if arg.op == "transpose" else node("transpose", arg) for arg in term.args]
-        texts = [site.text[new.start : new.end] if new.op != "transpose" else f"{{{site.text[arg.start : arg.end]}}}^T" for arg, new in zip(term.args, flipped, strict=True)]
+        texts = [
+            site.text[new.start : new.end] if new.op != "transpose" else f"{{{site.text[arg.start : arg.end]}}}^T"
+            for arg, new in zip(term.args, flipped, strict=True)
+        ]
         yield site.rewritten(mul(*flipped[::-1]), "transpose the product", f"{texts[1]} {texts[0]}")
         yield site.rewritten(mul(*flipped), "transpose each factor", " ".join(texts))
 
@@ -248,18 +301,33 @@ def transpose(site: Site) -> Iterator[Change]:
 @editor(Evidence.FAIR)
 def index(site: Site) -> Iterator[Change]:
     term = site.term
-    if site.role == "sym" and term.op in ("sym", "num") and not term.args and not any(part.op == "total" and part.args[1].args for part in site.other.walk()):
-        others = sorted(name for name in {*site.bound, *site.other.free} if name in site.lexicon.indices and name != term.name)
+    if (
+        site.role == "sym"
+        and term.op in ("sym", "num")
+        and not term.args
+        and not any(part.op == "total" and part.args[1].args for part in site.other.walk())
+    ):
+        others = sorted(
+            name for name in {*site.bound, *site.other.free} if name in site.lexicon.indices and name != term.name
+        )
         for name in others[:4]:
             yield site.rewritten(sym(name), f"change the index {term.name} to {name}", latex_of(name))
-    elif term.op == "sym" and len(term.args) == 2 and not is_bold(term.name) and term.args[0] != term.args[1] and min(arg.start for arg in term.args) >= 0:
+    elif (
+        term.op == "sym"
+        and len(term.args) == 2
+        and not is_bold(term.name)
+        and term.args[0] != term.args[1]
+        and min(arg.start for arg in term.args) >= 0
+    ):
         edits = tuple(TextEdit(a.start, a.end, site.text[b.start : b.end]) for a, b in (term.args, term.args[::-1]))
         yield Change(term.with_args(term.args[::-1]), "swap the indices", edits, term.start, term.end)
     elif site.role in ("sum", "prod") and site.at == 3:
         if term.op == "sym":
             yield site.rewritten(add(term, neg(ONE)), f"sum to {term.name} - 1", site.source + "-1")
         elif term.op == "add" and len(term.args) == 2 and term.args[0].start >= 0:
-            yield site.rewritten(term.args[0], f"sum to {term.args[0].name}", site.text[term.args[0].start : term.args[0].end])
+            yield site.rewritten(
+                term.args[0], f"sum to {term.args[0].name}", site.text[term.args[0].start : term.args[0].end]
+            )
     elif site.role == "integral" and site.at == 2 and term == ZERO:
         yield site.rewritten(neg(Term("const", "inf")), "integrate from -∞", r"-\infty")
 
@@ -278,16 +346,27 @@ def sibling(site: Site) -> Iterator[Change]:
 @editor(Evidence.WEAK)
 def symbol(site: Site) -> Iterator[Change]:
     """A stray symbol: one that the other side does not have at all."""
-    return _other_symbols(site, siblings=False) if site.term.name not in site.other.args[0].free or site.other.args[0].op == "div" else iter(())
+    return (
+        _other_symbols(site, siblings=False)
+        if site.term.name not in site.other.args[0].free or site.other.args[0].op == "div"
+        else iter(())
+    )
 
 
 def _other_symbols(site: Site, *, siblings: bool) -> Iterator[Change]:
     term = site.term
-    if term.op != "sym" or not _is_operand(site) and site.role != "tuple":
+    if term.op != "sym" or (not _is_operand(site) and site.role != "tuple"):
         return
     lettered = [sym(name) for name in sorted(site.lexicon.numbered) if siblings]
-    others = dict.fromkeys(part for part in [*site.other.walk(), *lettered] if part.op == "sym" and part != term and part.name not in site.lexicon.indices)
-    ranked = sorted((part for part in others if are_siblings(part.name, term.name) == siblings), key=lambda part: (part.name[0] != term.name[0], part.name in site.text[site.term.end :]))
+    others = dict.fromkeys(
+        part
+        for part in [*site.other.walk(), *lettered]
+        if part.op == "sym" and part != term and part.name not in site.lexicon.indices
+    )
+    ranked = sorted(
+        (part for part in others if are_siblings(part.name, term.name) == siblings),
+        key=lambda part: (part.name[0] != term.name[0], part.name in site.text[site.term.end :]),
+    )
     for other in ranked[:4]:
         if other.free - {other.name} <= {*site.bound, *site.other.free}:
             yield site.rewritten(other, f"write {written(other)} for {_short(site.source)}", written(other))
@@ -296,7 +375,11 @@ def _other_symbols(site: Site, *, siblings: bool) -> Iterator[Change]:
 def written(symbol: Term) -> str:
     """LaTeX for a symbol whose indices are single letters or numerals."""
     label = symbol.name.partition("_")[2]
-    below = label + "".join(latex_of(index.name) + " " * (len(index.name) == 1 and not index.name.isascii()) for index in symbol.args if index.name)
+    below = label + "".join(
+        latex_of(index.name) + " " * (len(index.name) == 1 and not index.name.isascii())
+        for index in symbol.args
+        if index.name
+    )
     return latex_of(symbol.name) + (f"_{{{below}}}" if below else "")
 
 
@@ -309,7 +392,9 @@ def factor_or_term(site: Site) -> Iterator[Change]:
         for at, each in list(enumerate(term.args))[1:]:
             edit = TextEdit(term.args[at - 1].end, each.end, "")
             words = f"remove the term {_short(site.text[each.start : each.end])}"
-            yield Change(add(*term.args[:at], *term.args[at + 1 :]), words, (edit,) * (edit.start >= 0), each.start, each.end)
+            yield Change(
+                add(*term.args[:at], *term.args[at + 1 :]), words, (edit,) * (edit.start >= 0), each.start, each.end
+            )
     if (_is_summand(site) or site.role == "neg") and term.op != "neg":
         factors = [part for part in site.other.walk() if part.op == "sym" and part.name not in site.lexicon.indices]
         yield from _added_factors(site, factors)
@@ -319,7 +404,10 @@ def factor_or_term(site: Site) -> Iterator[Change]:
 def count(site: Site) -> Iterator[Change]:
     """A constant that comes out of a sum is counted once for each term."""
     if (_is_summand(site) or site.role == "neg") and site.term.op != "neg":
-        yield from _added_factors(site, [part.args[3] for part in site.other.walk() if part.op in ("sum", "prod") and part.args[3].op == "sym"])
+        yield from _added_factors(
+            site,
+            [part.args[3] for part in site.other.walk() if part.op in ("sum", "prod") and part.args[3].op == "sym"],
+        )
     if site.term.op == "sym" and site.term.name in site.lexicon.sizes and site.role in ("mul", "div"):
         yield site.rewritten(add(site.term, neg(ONE)), f"write {site.source} - 1", f"({site.source}-1)")
 
@@ -330,12 +418,16 @@ def _added_factors(site: Site, factors: list[Term]) -> Iterator[Change]:
             yield site.enclosed(mul(factor, site.term), f"add the factor {written(factor)}", written(factor) + " ")
 
 
-def changes(side: Term, other: Term, text: str, lexicon: Lexicon, evidence: Evidence, *, everywhere: bool = False) -> Iterator[Change]:
+def changes(
+    side: Term, other: Term, text: str, lexicon: Lexicon, evidence: Evidence, *, everywhere: bool = False
+) -> Iterator[Change]:
     """Each edit of one kind, applied to the whole side. What both sides share is left alone inside."""
     shared = set() if everywhere else {part for part in other.walk() if len(part.args) > 1}
     sites: list[tuple[Site, Callable[[Term], Term]]] = []
 
-    def visit(term: Term, parent: Term | None, at: int, bound: tuple[str, ...], rebuild: Callable[[Term], Term]) -> None:
+    def visit(
+        term: Term, parent: Term | None, at: int, bound: tuple[str, ...], rebuild: Callable[[Term], Term]
+    ) -> None:
         if term.start >= 0:
             sites.append((Site(term, parent, at, text, other, lexicon, bound), rebuild))
         if term in shared and term.op != "sym" and not bound:

@@ -7,80 +7,41 @@ from dataclasses import replace
 from verify.checks import verdicts
 from verify.checks.case import Attempt, Case, Outcome, Question, atoms, equal
 from verify.checks.conditions import rescue
-from verify.checks.edits import Change, Evidence, are_siblings
+from verify.checks.edits import Evidence, are_siblings
+from verify.checks.readings import supposed_values
 from verify.checks.repair import find_fix
+from verify.checks.sites import Change
 from verify.checks.verdicts import Fix, Ruling
 from verify.meaning.cues import says
-from verify.meaning.resolve import Reading, unread_cause
+from verify.meaning.resolve import unread_cause
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Expression, Step
 from verify.syntax.letters import is_capital
-from verify.terms import Term, node
+from verify.terms import Term
 
+_WIDEST_GAP = 8
 _ELEMENTARY = frozenset({"num", "const", "sym", "add", "neg", "mul", "div", "pow", "fn"})
-
-
-def other_reading(case: Case, outcome: Outcome) -> tuple[Attempt, str] | None:
-    """Another way to read the notation, under which the step holds. It is kept for the steps that follow."""
-    question, step = outcome.question, case.step
-    plans = [each.plan for each in outcome.closest[:2]] or [()]
-    if supposed := _supposed_values(case):
-        left, right = question.left, question.right
-        for symbol, value in supposed:
-            left, right = (node("let", side, symbol, value) for side in (left, right))
-        if result := case.search(replace(question, left=left, right=right), 4).success:
-            return result, "the case that the sentence supposes"
-    first = outcome.closest[0] if outcome.closest else None
-    has_arrays = first is not None and (not first.instance or any(part.shape for part in first.instance.left.walk()))
-    variations = [(replace(question.variation, layout=layout), f"derivatives are laid out in {layout}") for layout in ("rows", "columns")] * (case.left.holds("diff") or case.right.holds("diff"))
-    variations += [(replace(question.variation, size_guess=1), "the other size of the matrix")] * bool(first and first.instance and first.instance.left.holds("det", "trace"))
-    for variation, words in variations if has_arrays else ():
-        for plan in plans:
-            result = case.replay(plan, replace(question, variation=variation))
-            if result and result.comparison.holds:
-                return result, words
-    for choice in sorted(step.left.choices | step.right.choices) if (question.left, question.right) == (case.left, case.right) else ():
-        if choice == "the base of log" and not _may_count_bits(case):
-            continue
-        reading = Reading(frozenset({choice}))
-        left, right = (each.term if each.written or (each.trusted and each is step.left) else each.reread(case.scope.lexicon, reading) for each in (step.left, step.right))
-        pairs = [(left, right)] + [(case.left, right), (left, case.right)] * (choice != "the base of log")
-        for pair in dict.fromkeys(pairs):
-            for plan in plans[: 1 if len(pairs) > 1 and pair != pairs[0] else 2] if pair != (case.left, case.right) else ():
-                result = case.replay(plan, replace(question, left=pair[0], right=pair[1]))
-                if result and result.comparison.holds:
-                    step.right.term = pair[1]
-                    return result, f"the less common reading of {choice}"
-    return None
-
-
-def _supposed_values(case: Case) -> list[tuple[Term, Term]]:
-    """The "when i = j" of the step's sentence, for symbols that both sides have."""
-    steps = [step for chain in case.step.chain.neighbours if chain.role == "supposes" and chain is not case.step.chain for step in chain.steps]
-    pairs = [(step.left.term, step.right.term) for step in steps if step.is_complete and step.relation.name == "="]
-    names = case.left.free | case.right.free
-    return [(left, right) for left, right in pairs if left.op == "sym" and not left.args and left.name in names and right.op in ("sym", "num", "neg", "div")]
-
-
-def _may_count_bits(case: Case) -> bool:
-    """Only a number in plain sight can tell one base from another."""
-    logs = [part.args[0] for side in (case.left, case.right) for part in side.walk() if part.name == "log"]
-    return bool(case.scope.lexicon.log_base) or any(not each.free or any(part.op == "pow" and part.args[0].name == "2" for part in each.walk()) for each in logs)
 
 
 def is_closed(case: Case, attempt: Attempt) -> bool:
     """Whether nothing in the step leans on what we do not know."""
-    if not (attempt.comparison.conclusive and attempt.is_complete) or any(each.upcoming or each.special for each in attempt.used):
+    if not (attempt.comparison.conclusive and attempt.is_complete) or any(
+        each.upcoming or each.special for each in attempt.used
+    ):
         return False
     if case.scope.assertive:
         return True
     lost, new = attempt.lopsided
-    lost = frozenset(name for name in lost if not (case.scope.has(name, Trait.SIGN) or case.scope.has(name, Trait.BINARY)))
+    lost = frozenset(
+        name for name in lost if not (case.scope.has(name, Trait.SIGN) or case.scope.has(name, Trait.BINARY))
+    )
     if new or (lost and not is_derivative(attempt.left)):
         return False
     is_stale = any(0 <= each.section < case.scope.section - 2 for each in attempt.used)
     is_explained = bool(case.step.relation.cites or case.step.relation.remark)
-    return not (is_stale or is_explained) and (atoms(attempt.left) | atoms(attempt.right)).isdisjoint(case.scope.constrained)
+    return not (is_stale or is_explained) and (atoms(attempt.left) | atoms(attempt.right)).isdisjoint(
+        case.scope.constrained
+    )
 
 
 def is_derivative(term: Term) -> bool:
@@ -90,13 +51,21 @@ def is_derivative(term: Term) -> bool:
 def judge(case: Case, rule: str, outcome: Outcome, message: str, *, strict: bool = False) -> Ruling | None:
     """A refutation or a condition, if the evidence bears one out. `strict` asks for a repair in every case."""
     question = outcome.question
-    if unread_cause(case.left) or unread_cause(case.right) or any(case.scope.lexicon.is_index(symbol.name) for symbol, _ in _supposed_values(case)):
+    if (
+        unread_cause(case.left)
+        or unread_cause(case.right)
+        or any(case.scope.lexicon.is_index(symbol.name) for symbol, _ in supposed_values(case))
+    ):
         return None
     # Whether a defined symbol moves with the variable of a derivative is the author's choice.
     first = case.unfolded((), question)
     if first and first.required and _shows_its_variables(case.left) and case.tried(first, question).comparison.holds:
         return None
     ranked = outcome.closest
+    if not ranked or len(ranked[0].gap) > (
+        _WIDEST_GAP if ranked[0].left.holds("diff", "expect", "variance", "integral", "sum") else _WIDEST_GAP // 2
+    ):
+        return None
     complete = [each for each in ranked[1:] if each.is_complete and not each.mismatch]
     attempts = [each for each in ranked[:1] + (complete or ranked[1:])[:1] if not each.mismatch or each.is_complete]
     attempts += [each for each in ranked if each not in attempts and any(used.special for used in each.used)][:1]
@@ -105,23 +74,49 @@ def judge(case: Case, rule: str, outcome: Outcome, message: str, *, strict: bool
         if not attempt.mismatch and (fix := _fix(case, attempt, question, Evidence.STRONG)):
             return verdicts.refuted(case, rule, attempt, message, fix)
     for attempt in attempts[:1]:
-        is_near = not attempt.mismatch and (len(attempt.lopsided[1]) + len(attempt.lopsided[0]) < 3 or attempt.left.holds("density")) and not strict
-        if is_near and not any(each.head.name in case.scope.averaged for each in attempt.open if not each.under_chance) and (saved := rescue(case, attempt, question)) and not (case.scope.assertive and "scalars" in saved[1]):
+        is_near = (
+            not attempt.mismatch
+            and (len(attempt.lopsided[1]) + len(attempt.lopsided[0]) < 3 or attempt.left.holds("density"))
+            and not strict
+        )
+        if (
+            is_near
+            and not any(each.head.name in case.scope.averaged for each in attempt.open if not each.under_chance)
+            and (saved := rescue(case, attempt, question))
+            and not (case.scope.assertive and "scalars" in saved[1])
+        ):
             return verdicts.conditional(case, rule, *saved)
     for attempt in attempts:
         closed = is_closed(case, attempt)
-        # A matrix equation that a swap or a transpose would make true is often an eigenvalue problem, and meant as it is.
-        is_equation = case.step.is_first and bool(attempt.used) and case.left.op == "mul" and case.left.holds("transpose")
+        # A matrix equation that a swap or a transpose would make true is often an eigenvalue problem.
+        is_equation = (
+            case.step.is_first and bool(attempt.used) and case.left.op == "mul" and case.left.holds("transpose")
+        )
         is_guess = attempt.mismatch and " meets " not in attempt.comparison.reason
         fix = None if is_equation or is_guess else _fix(case, attempt, question, Evidence.FAIR)
         if not fix and len(atoms(attempt.left)) > 1 and (closed or _is_stray(case, attempt)):
             fix = _fix(case, attempt, question, Evidence.WEAK)
             fix = fix if closed or (fix and fix.description.startswith("write") and _is_vouched(case, fix)) else None
         if fix:
-            return verdicts.refuted(case, rule, attempt, f"The shapes cannot match: {attempt.comparison.reason}." if attempt.mismatch else message, fix)
-        is_explicit = attempt.left.holds("diff") and not attempt.lopsided[0] and _shows_its_variables(attempt.left) and not attempt.right.holds("diff")
+            return verdicts.refuted(
+                case,
+                rule,
+                attempt,
+                f"The shapes cannot match: {attempt.comparison.reason}." if attempt.mismatch else message,
+                fix,
+            )
+        is_explicit = (
+            attempt.left.holds("diff")
+            and not attempt.lopsided[0]
+            and _shows_its_variables(attempt.left)
+            and not attempt.right.holds("diff")
+        )
         matrices = {name for name in case.left.free if is_capital(name) and not case.scope.has(name, Trait.ARBITRARY)}
-        is_explicit = is_explicit and not _supposed_values(case) and matrices <= case.scope.lexicon.differentiated | case.scope.lexicon.sizes
+        is_explicit = (
+            is_explicit
+            and not supposed_values(case)
+            and matrices <= case.scope.lexicon.differentiated | case.scope.lexicon.sizes
+        )
         if closed and (case.scope.assertive or is_explicit or (not strict and _stands_alone(case, attempt))):
             return verdicts.refuted(case, rule, attempt, message)
     return None
@@ -133,7 +128,13 @@ def _is_doubtful(case: Case, attempt: Attempt) -> bool:
     if any(part.op == "rel" and part.holds("call") for side in (attempt.left, attempt.right) for part in side.walk()):
         return True
     is_listing = all(part.op in ("sym", "tuple", "transpose", "num", "matrix") for part in case.left.walk())
-    if is_listing and case.left.free and not atoms(case.right) and not any(each.special for each in attempt.used[1:]) and not attempt.left.holds("diff"):
+    is_numeral = all(part.op in ("num", "neg", "div", "tuple", "transpose", "matrix") for part in case.right.walk())
+    has_differential = (
+        "d" in case.left.free | case.right.free
+        and "d" not in case.scope.lexicon.sizes
+        and ((case.left.holds("mul") and case.right.holds("mul")) or "d" not in case.left.free)
+    )
+    if (is_listing and case.left.free and is_numeral and not attempt.left.holds("diff")) or has_differential:
         return True
     if not case.step.is_first:
         return False
@@ -142,16 +143,29 @@ def _is_doubtful(case: Case, attempt: Attempt) -> bool:
     specials = [each for each in attempt.used if each.special]
     if any(each.origin and each.origin.formula.sentence not in (sentence, sentence.previous) for each in specials):
         return True
-    is_supposed = says("supposes", chain.words) and not specials and (chain.formula.span.kind == "inline" or bool(attempt.used))
-    equations = [each for each in case.scope.equations[-1:] if chain.formula.number - each.step.chain.formula.number <= 2]
-    is_rearranged = case.left.op in ("mul", "add", "div") and any(case.left.free <= each.relation.free for each in equations)
-    spells_out = case.left.op == case.right.op == "diff" and any(each.section != case.scope.section for each in attempt.used)
+    is_supposed = (
+        says("if", chain.words) and not specials and (chain.formula.span.kind == "inline" or bool(attempt.used))
+    )
+    equations = [
+        each for each in case.scope.equations[-1:] if chain.formula.number - each.step.chain.formula.number <= 2
+    ]
+    is_rearranged = case.left.op in ("mul", "add", "div") and any(
+        case.left.free <= each.relation.free for each in equations
+    )
+    spells_out = case.left.op == case.right.op == "diff" and any(
+        each.section != case.scope.section for each in attempt.used
+    )
     return is_supposed or is_rearranged or spells_out
 
 
 def _is_stray(case: Case, attempt: Attempt) -> bool:
     """One symbol stands in for another."""
-    return attempt.comparison.conclusive and not attempt.used and len(attempt.gap) in (1, 2) and len(case.step.chain.expressions) > 2
+    return (
+        attempt.comparison.conclusive
+        and not attempt.used
+        and len(attempt.gap) in (1, 2)
+        and len(case.step.chain.expressions) > 2
+    )
 
 
 def _is_vouched(case: Case, fix: Fix) -> bool:
@@ -174,11 +188,20 @@ def _stands_alone(case: Case, attempt: Attempt) -> bool:
     a row that its two neighbours agree against."""
     step, sides = case.step, (attempt.left, attempt.right)
     is_elementary = all(part.op in _ELEMENTARY and part.name != "sign" for side in sides for part in side.walk())
-    if is_elementary and not attempt.used and attempt.instance and not any(part.shape for part in attempt.instance.left.walk()):
+    if (
+        is_elementary
+        and not attempt.used
+        and attempt.instance
+        and not any(part.shape for part in attempt.instance.left.walk())
+    ):
         count = len(attempt.left.free)
         return count == 0 or (count > 1 and attempt.left.op in ("fn", "pow") and attempt.left.args[0].op != "sym")
     following = step.following
-    return following is not None and following.relation.name == "=" and Case(following, case.scope, case.document).holds_for(case.left)
+    return (
+        following is not None
+        and following.relation.name == "="
+        and Case(following, case.scope, case.document).holds_for(case.left)
+    )
 
 
 def _may_be_repaired(attempt: Attempt, side: int, evidence: Evidence) -> bool:
@@ -186,11 +209,17 @@ def _may_be_repaired(attempt: Attempt, side: int, evidence: Evidence) -> bool:
     if attempt.mismatch or evidence is Evidence.WEAK or not attempt.instance:
         return True
     missing, spare = attempt.lopsided[1 - side], attempt.lopsided[side]
-    if evidence is Evidence.FAIR and any(are_siblings(each.head.name, other.head.name) for each in attempt.used for other in attempt.open + attempt.used):
+    if evidence is Evidence.FAIR and any(
+        are_siblings(each.head.name, other.head.name) for each in attempt.used for other in attempt.open + attempt.used
+    ):
         return True
     if evidence is Evidence.FAIR:
         setting = attempt.instance.setting
-        return len(spare) < 4 and all(setting.has(name, Trait.SIZE, Trait.INDEX) or any(are_siblings(name, other) for other in atoms((attempt.left, attempt.right)[side])) for name in missing)
+        return len(spare) < 4 and all(
+            setting.has(name, Trait.SIZE, Trait.INDEX)
+            or any(are_siblings(name, other) for other in atoms((attempt.left, attempt.right)[side]))
+            for name in missing
+        )
     return not missing and len(spare) < 4
 
 
@@ -207,7 +236,15 @@ def _fix(case: Case, attempt: Attempt, question: Question, evidence: Evidence) -
 
         def is_new(change: Change) -> bool:
             # Nobody writes the same row twice: a step that only flips a sign is using some property.
-            return change.term != other or case.scope.assertive or bool(case.scope.lexicon.log_base and step.left.choices)
+            is_restated = change.term == other and not (case.scope.lexicon.log_base and step.left.choices)
+            # x_{ij} and x_{ji} may well be equal when both indices run over one range.
+            letters = set(expression.formula.span.text[change.start : change.end]) & case.scope.ranges.keys()
+            is_mirrored = (
+                change.description == "swap the indices"
+                and len(letters) > 1
+                and len({case.scope.ranges[name] for name in letters}) == 1
+            )
+            return case.scope.assertive or not (is_restated or is_mirrored)
 
         is_possible = question.test is not equal or _may_be_repaired(attempt, is_right, evidence)
         return find_fix(case, attempt, expression, ask, [evidence], accept=is_new) if is_possible else None
@@ -237,13 +274,31 @@ def undecided(case: Case, rule: str, outcome: Outcome) -> Ruling:
         return verdicts.unchecked(case, rule, "unreadable", f"This step depends on {unread[0]}, which cannot be read.")
     closest = next((each for each in outcome.closest if not each.mismatch), None)
     if closest is None:
-        cause = next((each.comparison.reason for each in outcome.attempts if each.comparison.reason), "its definitions grow too large")
+        cause = next(
+            (each.comparison.reason for each in outcome.attempts if each.comparison.reason),
+            "its definitions grow too large",
+        )
         kind = "shapes" if any(each.mismatch for each in outcome.attempts) else "evaluation"
         advice = "; state the shape of each array" if kind == "shapes" else ""
         return verdicts.unchecked(case, rule, kind, f"This cannot be evaluated: {cause}{advice}.")
     if closest.gap:
         names = ", ".join(sorted(name.partition("\n")[0].rstrip("~°º") for name in closest.gap)[:4])
-        return verdicts.unchecked(case, rule, "unresolved-symbol", f"Only one side has {names}; a definition or an `assume` comment would decide it.")
+        return verdicts.unchecked(
+            case,
+            rule,
+            "unresolved-symbol",
+            f"Only one side has {names}; a definition or an `assume` comment would decide it.",
+        )
     if not closest.comparison.conclusive:
-        return verdicts.unchecked(case, rule, "unknown-function", "This needs a property of a function, density or range that the formulas do not state.")
-    return verdicts.unchecked(case, rule, "unstated-fact", "This fails for arbitrary values, but may rest on a fact stated in words; an `assume` comment would decide it.")
+        return verdicts.unchecked(
+            case,
+            rule,
+            "unknown-function",
+            "This needs a property of a function, density or range that the formulas do not state.",
+        )
+    return verdicts.unchecked(
+        case,
+        rule,
+        "unstated-fact",
+        "This fails for arbitrary values, but may rest on a fact stated in words; an `assume` comment would decide it.",
+    )

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 
 from verify.checks.case import Attempt, Case, Question, equal
-from verify.checks.edits import Change, Evidence, changes
+from verify.checks.edits import Evidence, changes
+from verify.checks.sites import Change
 from verify.checks.verdicts import Fix, edited
 from verify.meaning.definitions import TooLarge, Unfolding
 from verify.meaning.resolve import Reading, resolve
@@ -34,11 +35,16 @@ def find_fix(
 ) -> Fix | None:
     """Try the changes under the definitions of a failed attempt."""
     text, lexicon = expression.formula.span.text, case.scope.lexicon
-    other = node("tuple", *((case.left, attempt.left) if expression is case.step.right else (case.right, attempt.right)))
+    other = node(
+        "tuple", *((case.left, attempt.left) if expression is case.step.right else (case.right, attempt.right))
+    )
     unfolding = case.unfolding(attempt.plan)
     for evidence in kinds:
         trials = 0
-        for change in islice(filter(accept, changes(expression.term, other, text, lexicon, evidence, everywhere=everywhere)), MOST_CHANGES):
+        for change in islice(
+            filter(accept, changes(expression.term, other, text, lexicon, evidence, everywhere=everywhere)),
+            MOST_CHANGES,
+        ):
             if case.budget.steps < 0 or trials > MOST_FULL_TRIALS:
                 break
             question = ask(change.term)
@@ -79,7 +85,9 @@ def _checked_fix(case: Case, attempt: Attempt, expression: Expression, ask: Ask,
     """The change to the text is offered only if that text, read afresh, holds as well."""
     term = reread(case, expression, change)
     is_faithful = term is not None and (term == change.term or holds(case, attempt, ask(term)))
-    return Fix(expression, change.term, change.description, change.edits if is_faithful else (), change.start, change.end)
+    return Fix(
+        expression, change.term, change.description, change.edits if is_faithful else (), change.start, change.end
+    )
 
 
 def reread(case: Case, expression: Expression, change: Change) -> Term | None:
@@ -90,6 +98,11 @@ def reread(case: Case, expression: Expression, change: Change) -> Term | None:
         statements = read_statements(text) if change.edits else []
     except Unreadable:
         return None
-    if len(statements) != 1 or len(statements[0].sides) != 1 or not (parses := statements[0].sides[0].parses) or parses[0].slips:
+    if (
+        len(statements) != 1
+        or len(statements[0].sides) != 1
+        or not (parses := statements[0].sides[0].parses)
+        or parses[0].slips
+    ):
         return None
     return resolve(parses[0].tree, case.scope.lexicon, Reading(), expression.numbers)[0]

@@ -13,7 +13,18 @@ from verify.results import Claim, Edit, Place, Repair, Verdict
 from verify.syntax.brackets import Slip, TextEdit
 from verify.terms import Term
 
-_SIGNS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne", "≈": r"\approx", "∝": r"\propto", "→": r"\to", "←": r"\leftarrow", "~": r"\sim", "∈": r"\in", "≡": r"\equiv"}
+_SIGNS = {
+    "<=": r"\le",
+    ">=": r"\ge",
+    "!=": r"\ne",
+    "≈": r"\approx",
+    "∝": r"\propto",
+    "→": r"\to",
+    "←": r"\leftarrow",
+    "~": r"\sim",
+    "∈": r"\in",
+    "≡": r"\equiv",
+}
 
 
 @dataclass(frozen=True)
@@ -52,7 +63,11 @@ def locate(document: Document, span: Span, start: int, end: int) -> Place:
 
 def _sign(step: Step) -> str:
     name = step.relation.name
-    return _SIGNS.get(name, name) if name != "other" else step.chain.formula.span.text[step.relation.start : step.relation.end]
+    return (
+        _SIGNS.get(name, name)
+        if name != "other"
+        else step.chain.formula.span.text[step.relation.start : step.relation.end]
+    )
 
 
 def _claim(case: Case, verdict: Verdict, rule: str, message: str) -> Claim:
@@ -63,28 +78,45 @@ def _claim(case: Case, verdict: Verdict, rule: str, message: str) -> Claim:
 
 def _grounds(attempt: Attempt, more: Sequence[str]) -> tuple[str, ...]:
     stated = attempt.instance.assumptions if attempt.instance else []
-    if attempt.instance and (confined := sorted(name for name in attempt.comparison.confined & (attempt.left.free | attempt.right.free) if not attempt.instance.setting.traits.get(name))):
+    if attempt.instance and (
+        confined := sorted(
+            name
+            for name in attempt.comparison.confined & (attempt.left.free | attempt.right.free)
+            if not attempt.instance.setting.traits.get(name)
+        )
+    ):
         stated.append(f"{', '.join(confined)}: only values at which both sides are defined and converge")
     return tuple(dict.fromkeys([*(each.description for each in attempt.used), *stated, *more]))
 
 
-def confirmed(case: Case, rule: str, attempt: Attempt, proves: Callable[[Instance], bool], message: str, *more: str) -> Ruling:
+def confirmed(
+    case: Case, rule: str, attempt: Attempt, proves: Callable[[Instance], bool], message: str, *more: str
+) -> Ruling:
     """A proof counts only on top of a successful evaluation."""
     if not (attempt.comparison.holds and attempt.instance):
         raise ValueError("only a claim that held can be confirmed")
     claim = _claim(case, Verdict.PROVED if proves(attempt.instance) else Verdict.TESTED, rule, message)
     result, sentence = attempt.comparison, case.step.chain.formula.sentence
-    is_particular = any(each.special and each.origin and each.origin.formula.sentence is sentence for each in attempt.used)
+    is_particular = any(
+        each.special and each.origin and each.origin.formula.sentence is sentence for each in attempt.used
+    )
     is_particular |= any("supposes" in words for words in more)
-    return Ruling(replace(claim, assumptions=_grounds(attempt, more), instances=result.instances, digits=result.digits), is_particular=is_particular)
+    return Ruling(
+        replace(claim, assumptions=_grounds(attempt, more), instances=result.instances, digits=result.digits),
+        is_particular=is_particular,
+    )
 
 
-def refuted(case: Case, rule: str, attempt: Attempt, message: str, fix: Fix | None = None, caused_by: Place | None = None) -> Ruling:
+def refuted(
+    case: Case, rule: str, attempt: Attempt, message: str, fix: Fix | None = None, caused_by: Place | None = None
+) -> Ruling:
     if not (attempt.comparison.fails or (attempt.mismatch and fix)):
         raise ValueError("only a claim that failed can be refuted")
     is_slip = attempt.mismatch or (fix is not None and fix.is_slip)
     claim = _claim(case, Verdict.SLIP if is_slip else Verdict.REFUTED, rule, message)
-    claim = replace(claim, assumptions=_grounds(attempt, ()), counterexample=attempt.comparison.counterexample, caused_by=caused_by)
+    claim = replace(
+        claim, assumptions=_grounds(attempt, ()), counterexample=attempt.comparison.counterexample, caused_by=caused_by
+    )
     return Ruling(_with_fix(claim, case, fix) if fix else claim, fix)
 
 
@@ -97,7 +129,9 @@ def _with_fix(claim: Claim, case: Case, fix: Fix) -> Claim:
     step, span = case.step, fix.expression.formula.span
     side = _edited(span.text, fix.expression.side.start, fix.expression.side.end, fix.edits)
     if fix.expression is step.right:
-        changes_sign = any(edit.start == step.relation.start for edit in fix.edits) and step.relation.end > step.relation.start
+        changes_sign = (
+            any(edit.start == step.relation.start for edit in fix.edits) and step.relation.end > step.relation.start
+        )
         corrected = f"{step.left.latex} {fix.edits[0].new if changes_sign else _sign(step)} {side}"
     else:
         corrected = f"{side} {_sign(step)} {step.right.latex}" if fix.expression is step.left else side
@@ -111,16 +145,27 @@ def slip(document: Document, expression: Expression, found: Slip, *, checked: bo
     span, side = expression.formula.span, expression.side
     edits = _source_edits(document, span, found.edits)
     start, end = min(side.start, found.start), max(side.end, found.end)
-    repair = Repair(found.remedy, _edited(span.text, start, end, found.edits), edits, bool(edits) and (found.certain or checked))
+    repair = Repair(
+        found.remedy, _edited(span.text, start, end, found.edits), edits, bool(edits) and (found.certain or checked)
+    )
     place = locate(document, span, found.start, found.end)
-    return Claim(place, Verdict.SLIP, found.rule, found.message, " ".join(span.text[start:end].split()), repair=repair if found.edits else None)
+    return Claim(
+        place,
+        Verdict.SLIP,
+        found.rule,
+        found.message,
+        " ".join(span.text[start:end].split()),
+        repair=repair if found.edits else None,
+    )
 
 
 def conditional(case: Case, rule: str, attempt: Attempt, condition: str) -> Ruling:
     if not attempt.comparison.holds:
         raise ValueError("the condition must have been seen to suffice")
     claim = _claim(case, Verdict.CONDITIONAL, rule, f"This holds if {condition}, which the note does not say.")
-    return Ruling(replace(claim, condition=condition, instances=attempt.comparison.instances, digits=attempt.comparison.digits))
+    return Ruling(
+        replace(claim, condition=condition, instances=attempt.comparison.instances, digits=attempt.comparison.digits)
+    )
 
 
 def given(case: Case, message: str, *, conflicts: bool = False) -> Ruling:
@@ -132,9 +177,14 @@ def unchecked(case: Case, rule: str, reason: str, message: str) -> Ruling:
 
 
 def unreadable(document: Document, span: Span, start: int, end: int, cause: str, position: int) -> Claim:
-    place, fault = locate(document, span, start, end), locate(document, span, position, min(position + 1, len(span.text)))
+    place, fault = (
+        locate(document, span, start, end),
+        locate(document, span, position, min(position + 1, len(span.text))),
+    )
     latex = " ".join(span.text[start:end][:2000].split())
-    return Claim(place, Verdict.UNCHECKED, "notation", f"This cannot be read: {cause}.", latex, fault, reason="unreadable")
+    return Claim(
+        place, Verdict.UNCHECKED, "notation", f"This cannot be read: {cause}.", latex, fault, reason="unreadable"
+    )
 
 
 def _edited(text: str, start: int, end: int, edits: Sequence[TextEdit]) -> str:
@@ -156,7 +206,9 @@ def _source_edits(document: Document, span: Span, edits: Sequence[TextEdit]) -> 
     found = []
     for edit in edits:
         start, end = span.source_range(edit.start, edit.end)
-        around = span.origins[max(edit.start - 1, 0) : edit.start + 1] if span.origins and edit.start == edit.end else ()
+        around = (
+            span.origins[max(edit.start - 1, 0) : edit.start + 1] if span.origins and edit.start == edit.end else ()
+        )
         is_inside_macro = len(around) == 2 and around[0][1] > around[1][0]
         if is_inside_macro or document.source[start:end] != span.text[edit.start : edit.end]:
             return ()

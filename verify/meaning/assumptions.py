@@ -17,7 +17,7 @@ from verify.meaning.steps import Chain, Step, chains_of
 from verify.syntax.letters import is_capital
 from verify.syntax.lexer import Unreadable
 from verify.syntax.statements import read_statements
-from verify.terms import INFINITY, ONE, ZERO, Term, node, rational
+from verify.terms import INFINITY, ONE, TWO, ZERO, Term, node, power, rational
 
 _UNSPOKEN = (Trait.INDEX, Trait.COUNT, Trait.NEGATIVE)
 _PROPERTIES: dict[str, Trait | Kind | None] = {
@@ -73,14 +73,24 @@ def hear(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> No
     _hear_laws(sentence, chains, named, scope, line)
 
 
-def _described(text: str, gaps: list[str], named: dict[int, list[Term]], at: int, match: re.Match[str], *, far: bool) -> list[Term]:
+def _described(
+    text: str, gaps: list[str], named: dict[int, list[Term]], at: int, match: re.Match[str], *, far: bool
+) -> list[Term]:
     """The symbols that a word in gap `at` is about: those just after it, or else the last ones before it."""
     ahead = text[match.end() :].partition(FORMULA)[0]
-    if at + 1 < len(gaps) and len(ahead.split()) <= 2 and len(ahead.strip()) < 24 and not says("breaks a phrase", ahead):
-        place = at if named.get(at) or len(gaps[at + 1].split()) > 1 else at + 1
-        if named.get(place):
-            return _group(gaps, named, place, 1)
-    place = next((place for place in range(at - 1, max(at - 4, -1), -1) if named.get(place) and not _is_size(gaps[place + 1])), None)
+    if (
+        at + 1 < len(gaps)
+        and len(ahead.split()) <= 2
+        and len(ahead.strip()) < 24
+        and not says("breaks a phrase", ahead)
+    ):
+        subject = at if named.get(at) or len(gaps[at + 1].split()) > 1 else at + 1
+        if named.get(subject):
+            return _group(gaps, named, subject, 1)
+    place = next(
+        (place for place in range(at - 1, max(at - 4, -1), -1) if named.get(place) and not _is_size(gaps[place + 1])),
+        None,
+    )
     if place is None:
         return []
     between = text[: match.start()].split(FORMULA, place + 1)[-1]
@@ -109,7 +119,11 @@ def _apply(symbol: Term, meaning: Trait | Kind | None, scope: Scope, *, lasting:
         scope.constants.add(symbol.name)
     if meaning is Kind.SCALAR or (lasting and isinstance(meaning, Kind)):
         scope.kinds[key_of(symbol)] = meaning
-    elif isinstance(meaning, Kind) and not scope.lexicon.is_index(symbol.name) and (meaning is not Kind.MATRIX or is_capital(symbol.name)):
+    elif (
+        isinstance(meaning, Kind)
+        and not scope.lexicon.is_index(symbol.name)
+        and (meaning is not Kind.MATRIX or is_capital(symbol.name))
+    ):
         scope.hints[key_of(symbol)] = meaning
         if is_capital(symbol.name):
             scope.kinds[key_of(symbol)] = meaning
@@ -122,7 +136,12 @@ def declare(step: Step, scope: Scope, line: int, *, lasting: bool = False) -> bo
         for symbol in subjects(left):
             _member(symbol, right, scope)
         return True
-    if relation == "=" and right == node("either", ONE) and left.op == "sym" and step.chain.role in ("supposes", "defines"):
+    if (
+        relation == "="
+        and right == node("either", ONE)
+        and left.op == "sym"
+        and step.chain.role in ("supposes", "defines")
+    ):
         scope.declare(left.name, Trait.SIGN)
     if relation == "~":
         variable = left.args[0] if left.op == "opaque" and left.name == "|" else left
@@ -133,6 +152,12 @@ def declare(step: Step, scope: Scope, line: int, *, lasting: bool = False) -> bo
                 if says(trait.value, step.relation.remark.replace(" ", "").replace(".", "")):
                     scope.declare(symbol.name, trait)
             if (law := laws.as_law(right)) and variable is left and not step.chain.is_announced:
+                if (
+                    law.name == "normal"
+                    and not law.args[1].free
+                    and says("deviation", step.chain.formula.sentence.text)
+                ):
+                    law = law.with_args([law.args[0], power(law.args[1], TWO)])
                 laws.note_law(symbol, law, scope, line)
         return True
     if relation not in _FLIPPED or not is_bound(step):
@@ -141,9 +166,20 @@ def declare(step: Step, scope: Scope, line: int, *, lasting: bool = False) -> bo
         left, right, relation = right, left, _FLIPPED[relation]
     bound = rational(right)
     for symbol in subjects(left) if bound is not None and (left.op != "pow" or relation == ">") else ():
-        if bound is not None and relation[0] == ">" and bound >= 0 and symbol.name not in scope.lexicon.indices | scope.lexicon.sizes:
-            scope.declare(symbol.name, Trait.POSITIVE if bound or relation == ">" else Trait.NONNEGATIVE, lasting=lasting)
-        elif relation[0] == "<" and bound == 1 and (scope.has(symbol.name, Trait.POSITIVE) or scope.has(symbol.name, Trait.NONNEGATIVE)):
+        if (
+            bound is not None
+            and relation[0] == ">"
+            and bound >= 0
+            and symbol.name not in scope.lexicon.indices | scope.lexicon.sizes
+        ):
+            scope.declare(
+                symbol.name, Trait.POSITIVE if bound or relation == ">" else Trait.NONNEGATIVE, lasting=lasting
+            )
+        elif (
+            relation[0] == "<"
+            and bound == 1
+            and (scope.has(symbol.name, Trait.POSITIVE) or scope.has(symbol.name, Trait.NONNEGATIVE))
+        ):
             scope.declare(symbol.name, Trait.UNIT, lasting=lasting)
         elif relation == "<" and bound == 0:
             scope.declare(symbol.name, Trait.NEGATIVE, lasting=lasting)
@@ -154,7 +190,12 @@ def is_bound(step: Step) -> bool:
     """A symbol is compared with a number, as in 0 < p."""
     left, right = step.left.term, step.right.term
     pairs = (left, right), (right, left)
-    return any((side.op != "pow" or step.relation.name in "<>") and subjects(side) and (rational(other) is not None or other == INFINITY) for side, other in pairs)
+    return any(
+        (side.op != "pow" or step.relation.name in "<>")
+        and subjects(side)
+        and (rational(other) is not None or other == INFINITY)
+        for side, other in pairs
+    )
 
 
 def _member(symbol: Term, domain: Term, scope: Scope) -> None:
@@ -162,12 +203,18 @@ def _member(symbol: Term, domain: Term, scope: Scope) -> None:
     base, key = domain.args[0] if domain.op == "pow" else domain, key_of(symbol)
     if base.op == "set" and (members := {rational(arg) for arg in base.args}) in ({0, 1}, {-1, 1}):
         scope.declare(symbol.name, Trait.BINARY if 0 in members else Trait.SIGN)
-    elif domain.op in ("tuple", "interval") and len(values) == 2 and values[0] == 0 and domain.args[1] in (ONE, INFINITY):
+    elif (
+        domain.op in ("tuple", "interval") and len(values) == 2 and values[0] == 0 and domain.args[1] in (ONE, INFINITY)
+    ):
         scope.declare(symbol.name, Trait.UNIT if values[1] == 1 else Trait.POSITIVE)
     elif base.op == "sym" and base.name[0] in "ℝR𝐑":
         if "+" in base.name:
             scope.declare(symbol.name, Trait.POSITIVE)
-        sizes = (domain.args[1].args if domain.args[1].op == "mul" else domain.args[1:]) if domain.op == "pow" else base.args
+        sizes = (
+            (domain.args[1].args if domain.args[1].op == "mul" else domain.args[1:])
+            if domain.op == "pow"
+            else base.args
+        )
         scope.shapes.pop(key, None)
         if len(sizes) <= 2:
             _shaped(symbol, sizes, scope)
@@ -185,40 +232,69 @@ def _shaped(symbol: Term, sizes: tuple[Term, ...], scope: Scope) -> None:
         kind = Kind.ROW
     scope.kinds[key_of(symbol)] = kind
     if kind is Kind.ROW or (sizes and all(size.op in ("sym", "num") and not size.args for size in sizes)):
-        names = [size.name if size.name.isalnum() and size.op in ("sym", "num") and len(size.name) < 2 else f"#{size!r}" for size in sizes]
+        names = [
+            size.name if size.name.isalnum() and size.op in ("sym", "num") and len(size.name) < 2 else f"#{size!r}"
+            for size in sizes
+        ]
         scope.shapes[key_of(symbol)] = names[0], names[1] if len(names) > 1 else "1"
 
 
 def _hear_shapes(sentence: Sentence, chains: list[Chain], named: dict[int, list[Term]], scope: Scope) -> None:
-    """"A is an n × p matrix", or "an n × p matrix A"."""
+    """ "A is an n × p matrix", or "an n × p matrix A"."""
     for chain in chains:
         term = chain.expressions[0].term if len(chain.expressions) == 1 and chain.expressions[0] else ZERO
         tail, at = chain.formula.tail, chain.formula.number - sentence.formulas[0].number
         word = cue("a matrix").search(tail[:32]) or cue("a vector").search(tail[:32])
-        if word and term.op == "mul" and len(term.args) == 2 and ("times" in chain.formula.span.text or "×" in chain.formula.span.text):
+        if (
+            word
+            and term.op == "mul"
+            and len(term.args) == 2
+            and ("times" in chain.formula.span.text or "×" in chain.formula.span.text)
+        ):
             is_ahead = not tail[word.end() :].strip()
-            for symbol in named.get(at + 1, []) if is_ahead else named.get(at - 1, []) * bool(_COPULA.match(chain.formula.lead)):
+            for symbol in (
+                named.get(at + 1, []) if is_ahead else named.get(at - 1, []) * bool(_COPULA.match(chain.formula.lead))
+            ):
                 _shaped(symbol, term.args, scope)
 
 
 def _hear_laws(sentence: Sentence, chains: list[Chain], named: dict[int, list[Term]], scope: Scope, line: int) -> None:
-    """"X has mean μ and variance σ²", "X is uniform on [a, b]", "s is the standard deviation of S"."""
+    """ "X has mean μ and variance σ²", "X is uniform on [a, b]", "s is the standard deviation of S"."""
     variable: Term | None = None
     for chain in chains:
         if not chain.expressions[0]:
             continue
         term, formula = chain.expressions[0].term, chain.formula
         part = next((part for part in ("mean", "variance") if says(part, formula.lead)), "")
-        family = next((name for name, family in FAMILIES.items() if re.search(family.words, formula.lead + formula.tail[:12], re.I)), "")
+        family = next(
+            (
+                name
+                for name, family in FAMILIES.items()
+                if re.search(family.words, formula.lead + formula.tail[:12], re.I)
+            ),
+            "",
+        )
         if variable and says("deviation of", formula.lead):
             scope.define([laws.deviation(variable, term, scope, line)])
-        elif variable and part and term.op not in ("expect", "variance") and (len(chain.expressions) == 1 or chain.statement.relations[0].name != "="):
+        elif (
+            variable
+            and part
+            and term.op not in ("expect", "variance")
+            and (len(chain.expressions) == 1 or chain.statement.relations[0].name != "=")
+        ):
             indexed = [each for each in term.walk() if each.op == "sym" and each.args]
             subject = variable.with_args(indexed[0].args if indexed else [Term("sym", "i")][: len(variable.args)])
             laws.note_moment(subject, part, term, scope, line)
-        elif variable and family and len(chain.expressions) == 1 and (says("distributed", formula.lead) or says("distributed", formula.tail[:12])):
+        elif (
+            variable
+            and family
+            and len(chain.expressions) == 1
+            and (says("distributed", formula.lead) or says("distributed", formula.tail[:12]))
+        ):
             parameters = term.args if term.op in ("tuple", "interval") else (term,)
-            if len(parameters) == len(FAMILIES[family].parameters) and not (family == "normal" or variable.name in term.free):
+            if len(parameters) == len(FAMILIES[family].parameters) and not (
+                family == "normal" or variable.name in term.free
+            ):
                 laws.note_law(variable, node("law", *parameters, name=family), scope, line)
         elif not part and (found := subjects(term)):
             variable = found[0]
@@ -231,16 +307,26 @@ def assume(words: str, offset: int, scope: Scope) -> list[Chain]:
         subject, *described = re.split(r"\s(?:is|are)\s|[是为]", clause, maxsplit=1)
         chains = _chains(re.sub(r"\sand\s|[和与]", ",", subject), offset, scope)
         if described:
-            meanings = [meaning for name, meaning in _PROPERTIES.items() if says(name, "is " + described[0]) or name.split()[-1] + "s" in described[0]]
-            symbols = [symbol for chain in chains if chain.expressions[0] for symbol in _named_in(chain.expressions[0].term)]
+            meanings = [
+                meaning
+                for name, meaning in _PROPERTIES.items()
+                if says(name, "is " + described[0]) or name.split()[-1] + "s" in described[0]
+            ]
+            symbols = [
+                symbol for chain in chains if chain.expressions[0] for symbol in _named_in(chain.expressions[0].term)
+            ]
             if not meanings or not symbols or re.search(r"\bnot\b|不", described[0]):
-                raise BadAssumption(f"cannot read “{clause.strip()}”; a symbol can be: {', '.join(_PROPERTIES)}", offset)
+                raise BadAssumption(
+                    f"cannot read “{clause.strip()}”; a symbol can be: {', '.join(_PROPERTIES)}", offset
+                )
             for symbol in symbols:
                 for meaning in meanings:
                     _apply(symbol, meaning, scope, lasting=True)
             continue
         if not chains or not all(chain.steps and all(step.is_complete for step in chain.steps) for chain in chains):
-            raise BadAssumption(f"cannot read “{clause.strip()}”; write a relation, or words such as “A is symmetric”", offset)
+            raise BadAssumption(
+                f"cannot read “{clause.strip()}”; write a relation, or words such as “A is symmetric”", offset
+            )
         for step in (step for chain in chains for step in chain.steps):
             declare(step, scope, 0, lasting=True)
             if step.relation.name in (*_FLIPPED, "!="):

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from verify.meaning import symbols
+from verify.meaning.derivatives import Found, derivative_of_call
 from verify.meaning.distributions import family_called
 from verify.meaning.lexicon import holds_arguments, use_of
-from verify.meaning.operators import Found, derivative_of_call
 from verify.meaning.trees import base_of, is_bracket, letters, only_item, only_letter, parts, peel, placed, spelled
 from verify.syntax.letters import is_bold, is_capital, unbold, undecorated
 from verify.syntax.vocabulary import FUNCTIONS
@@ -86,6 +86,13 @@ def _function(r: Resolver, items: Items, at: int) -> Found:
         implied = {"log": r.lexicon.log_base, "ln": None, "lg": 10}[name]
         if name == "log" and not below and r.unusual("the base of log"):
             implied = None if implied else 2
+        if (
+            name == "log"
+            and not below
+            and rational(argument) in (10, 100, 1000, 10_000)
+            and r.unusual("the base of log, as 10")
+        ):
+            implied = 10
         if radix := r.term(below) if below else num(implied) if implied else None:
             term = div(term, fn("log", radix))
     elif name in _ARRAY_FUNCTIONS:
@@ -241,13 +248,15 @@ def _is_call(r: Resolver, item: Term, bracket: Term) -> bool:
     if base.name in _PROBABILITIES and (inside.op == "rel" or inside.name == "and"):
         return not (base.name == "p" and base.name in letters(inside))
     if inside.op == "rel" or inside.name == "and" or (inside.op == "list" and inside.args[0].op == "rel"):
-        return base.name in _PROBABILITIES or use not in r.lexicon.operands and len(parts(inside)) < 3
+        return base.name in _PROBABILITIES or (use not in r.lexicon.operands and len(parts(inside)) < 3)
     if inside.op != "row":
         return True
     is_number = use in r.lexicon.operands
     if bracket.name != "(":
         return not is_number and (base.op == "word" or (holds_arguments(inside) and bracket.name == "["))
-    has_power = any(script.op == "sup" and rational(r.term(script.args[1])) is not None for script in scripts if script.args[1:])
+    has_power = any(
+        script.op == "sup" and rational(r.term(script.args[1])) is not None for script in scripts if script.args[1:]
+    )
     if holds_arguments(inside):
         is_numeral = base_of(inside.args[0]).op == "number"
         return not (is_number and (has_power or (is_numeral and use in r.numbers)))
@@ -263,22 +272,33 @@ def _is_call(r: Resolver, item: Term, bracket: Term) -> bool:
 def _probability(r: Resolver, head: Term, first: list[Term], second: list[Term]) -> Term | None:
     stem, _, label = head.name.partition("_")
     variables = label.replace("|", ",").split(",")
-    if stem in ("f", "p") and label and all(map(is_capital, variables)) and len(variables) == len(first + second):
-        if all(value.op != "rel" for value in first + second):
-            fixed = [node("rel", sym(name), value, name="=") for name, value in zip(variables, first + second, strict=True)]
-            return _density("p", fixed[: len(first)], fixed[len(first) :])
+    values = first + second
+    names_variables = stem in ("f", "p") and all(map(is_capital, variables)) and len(variables) == len(values)
+    if label and names_variables and all(value.op != "rel" for value in values):
+        fixed = [node("rel", sym(name), value, name="=") for name, value in zip(variables, values, strict=True)]
+        return _density("p", fixed[: len(first)], fixed[len(first) :])
     is_usual = stem in _PROBABILITIES or (stem in "qQ" and stem == undecorated(stem))
-    if head.args or stem in (r.lexicon.computed | {"Q"}) - r.lexicon.conditioned or not (is_usual or (second and stem in "fgπ")):
+    if (
+        head.args
+        or stem in (r.lexicon.computed | {"Q"}) - r.lexicon.conditioned
+        or not (is_usual or (second and stem in "fgπ"))
+    ):
         return None
     first = [event for item in first for event in _conjuncts(item)]
     second = [event for item in second for event in _conjuncts(item)]
     if all(map(_fixes_variable, first)):
         second = [item if _fixes_variable(item) else _as_variable(item) for item in second]
         return _density(head.name, first, second)
-    if stem in _PROBABILITIES and not second and all(item.op in ("rel", "and") for item in first):
-        if all(part.name in ("=", "!=", "<", "<=", ">", ">=") for item in first for part in item.walk() if part.op == "rel"):
-            events = [part for item in first for part in (item.args if item.op == "and" else [item])]
-            return node("expect", node("indicator", events[0] if len(events) == 1 else node("and", *events)))
+    if (
+        stem in _PROBABILITIES
+        and not second
+        and all(item.op in ("rel", "and") for item in first)
+        and all(
+            part.name in ("=", "!=", "<", "<=", ">", ">=") for item in first for part in item.walk() if part.op == "rel"
+        )
+    ):
+        events = [part for item in first for part in (item.args if item.op == "and" else [item])]
+        return node("expect", node("indicator", events[0] if len(events) == 1 else node("and", *events)))
     return None
 
 
@@ -299,4 +319,9 @@ def _fixes_variable(item: Term) -> bool:
 
 def _density(name: str, first: list[Term], second: list[Term]) -> Term:
     stem, mark, label = name.partition("_")
-    return node("density", node("tuple", *first), node("tuple", *second), name=("p" if stem in _PROBABILITIES else stem) + mark + label)
+    return node(
+        "density",
+        node("tuple", *first),
+        node("tuple", *second),
+        name=("p" if stem in _PROBABILITIES else stem) + mark + label,
+    )

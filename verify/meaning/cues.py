@@ -8,20 +8,28 @@ from functools import cache
 
 ENGLISH = {
     # The role of a statement.
-    "defines": r"\b(let|letting|define[sd]?( as| by| to be)?|defining|denot\w+|put|call|name|choose|choosing|pick|consider|"
+    "defines": r"\b(let|letting|define[sd]?( as| by| to be)?|defining|denot\w+|put|call|name|"
+    r"choose|choosing|pick|consider|"
     r"this time|introduc\w+|say|example|e\.g\.|instance|instead|replac\w+|substitut\w+|set|setting|where)\b",
-    "introduces": r"\b(for|given|at|with|of|case|using|use|since|because|write|writing|take|taking|here)( all| any| some| each)?\W*$",
+    "introduces": r"\b(for|given|at|with|of|case|using|use|since|because|write|writing|take|taking|here)"
+    r"( all| any| some| each)?\W*$",
     "names": r"\b(with|write|writing|take|taking|here)\W*$",
-    "supposes": r"\b((assum\w+|suppos\w+|requir\w+|such|condition|hypothesis|given) that|if|when|whenever|unless|suppose|supposing|assum\w+|provided|case|hypothes\w+|iff|whether|"
+    "supposes": r"\b((assum\w+|suppos\w+|requir\w+|such|condition|hypothesis|given) that|if|when|whenever|unless|"
+    r"suppose|supposing|assum\w+|provided|case|hypothes\w+|iff|whether|"
     r"subject to|s\.t\.|satisf\w+|requir\w+|constraint|condition|want|until|solve|such that|must|need)\b",
     "concludes": r"\b(then|so|thus|hence|therefore|gives?|giving|yields?|yielding|get|obtain\w*|becomes?|follows?|"
     r"leaving|leaves|have|find|implies|shows?|observe|note|is|are|equals?|as|now|reads?|finally|correct)\b",
     "derives": r"\b(then|so|thus|hence|therefore|gives?|giving|yields?|get|obtain\w*|becomes?|leaving|simplif\w+|"
     r"rewrit\w+|expand\w*|collecting|finally|plugging|putting)\b",
+    "if": r"\b(if|when|whenever|unless|suppos\w+|assum\w+|provided|case)\b",
+    "excuses": r"\b(ignor\w+|neglect\w*|omit\w*|dropping|up to a|round(ed|ing)|modulo|mod|"
+    r"for which|projection|idempotent)\b|\?",
+    "deviation": r"standard deviation",
     "mistake": r"\b(common|typical|frequent|classic|popular) (mistake|error|misconception|slip)|\b(mistakenly|"
     r"wrongly|incorrectly|erroneously|tempting|tempted|naively|not true|do not have|don't have|not the case|"
     r"cannot (say|write|conclude)|never write|wrong|incorrect)\b",
-    "retracted": r"\b(which|that|this|it) (is|was|would be) (clearly |obviously |simply )?(false|wrong|incorrect|a mistake|"
+    "retracted": r"\b(which|that|this|it) (is|was|would be) (clearly |obviously |simply )?"
+    r"(false|wrong|incorrect|a mistake|"
     r"not (true|correct|right))|^\W*(is|are) (false|wrong|incorrect|not true)|^\W*(does|do) not hold|contradiction",
     "solves": r"\b(solv\w+|zero|vanish\w*|stationary|rearrang\w+|minimi[sz]\w+|maximi[sz]\w+|minimum|maximum|optim\w+|"
     r"mode|flat|critical|MAP|MLE)\b",
@@ -42,7 +50,7 @@ ENGLISH = {
     "large": r"\b(for|when|as) (very |sufficiently )?(large|big)\b",
     "descent": r"\b(descen\w+|downhill)\b",
     "ascent": r"\b(ascen\w+|uphill|climb\w*)\b",
-    "adversary": r"\b(adversar\w+|discriminator|dual|multiplier|unlearn\w*)\b",
+    "adversary": r"\b(adversar\w+|attack\w*|perturb\w*|discriminator|dual|multiplier|unlearn\w*)\b",
     # Properties of a symbol.
     "positive": r"\bpositive\b(?![- ](semi|definite|integer))|standard deviations?|learning rate|step size",
     "nonnegative": r"\bnon-?negative\b(?! integer)",
@@ -85,6 +93,9 @@ CHINESE = {
     "supposes": r"若|如果|当|假设|假定|倘若|满足|使得|要求|约束|条件|对于|是否|只要|希望",
     "concludes": r"则|得|有|所以|因此|于是|故|即|那么|从而|可知|就是|成|为|是|这时",
     "derives": r"得|所以|因此|于是|故|从而|改写|化简|展开|代入|整理",
+    "if": r"若|如果|当|假设|假定|倘若",
+    "excuses": r"忽略|省略|舍去|略去|取整|幂等|？",
+    "deviation": r"标准差",
     "mistake": r"常见错误|常见的错误|误以为|误写|错误地|错误的|易错|不能写成|不能认为|错写",
     "retracted": r"是错|不成立|不对|不正确|矛盾",
     "solves": r"解出|解得|求解|等于零|等于0|为零|为0|驻点|移项|最高点|最低点|极值|最大值|最小值|最优|众数",
@@ -103,7 +114,7 @@ CHINESE = {
     "large": r"(很|足够|充分)大时",
     "descent": r"下降",
     "ascent": r"上升",
-    "adversary": r"对抗|判别器|对偶|乘子",
+    "adversary": r"对抗|攻击|扰动|判别器|对偶|乘子",
     "positive": r"正数|正实数|为正(?![定交])|学习率|步长|标准差",
     "nonnegative": r"非负(?!整数)",
     "a positive integer": r"正整数",

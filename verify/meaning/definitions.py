@@ -59,7 +59,9 @@ class Definition:
         bindings: Bindings = {}
         if self.head.op == "call" and term.op == "sym":
             # J for J(θ), as in ∂J/∂θ.
-            return bindings if not term.args and all(arg.op == "pow" or not arg.args for arg in self.head.args) else None
+            return (
+                bindings if not term.args and all(arg.op == "pow" or not arg.args for arg in self.head.args) else None
+            )
         if self.head.op == "sym" and len(term.args) > len(self.head.args):
             term = term.with_args(term.args[: len(self.head.args)])
         if self.head.op == "sym":
@@ -77,7 +79,9 @@ def _matches(pattern: Term, term: Term, parameters: frozenset[str], bindings: Bi
     if pattern.op != term.op or pattern.name.strip("·") != term.name.strip("·") or len(pattern.args) != len(term.args):
         return False
     if pattern.op == "density":
-        return all(_same_variables(a.args, b.args, parameters, bindings) for a, b in zip(pattern.args, term.args, strict=True))
+        return all(
+            _same_variables(a.args, b.args, parameters, bindings) for a, b in zip(pattern.args, term.args, strict=True)
+        )
     if pattern.op in BINDERS and pattern.args[1] != term.args[1] and not pattern.args[1].args:
         renamed = substitute(pattern.args[0], {pattern.args[1].name: term.args[1]})
         pattern = pattern.with_args([renamed, term.args[1], *pattern.args[2:]])
@@ -85,14 +89,20 @@ def _matches(pattern: Term, term: Term, parameters: frozenset[str], bindings: Bi
     return all(_matches(a, b, inner, bindings) for a, b in zip(pattern.args, term.args, strict=True))
 
 
-def _same_variables(patterns: tuple[Term, ...], items: tuple[Term, ...], parameters: frozenset[str], bindings: Bindings) -> bool:
+def _same_variables(
+    patterns: tuple[Term, ...], items: tuple[Term, ...], parameters: frozenset[str], bindings: Bindings
+) -> bool:
     """A density is known by the names of its variables, so p(y|x) covers p(y_i|x_i) and p(y = 1|x), but not p(x|y)."""
     if len(patterns) != len(items):
         return False
     for pattern, item in zip(sorted(patterns, key=variable_of), sorted(items, key=variable_of), strict=True):
         if variable_of(pattern) != variable_of(item):
             return False
-        if pattern.op == "rel" and item.op == "rel" and not _matches(pattern.args[0], item.args[0], parameters, bindings):
+        if (
+            pattern.op == "rel"
+            and item.op == "rel"
+            and not _matches(pattern.args[0], item.args[0], parameters, bindings)
+        ):
             return False
         wanted, given = (each.args[1] if each.op == "rel" else each for each in (pattern, item))
         if not _matches(wanted, given, parameters, bindings):
@@ -115,7 +125,9 @@ Options = Callable[[Term], list[Definition]]
 class Unfolding:
     """Applies a plan of definitions, and notes which others could still be applied, and which must."""
 
-    def __init__(self, plan: Iterable[Definition], options: Options, depends: Callable[[Definition], frozenset[str]]) -> None:
+    def __init__(
+        self, plan: Iterable[Definition], options: Options, depends: Callable[[Definition], frozenset[str]]
+    ) -> None:
         self.plan: dict[HeadKey, list[Definition]] = {}
         for definition in plan:
             self.plan.setdefault(definition.key, []).append(definition)
@@ -127,29 +139,45 @@ class Unfolding:
         """The choices for the first symbol that hides a variable from a derivative, an integral or a call."""
         self.done: dict[tuple[object, ...], Term] = {}
 
-    def term(self, term: Term, bound: frozenset[str] = frozenset(), moving: frozenset[str] = frozenset(), within: tuple[Definition, ...] = ()) -> Term:
-        if term.op == "num" or (term.op == "sym" and term.name in bound):
+    def term(
+        self,
+        term: Term,
+        bound: frozenset[str] = frozenset(),
+        moving: frozenset[str] = frozenset(),
+        within: tuple[Definition, ...] = (),
+    ) -> Term:
+        if term.op in ("num", "const") or (term.op == "sym" and term.name in bound):
             return term
         key = term, bound, moving, within
         if (found := self.done.get(key)) is None:
             found = self.done[key] = self.unfolded(term, bound, moving, within)
         return found
 
-    def unfolded(self, term: Term, bound: frozenset[str], moving: frozenset[str], within: tuple[Definition, ...]) -> Term:
-        choices = [each for each in self.options(term) if each not in within and self.is_free(each, bound)]
+    def unfolded(
+        self, term: Term, bound: frozenset[str], moving: frozenset[str], within: tuple[Definition, ...]
+    ) -> Term:
+        if not (options := self.options(term)):
+            return self.inside(term, bound, moving, within)
+        choices = [each for each in options if each not in within and self.is_free(each, bound)]
         for definition in self.plan.get(head_key(term), ()) if choices else ():
             if definition in choices:
                 return self.applied(definition, term, bound, moving, within)
         if choices and not any(each.head == other.head for each in choices for other in within):
             self.open.update(dict.fromkeys(choices))
-            hiding = [each for each in choices if not each.special and not each.under_chance and self.hides(each, term, moving)]
+            hiding = [
+                each
+                for each in choices
+                if not each.special and not each.under_chance and self.hides(each, term, moving)
+            ]
             if hiding and not self.required and term.op in ("sym", "call"):
                 self.required = hiding
         return self.inside(term, bound, moving, within)
 
     def is_free(self, definition: Definition, bound: frozenset[str]) -> bool:
         """A fact about E[X] says nothing of an X that is bound here."""
-        return definition.head.op in ("sym", "call", "density") or bound.isdisjoint(definition.head.free - definition.parameters)
+        return definition.head.op in ("sym", "call", "density") or bound.isdisjoint(
+            definition.head.free - definition.parameters
+        )
 
     def hides(self, definition: Definition, term: Term, moving: frozenset[str]) -> bool:
         hidden = self.depends(definition)
@@ -180,7 +208,9 @@ class Unfolding:
                 self.open[definition] = None
         return result
 
-    def gradient(self, term: Term, bound: frozenset[str], moving: frozenset[str], within: tuple[Definition, ...]) -> Term:
+    def gradient(
+        self, term: Term, bound: frozenset[str], moving: frozenset[str], within: tuple[Definition, ...]
+    ) -> Term:
         """∇J is in the one parameter of J."""
         body = term.args[0]
         heads = [each.head for each in self.options(body) if each.head.op == "call" and len(each.head.args) == 1]
@@ -190,13 +220,22 @@ class Unfolding:
             body = node("diff", body, heads[0].args[0])
         return self.term(body, bound, moving, within)
 
-    def applied(self, definition: Definition, term: Term, bound: frozenset[str], moving: frozenset[str], within: tuple[Definition, ...]) -> Term:
+    def applied(
+        self,
+        definition: Definition,
+        term: Term,
+        bound: frozenset[str],
+        moving: frozenset[str],
+        within: tuple[Definition, ...],
+    ) -> Term:
         self.used[definition] = None
         inner = (*within, definition)
         if definition.rewrite:
             return self.term(definition.rewrite(term) or term, bound, moving, inner)
         bindings = definition.match(term) or {}
-        changed = {name: self.term(value, bound, moving, within) for name, value in bindings.items() if value != sym(name)}
+        changed = {
+            name: self.term(value, bound, moving, within) for name, value in bindings.items() if value != sym(name)
+        }
         indices = {name: value for name, value in changed.items() if definition.head.op == "sym"}
         # Indices go in first, so that y_1 can meet a definition of its own; arguments last, to reach hidden uses.
         value = substitute(definition.value, indices)
@@ -215,12 +254,16 @@ def _with_arguments(body: Term, arguments: Bindings) -> Term:
     for name, value in arguments.items():
         if is_bold(name):
             values[twin(name)] = Term("sym", unbold(value.name), value.args) if value.op == "sym" else value
-    shielded = {name for name, value in arguments.items() if not is_bold(name) and value.op != "sym" and _is_query(body, name)}
+    shielded = {
+        name for name, value in arguments.items() if not is_bold(name) and value.op != "sym" and _is_query(body, name)
+    }
     if not shielded:
         return substitute(body, values)
 
     def renamed(term: Term) -> Term:
-        return sym(term.name + "~~") if term.op == "sym" and not term.args and term.name in shielded else term.map(renamed)
+        return (
+            sym(term.name + "~~") if term.op == "sym" and not term.args and term.name in shielded else term.map(renamed)
+        )
 
     return substitute(renamed(body), {name + "~~" * (name in shielded): value for name, value in values.items()})
 
@@ -228,4 +271,8 @@ def _with_arguments(body: Term, arguments: Bindings) -> Term:
 def _is_query(body: Term, name: str) -> bool:
     """The x of k(x, x_i) is not the array of the x_i."""
     uses = [part for part in body.walk() if part.op == "sym" and part.name == name]
-    return any(part.args for part in uses) and not all(part.args for part in uses) and not any(part.op in ("transpose", "norm") for part in body.walk())
+    return (
+        any(part.args for part in uses)
+        and not all(part.args for part in uses)
+        and not any(part.op in ("transpose", "norm") for part in body.walk())
+    )

@@ -35,7 +35,8 @@ FAMILIES = {
         r"\binom{a}{x} b^x (1-b)^{a-x}", "0", "a", "a b", r"a b \cdot (1-b)", discrete=True,
     ),
     "poisson": Family(
-        "Poi Pois Poiss Poisson", "poisson|泊松", (_P,), r"\frac{a^x e^{-a}}{x!}", "0", r"\infty", "a", "a", discrete=True
+        "Poi Pois Poiss Poisson", "poisson|泊松", (_P,),
+        r"\frac{a^x e^{-a}}{x!}", "0", r"\infty", "a", "a", discrete=True
     ),
     "exponential": Family(
         "Exp Exponential", "exponential|指数", (_P,), "a e^{-a x}", "0", r"\infty", "1/a", "1/a^2", ambiguous=True

@@ -1,5 +1,7 @@
 """Reads a_1 + ... + a_n as a sum, and likewise products and lists."""
 
+import itertools
+
 from verify.terms import Term, add, mul, node, rational, sym
 
 DOTS = Term("opaque", "?an ellipsis\n")
@@ -44,7 +46,7 @@ def _run(firsts: list[Term], last: Term, op: str) -> Term | None:
     patterns = list(filter(None, found))
     pattern, lower, upper = patterns[0]
     starts = [rational(start) for _, start, _ in patterns]
-    if len(starts) > 1 and any(a is None or b is None or b - a != 1 for a, b in zip(starts, starts[1:], strict=False)):
+    if len(starts) > 1 and any(a is None or b is None or b - a != 1 for a, b in itertools.pairwise(starts)):
         return None
     if rational(upper) is not None and rational(lower) is None:
         lower, upper = upper, lower

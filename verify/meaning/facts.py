@@ -25,7 +25,9 @@ def is_name(term: Term) -> bool:
 
 
 def parameters_of(head: Term, lexicon: Lexicon) -> frozenset[str]:
-    indices = {name for name in head.free if name in lexicon.indices or (lexicon.is_index(name) and name not in lexicon.sizes)}
+    indices = {
+        name for name in head.free if name in lexicon.indices or (lexicon.is_index(name) and name not in lexicon.sizes)
+    }
     placed = {name for part in head.walk() if part.op == "sym" for index in part.args for name in index.free}
     if head.op == "density":
         items = [item.args[1] if item.op == "rel" else item for items in head.args for item in items.args]
@@ -51,12 +53,21 @@ def definition_of(head: Term, value: Term, origin: Expression, scope: Scope, lin
 def _is_model(head: Term, value: Term, origin: Expression) -> bool:
     """y = f(x) + ε says how the data arose. A derivative still takes y as given."""
     noises = [part.name for part in value.args if part.op == "sym"] if head.op == "sym" and value.op == "add" else []
-    drawn = {step.left.term.name for chain in origin.formula.sentence.chains for step in chain.steps if step.is_complete and step.relation.name == "~"}
+    drawn = {
+        step.left.term.name
+        for chain in origin.formula.sentence.chains
+        for step in chain.steps
+        if step.is_complete and step.relation.name == "~"
+    }
     return any((undecorated(name) in ("ε", "𝛆") and not is_capital(head.name)) or name in drawn for name in noises)
 
 
 def is_usable(head: Term, value: Term) -> bool:
-    if value.op in ("tuple", "set", "either", "interval", "rel") or head.op in ("num", "const", "tuple") or head == value:
+    if (
+        value.op in ("tuple", "set", "either", "interval", "rel")
+        or head.op in ("num", "const", "tuple")
+        or head == value
+    ):
         return False
     if head.name in ("I", "𝐈") and head.op == "sym" and not head.args:
         return False
@@ -67,21 +78,46 @@ def is_usable(head: Term, value: Term) -> bool:
 def upcoming(chain: Chain, scope: Scope, line: int) -> Iterator[Definition]:
     """What a chain will define, for the steps just before it."""
     for step in chain.steps[:1]:
-        if step.is_complete and step.relation.name in EQUALS and is_name(step.left.term) and is_usable(step.left.term, step.right.term):
+        if (
+            step.is_complete
+            and step.relation.name in EQUALS
+            and is_name(step.left.term)
+            and is_usable(step.left.term, step.right.term)
+        ):
             definition = definition_of(step.left.term, step.right.term, step.right, scope, line)
             # A result is no "where" clause: it must not vouch for the steps that led to it.
-            is_result = chain.role != "defines" and (says("derives", chain.formula.lead) or says("solves", chain.formula.lead))
+            is_result = chain.role != "defines" and (
+                says("derives", chain.formula.lead) or says("solves", chain.formula.lead)
+            )
             if not definition.special and not is_result:
                 yield replace(definition, upcoming=True, names=chain.role == "defines")
-        elif step.is_complete and step.relation.name in EQUALS and chain.role == "defines" and step.left.term.op == "pow":
+        elif (
+            step.is_complete and step.relation.name in EQUALS and chain.role == "defines" and step.left.term.op == "pow"
+        ):
             for symbol, value in _isolated(step.left.term, step.right.term):
                 yield replace(definition_of(symbol, value, step.right, scope, line), upcoming=True, names=True)
 
 
-def record(run: list[Expression], confirmed: list[bool], chain: Chain, scope: Scope, line: int, *, replacing: bool, solved: bool) -> None:
+def record(
+    run: list[Expression],
+    confirmed: list[bool],
+    chain: Chain,
+    scope: Scope,
+    line: int,
+    *,
+    replacing: bool,
+    solved: bool,
+) -> None:
     """`run` holds expressions that the chain says are equal, and `confirmed[k]` is about the link after `run[k]`."""
     first, *forms = run
-    kept = [form for at, form in enumerate(forms) if form is forms[-1] or (at == 0 and not confirmed[0]) or not all(confirmed[at : at + 2]) or form.term.holds("density")]
+    kept = [
+        form
+        for at, form in enumerate(forms)
+        if form is forms[-1]
+        or (at == 0 and not confirmed[0])
+        or not all(confirmed[at : at + 2])
+        or form.term.holds("density")
+    ]
     if confirmed[0] and len(forms) > 1 and is_name(first.term):
         kept = [forms[0], *kept]
     pairs = [(first, form) for form in dict.fromkeys(kept)]
@@ -90,7 +126,11 @@ def record(run: list[Expression], confirmed: list[bool], chain: Chain, scope: Sc
     for at, middle in enumerate(forms):
         is_new = is_name(middle.term) or middle.term.op in ("density", "expect", "variance")
         if is_new and not all(confirmed[at : at + 2]):
-            others = [forms[at + 1], forms[-1]] if middle is not forms[-1] else [run[at]] * (not is_name(run[at].term))
+            others = (
+                [forms[at + 1], forms[-1]]
+                if middle is not forms[-1]
+                else [run[at]] * (not is_name(run[at].term) and not _is_moment(run[at].term))
+            )
             pairs += [(middle, other) for other in dict.fromkeys(others)]
     made = []
     for head, value in pairs:
@@ -103,14 +143,23 @@ def record(run: list[Expression], confirmed: list[bool], chain: Chain, scope: Sc
                 definition.miswritten = value.written, value.fault
             definition.special |= solved and head.term.op == "sym" and undecorated(head.term.name) == head.term.name
             made += _variants(definition, scope)
-    is_moment = first.term.op in ("expect", "variance") and first.term.args[0].op == "sym"
-    if not (is_name(first.term) or is_moment or first.term.op in ("density", "diff", "let")) and not all(confirmed) and is_usable(first.term, forms[-1].term) and not chain.is_announced:
+    if (
+        not (is_name(first.term) or _is_moment(first.term) or first.term.op in ("density", "diff", "let"))
+        and not all(confirmed)
+        and is_usable(first.term, forms[-1].term)
+        and not chain.is_announced
+    ):
         made += _consequences(first, forms[-1], scope, line)
     scope.define(made, replacing=replacing)
     for label in chain.statement.labels:
         scope.labelled.setdefault(label, []).extend(made)
     if not chain.is_announced and not all(confirmed):
         laws.note_equality(first.term, forms[-1].term, chain, scope, line)
+
+
+def _is_moment(term: Term) -> bool:
+    """`laws` takes these up."""
+    return term.op in ("expect", "variance") and term.args[0].op == "sym" and not is_bold(term.args[0].name)
 
 
 def _is_worth_remembering(head: Term) -> bool:
@@ -132,7 +181,16 @@ def _variants(definition: Definition, scope: Scope) -> list[Definition]:
         if variable_of(label) not in scope.lexicon.many_valued and not label.args:
             scope.declare(label.name, Trait.BINARY)
             description = f"{definition.description}, with a label that is 0 or 1"
-            return [definition, replace(definition, head=whole, value=value, parameters=definition.parameters | {label.name}, description=description)]
+            return [
+                definition,
+                replace(
+                    definition,
+                    head=whole,
+                    value=value,
+                    parameters=definition.parameters | {label.name},
+                    description=description,
+                ),
+            ]
     return [definition]
 
 
@@ -149,19 +207,30 @@ def _with_factors_replaced(term: Term, definition: Definition) -> Term | None:
 def _consequences(left: Expression, right: Expression, scope: Scope, line: int) -> list[Definition]:
     """What an equation says about the symbols in it."""
     first, last = left.term, right.term
-    if first.op == "sum" and first.args[0].op == "sym" and first.args[1] in first.args[0].args[-1:] and last in (ZERO, ONE):
+    if (
+        first.op == "sum"
+        and first.args[0].op == "sym"
+        and first.args[1] in first.args[0].args[-1:]
+        and last in (ZERO, ONE)
+    ):
         scope.declare(first.args[0].name, Trait.SIMPLEX if last == ONE else Trait.CENTRED)
         return []
     is_identity = last.op == "identity" or last.name in ("I", "𝐈")
     if is_identity and first.op == "mul" and len(first.args) == 2:
-        for name in {part.name for part in first.args if part.op == "sym" and node("transpose", part) in first.args[:1]}:
+        for name in {
+            part.name for part in first.args if part.op == "sym" and node("transpose", part) in first.args[:1]
+        }:
             scope.declare(name, Trait.ORTHONORMAL)
     if first.op == "transpose" and first.args[0] == last and last.op == "sym":
         scope.declare(last.name, Trait.SYMMETRIC)
     made = []
     for side, other in ((first, last), (last, first)):
         for unknown, value in _isolated(side, other):
-            if unknown.name not in value.free and not scope.lexicon.is_index(unknown.name) and unknown.name not in ("I", "𝐈"):
+            if (
+                unknown.name not in value.free
+                and not scope.lexicon.is_index(unknown.name)
+                and unknown.name not in ("I", "𝐈")
+            ):
                 definition = definition_of(unknown, value, right, scope, line)
                 definition.special = not (side.op == "pow" and side is first and bool(value.free))
                 made.append(definition)

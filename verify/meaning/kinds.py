@@ -80,7 +80,11 @@ class _Inference:
                     self.note_scalars(part)
         self.indexed = {(unbold(name), arity - 1) for name, arity in seen if arity > 0}
         for key, part in seen.items():
-            is_entry = key[1] == 2 and ((key[0], 1) in seen) != is_capital(key[0]) and all(index.op == "sym" for index in part.args)
+            is_entry = (
+                key[1] == 2
+                and ((key[0], 1) in seen) != is_capital(key[0])
+                and all(index.op == "sym" for index in part.args)
+            )
             if key in self.declared:
                 self.kinds[key] = self.declared[key]
             elif key in hints and (key not in self.scalars or is_bold(key[0])):
@@ -121,7 +125,11 @@ class _Inference:
                 self.want(arg, None)
         elif op in ("trace", "det"):
             self.want(args[0], MATRIX)
-        elif op == "diff" and (unbold(args[1].name), len(args[1].args)) in self.indexed and key_of(args[1]) not in self.scalars:
+        elif (
+            op == "diff"
+            and (unbold(args[1].name), len(args[1].args)) in self.indexed
+            and key_of(args[1]) not in self.scalars
+        ):
             self.want(args[1], None)
         kinds = [self.kind(arg) for arg in args]
         if op == "let" and kinds[1] is not kinds[2]:
@@ -177,7 +185,11 @@ class _Inference:
                 follows = kinds[at - 1] if at else SCALAR
                 if _has_capital(factor) and not (follows is COLUMN and at == len(kinds) - 1):
                     self.want(factor, None)
-                elif COLUMN in kinds[at + 1 :] and ROW not in kinds[at + 1 :] and (factor.name[:1] in "αελησ" or any(map(is_bold, term.free))):
+                elif (
+                    COLUMN in kinds[at + 1 :]
+                    and ROW not in kinds[at + 1 :]
+                    and (factor.name[:1] in "αελησ" or any(map(is_bold, term.free)))
+                ):
                     continue
                 elif follows in (ROW, MATRIX) or (follows is COLUMN and term.name == "·" and len(kinds) == 2):
                     self.want(factor, COLUMN)
@@ -190,9 +202,13 @@ class _Inference:
         op, args = term.op, term.args
         if op in ("sym", "call"):
             key = key_of(term)
-            if key not in self.kinds and key not in self.declared and (key not in self.scalars or kind is None and not is_capital(term.name)):
+            if (
+                key not in self.kinds
+                and key not in self.declared
+                and (key not in self.scalars or (kind is None and not is_capital(term.name)))
+            ):
                 self.kinds[key] = MATRIX if is_capital(term.name) and kind is not COLUMN else COLUMN
-        elif op in _LINEAR or op in ("variance", "covariance", "bars") and kind is MATRIX:
+        elif op in _LINEAR or (op in ("variance", "covariance", "bars") and kind is MATRIX):
             self.want(args[0], COLUMN if op in ("variance", "covariance") else kind)
         elif op == "pow" and (rational(args[1]) or 1) < 1 and _has_capital(args[0]):
             self.want(args[0], MATRIX)

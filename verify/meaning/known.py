@@ -21,7 +21,13 @@ _INDEX = sym("ι")
 
 
 def known_definitions(term: Term, scope: Scope, step: Step | None) -> list[Definition]:
-    found = _mean(term, scope, step) or _spread(term, scope, step) if term.op == "sym" else _function(term) if term.op == "call" else None
+    found = (
+        _mean(term, scope, step) or _spread(term, scope, step)
+        if term.op == "sym"
+        else _function(term)
+        if term.op == "call"
+        else None
+    )
     found = _average(term, step) if term.op == "expect" and step else found
     found = _likelihood(term, step) if term.op == "density" and step else found
     return [_definition(term, *found)] if found else []
@@ -37,13 +43,20 @@ def _mean(term: Term, scope: Scope, step: Step | None) -> tuple[Term, str] | Non
         return None
     member = term.name[:-1]
     count = _sample_size(member, scope, step)
-    return div(node("sum", sym(member, _INDEX), _INDEX, ONE, count), count), f"{term.name} is the mean of the {member}_i"
+    return div(
+        node("sum", sym(member, _INDEX), _INDEX, ONE, count), count
+    ), f"{term.name} is the mean of the {member}_i"
 
 
 def _spread(term: Term, scope: Scope, step: Step | None) -> tuple[Term, str] | None:
     """s_x and s_xy, in a note that speaks of sample variances."""
     stem, _, label = term.name.partition("_")
-    if stem not in "sS" or not scope.lexicon.speaks_of_samples or not (0 < len(label) <= 2 and label.isalpha()) or term.args:
+    if (
+        stem not in "sS"
+        or not scope.lexicon.speaks_of_samples
+        or not (0 < len(label) <= 2 and label.isalpha())
+        or term.args
+    ):
         return None
     count = _sample_size(label[0], scope, step)
     deviations = [minus(sym(letter, _INDEX), sym(letter + BAR)) for letter in (label[0], label[-1])]
@@ -53,12 +66,26 @@ def _spread(term: Term, scope: Scope, step: Step | None) -> tuple[Term, str] | N
 
 def _average(expectation: Term, step: Step) -> tuple[Term, str] | None:
     """E[g(X)] beside a sum or integral over x is that of g(x) p(x)."""
-    ranged = {part.args[1].name for side in (step.left, step.right) if side.term.holds("density") for part in side.term.walk() if part.op in ("total", "integral")}
+    ranged = {
+        part.args[1].name
+        for side in (step.left, step.right)
+        if side.term.holds("density")
+        for part in side.term.walk()
+        if part.op in ("total", "integral")
+    }
     random = sorted(name for name in expectation.free if name.lower() in ranged)
-    if not random or len(expectation.args) > 1 or expectation.name or any(is_capital(name) for name in expectation.free.difference(random)):
+    if (
+        not random
+        or len(expectation.args) > 1
+        or expectation.name
+        or any(is_capital(name) for name in expectation.free.difference(random))
+    ):
         return None
     values = [sym(name.lower()) for name in random]
-    body = mul(substitute(expectation.args[0], dict(zip(random, values, strict=True))), node("density", node("tuple", *values), node("tuple"), name="p"))
+    body = mul(
+        substitute(expectation.args[0], dict(zip(random, values, strict=True))),
+        node("density", node("tuple", *values), node("tuple"), name="p"),
+    )
     for value in values:
         body = node("total", body, value)
     return body, "an expectation is a sum or integral against the density"
@@ -79,9 +106,13 @@ def _likelihood(density: Term, step: Step) -> tuple[Term, str] | None:
     if not given.args or any(item.op != "sym" or item.args for item in first.args):
         return None
     for loop in loops:
-        members = {variable_of(part): part for part in loop.args[0].walk() if part.op == "sym" and part.args == (loop.args[1],)}
+        members = {
+            variable_of(part): part for part in loop.args[0].walk() if part.op == "sym" and part.args == (loop.args[1],)
+        }
         if all(variable_of(item) in members for item in first.args):
-            sample = density.map(lambda items, members=members: items.map(lambda item: members.get(variable_of(item), item)))  # type: ignore[misc]
+            sample = density.with_args(
+                items.with_args([members.get(variable_of(item), item) for item in items.args]) for items in density.args
+            )
             return node("prod", sample, *loop.args[1:]), "the samples in a likelihood are independent (by convention)"
     return None
 

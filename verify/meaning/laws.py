@@ -14,7 +14,7 @@ from verify.syntax.vocabulary import BAR
 from verify.terms import INFINITY, ONE, TWO, ZERO, Term, add, div, fn, minus, mul, neg, node, power, substitute, sym
 
 STANDARD, CENTRED = "°", "º"
-"""End the names of the parts that are left of a random symbol once its mean, and perhaps its variance, are taken out."""
+"""Name what is left of a random symbol once its mean and variance, or only its mean, are taken out."""
 
 _POINT = sym("x~")
 
@@ -43,7 +43,9 @@ def note_law(variable: Term, law: Term, scope: Scope, line: int) -> None:
         _identify(named.get(part), of_law(law.name, part, law.args), variable, scope, description)
         note_moment(variable, part, of_law(law.name, part, law.args), scope, line)
     limits = of_law(law.name, "lower", law.args), of_law(law.name, "upper", law.args)
-    note_expectations(variable, node("named", _POINT, *law.args, name=law.name), limits, family.discrete, scope, description)
+    note_expectations(
+        variable, node("named", _POINT, *law.args, name=law.name), limits, family.discrete, scope, description
+    )
     scope.define([_density(variable, law, scope, description)], replacing=True)
     for model in [each for forms in scope.definitions.values() for each in forms if each.value.op == "add"]:
         noises = [part for part in model.value.args if part.op == "sym" and part.name == variable.name]
@@ -81,7 +83,9 @@ def _density(variable: Term, law: Term, scope: Scope, description: str) -> Defin
 
 def note_moment(variable: Term, part: str, value: Term, scope: Scope, line: int) -> None:
     """Write the symbol as its mean plus a multiple of a standardised one."""
-    if any(each.op in ("expect", "variance", "total", "integral", "density", "opaque", "call") for each in value.walk()):
+    if any(
+        each.op in ("expect", "variance", "total", "integral", "density", "opaque", "call") for each in value.walk()
+    ):
         return
     if variable.name in value.free or any(scope.has(name, Trait.RANDOM) for name in value.free):
         return
@@ -92,18 +96,27 @@ def note_moment(variable: Term, part: str, value: Term, scope: Scope, line: int)
     head = variable.with_args(sym("ι~") if each is index else each for each in variable.args)
     noise = Term("sym", unbold(variable.name) + (STANDARD if "variance" in moments else CENTRED), head.args)
     spread = mul(power(moments["variance"], div(ONE, TWO)), noise) if "variance" in moments else noise
-    mean = moments.get("mean", Term("sym", "mean of " + variable.name, () if scope.has(variable.name, Trait.IDENTICAL) else head.args))
+    mean = moments.get(
+        "mean", Term("sym", "mean of " + variable.name, () if scope.has(variable.name, Trait.IDENTICAL) else head.args)
+    )
     description = f"the moments of {variable.name} on line {line}"
     value = spread if mean == ZERO else add(mean, spread)
-    scope.define([Definition(head, value, frozenset({"ι~"}), description, section=scope.section, under_chance=True)], replacing=True)
+    scope.define(
+        [Definition(head, value, frozenset({"ι~"}), description, section=scope.section, under_chance=True)],
+        replacing=True,
+    )
 
 
-def note_expectations(variable: Term, density: Term, limits: tuple[Term, Term], discrete: bool, scope: Scope, description: str) -> None:
-    """An expectation over this symbol alone is a sum or an integral against its density, which is written in `_POINT`."""
+def note_expectations(
+    variable: Term, density: Term, limits: tuple[Term, Term], discrete: bool, scope: Scope, description: str
+) -> None:
+    """An expectation over this symbol alone is a sum or an integral against its density, written in `_POINT`."""
 
     def rewrite(term: Term) -> Term | None:
         uses = {part for part in term.walk() if part.op == "sym" and part.name == variable.name}
-        others = [name for name in term.free - {variable.name} if scope.has(name, Trait.RANDOM) or name in scope.averaged]
+        others = [
+            name for name in term.free - {variable.name} if scope.has(name, Trait.RANDOM) or name in scope.averaged
+        ]
         if len(uses) != 1 or others or len(term.args) != 1 or len(next(iter(uses)).args) != len(variable.args):
             return None
         (used,) = uses
@@ -120,21 +133,29 @@ def note_expectations(variable: Term, density: Term, limits: tuple[Term, Term], 
         return node("sum" if discrete else "integral", mul(at_point(term.args[0]), weight), _POINT, lower, upper)
 
     heads = [node(op, variable) for op in ("expect", "variance")]
-    made = [Definition(head, density, description=description, section=scope.section, rewrite=rewrite, under_chance=True) for head in heads]
+    made = [
+        Definition(head, density, description=description, section=scope.section, rewrite=rewrite, under_chance=True)
+        for head in heads
+    ]
     scope.define(made, replacing=True)
 
 
 def note_equality(head: Term, value: Term, chain: Chain, scope: Scope, line: int) -> None:
     if head.op in ("expect", "variance") and len(head.args) == 1 and head.args[0].op == "sym" and not head.name:
         known = scope.moments.get(head.args[0].name, {})
-        is_derived = any(not each.under_chance for each in scope.definitions.get(("name", unbold(head.args[0].name)), ()))
+        is_derived = any(
+            not each.under_chance for each in scope.definitions.get(("name", unbold(head.args[0].name)), ())
+        )
         if "law" not in known and not is_derived and BAR not in head.args[0].name:
             note_moment(head.args[0], "mean" if head.op == "expect" else "variance", value, scope, line)
     elif head.op == "sym" and value.op == "law" and not head.args:
         # p = N(μ, σ²) names a density.
         density = node("density", node("tuple", sym("x")), node("tuple"), name=head.name)
         named = node("named", sym("x"), *value.args, name=value.name)
-        scope.define([Definition(density, named, frozenset("x"), f"the law on line {line}", section=scope.section)], replacing=True)
+        scope.define(
+            [Definition(density, named, frozenset("x"), f"the law on line {line}", section=scope.section)],
+            replacing=True,
+        )
         for square in (part for part in value.args[1:] if part.op == "pow"):
             scope.declare(square.args[0].name, Trait.POSITIVE)
     elif head.op in ("call", "density"):
@@ -146,7 +167,9 @@ def _note_density(head: Term, value: Term, chain: Chain, scope: Scope, descripti
     items = head.args[0].args if head.op == "density" else head.args
     if len(items) != 1 or (head.op == "density" and head.args[1].args):
         return
-    named = [each.expressions[0].term for each in chain.neighbours if len(each.expressions) == 1 and each.expressions[0]]
+    named = [
+        each.expressions[0].term for each in chain.neighbours if len(each.expressions) == 1 and each.expressions[0]
+    ]
     if items[0].op == "rel":
         variable, point = items[0].args
     elif says("density", chain.formula.lead) and named:
@@ -162,7 +185,14 @@ def _note_density(head: Term, value: Term, chain: Chain, scope: Scope, descripti
     if variable.op == "sym" and point.op == "sym" and not point.args and lowers:
         scope.declare(variable.name, Trait.RANDOM)
         density = substitute(value, {point.name: _POINT})
-        note_expectations(variable, density, (lowers[0], INFINITY), scope.lexicon.is_index(point.name) and point.name != "t", scope, description)
+        note_expectations(
+            variable,
+            density,
+            (lowers[0], INFINITY),
+            scope.lexicon.is_index(point.name) and point.name != "t",
+            scope,
+            description,
+        )
 
 
 def note_proportion(head: Term, value: Term, scope: Scope, line: int) -> None:
@@ -175,7 +205,11 @@ def note_proportion(head: Term, value: Term, scope: Scope, line: int) -> None:
     if any(part.op in ("density", "call", "opaque", "transpose") for part in value.walk()) or variable.args:
         return
     is_unit = scope.has(variable.name, Trait.UNIT)
-    limits = (ZERO, ONE if is_unit else INFINITY) if is_unit or scope.has(variable.name, Trait.POSITIVE) else (neg(INFINITY), INFINITY)
+    limits = (
+        (ZERO, ONE if is_unit else INFINITY)
+        if is_unit or scope.has(variable.name, Trait.POSITIVE)
+        else (neg(INFINITY), INFINITY)
+    )
     description = f"the proportion on line {line}"
     mass = node("integral", value, variable, *limits)
 
@@ -184,7 +218,13 @@ def note_proportion(head: Term, value: Term, scope: Scope, line: int) -> None:
             return None
         return div(node("integral", mul(term.args[0], value), variable, *limits), mass)
 
-    mean = Definition(node("expect", variable, *head.args[1].args), value, description=description, section=scope.section, rewrite=rewrite)
+    mean = Definition(
+        node("expect", variable, *head.args[1].args),
+        value,
+        description=description,
+        section=scope.section,
+        rewrite=rewrite,
+    )
     scope.define([Definition(head, div(value, mass), description=description, section=scope.section), mean])
 
 

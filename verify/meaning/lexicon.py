@@ -76,7 +76,12 @@ def survey(trees: Iterable[Term], left_sides: Iterable[Term] = ()) -> Lexicon:
                 lexicon.families.update(base_of(item).name for part in node.args if (item := only_item(part)))
     for tree in left_sides:
         lexicon.assigned.add(only_letter(tree))
-        if tree.op == "row" and len(tree.args) == 2 and tree.args[0].name in ("E", "D") and _is_plain_capital(tree.args[1]):
+        if (
+            tree.op == "row"
+            and len(tree.args) == 2
+            and tree.args[0].name in ("E", "D")
+            and _is_plain_capital(tree.args[1])
+        ):
             lexicon.bracketless.add(tree.args[0].name)
     lexicon.bracketless = set("ED") - lexicon.assigned - lexicon.differentiated if "E" in lexicon.bracketless else set()
     lexicon.speaks_of_chance |= bool(lexicon.bracketless)

@@ -8,7 +8,9 @@ from verify.syntax.letters import is_capital, unbold
 from verify.terms import ZERO, Term, node, rational
 
 
-def remember(chain: Chain, confirmed: list[bool], scope: Scope, line: int, *, conflicts: bool, solved: bool, is_update: bool) -> None:
+def remember(
+    chain: Chain, confirmed: list[bool], scope: Scope, line: int, *, conflicts: bool, solved: bool, is_update: bool
+) -> None:
     """`confirmed[k]` says whether step k held."""
     if chain.is_mistake or not all(chain.expressions):
         return
@@ -17,7 +19,11 @@ def remember(chain: Chain, confirmed: list[bool], scope: Scope, line: int, *, co
     for loop in (part for each in expressions for part in each.term.walk() if part.op in ("sum", "prod")):
         if loop.args[3].op == "sym" and not loop.args[3].name.startswith("#"):
             scope.ranges[loop.args[1].name] = loop.args[2], loop.args[3]
-    if chain.continues and chain.first and all(each.name in facts.EQUALS for each in chain.continues.statement.relations):
+    if (
+        chain.continues
+        and chain.first
+        and all(each.name in facts.EQUALS for each in chain.continues.statement.relations)
+    ):
         expressions[0], confirmed = chain.first, [False, *confirmed[1:]]
     _note_objective(chain, expressions, scope)
     if is_update and expressions[0].term in expressions[1].term.walk():
@@ -32,35 +38,81 @@ def remember(chain: Chain, confirmed: list[bool], scope: Scope, line: int, *, co
         laws.note_proportion(expressions[0].term, expressions[-1].term, scope, line)
     for step, held in zip(chain.steps, confirmed, strict=True):
         left, right = step.left.term, step.right.term
-        if step.relation.name == "=" and (solved or not held) and not chain.is_announced and (ZERO in (left, right) or (step.is_first and not facts.is_name(left) and not node("rel", left, right).holds("density", "constant", "expect", "variance"))):
+        if (
+            step.relation.name == "="
+            and (solved or not held)
+            and not chain.is_announced
+            and (
+                ZERO in (left, right)
+                or (
+                    step.is_first
+                    and not facts.is_name(left)
+                    and not node("rel", left, right).holds("density", "constant", "expect", "variance")
+                )
+            )
+        ):
             other = expressions[-1].term if left == ZERO else right
             scope.equations.append(Equation(node("rel", left, other, name="="), step))
-        is_usable = step.relation.name in facts.EQUALS and (facts.is_name(left) or left.op in ("diff", "expect", "variance", "density", "let"))
-        is_bound = step.relation.name in ("<", ">", "<=", ">=") and rational(left) in (0, 1) or rational(right) in (0, 1) and left.op == "sym"
-        if not held and step.is_first and not (is_usable or is_bound or step.relation.name in ("∈", "~", "!=", "→")) and not chain.is_announced:
-            scope.constrained.update(unbold(name) for name in left.free | right.free if not scope.lexicon.is_index(name))
+        is_usable = step.relation.name in facts.EQUALS and (
+            facts.is_name(left) or left.op in ("diff", "expect", "variance", "density", "let")
+        )
+        is_bound = (step.relation.name in ("<", ">", "<=", ">=") and rational(left) in (0, 1)) or (
+            rational(right) in (0, 1) and left.op == "sym"
+        )
+        if (
+            not held
+            and step.is_first
+            and not (is_usable or is_bound or step.relation.name in ("∈", "~", "!=", "→"))
+            and not chain.is_announced
+        ):
+            scope.constrained.update(
+                unbold(name) for name in left.free | right.free if not scope.lexicon.is_index(name)
+            )
         scope.states_limit_condition |= step.relation.name == "→" and right == ZERO
 
 
-def _record(run: list[Expression], confirmed: list[bool], chain: Chain, scope: Scope, line: int, is_new: bool, solved: bool) -> None:
+def _record(
+    run: list[Expression], confirmed: list[bool], chain: Chain, scope: Scope, line: int, is_new: bool, solved: bool
+) -> None:
     head = run[0].term
-    is_elsewhere = any(each.section != scope.section for each in scope.definitions.get(("name", unbold(head.name)), ())[:1]) or head.op == "density"
-    facts.record(run, confirmed, chain, scope, line, replacing=not confirmed[0] and not chain.continues and (is_new or (is_elsewhere and head.op != "density")), solved=solved)
+    is_elsewhere = (
+        any(each.section != scope.section for each in scope.definitions.get(("name", unbold(head.name)), ())[:1])
+        or head.op == "density"
+    )
+    facts.record(
+        run,
+        confirmed,
+        chain,
+        scope,
+        line,
+        replacing=not confirmed[0] and not chain.continues and (is_new or (is_elsewhere and head.op != "density")),
+        solved=solved,
+    )
 
 
 def _note_objective(chain: Chain, expressions: list[Expression], scope: Scope) -> None:
     head, sentence = expressions[0].term, chain.formula.sentence
     before = chain.words if len(chain.words.strip()) > 1 or not sentence.previous else sentence.previous.text
-    direction = last_of(before[-60:], "minimise", "maximise") or last_of(chain.formula.tail[:30], "minimise", "maximise")
+    direction = last_of(before[-60:], "minimise", "maximise") or last_of(
+        chain.formula.tail[:30], "minimise", "maximise"
+    )
     relation = chain.statement.relations[0].name if chain.statement.relations else ""
     value: Term = expressions[-1].term
     value = value.args[0] if value.op == "optimum" else value
     inner = head.args[0] if head.op == "fn" else head
-    is_named = inner.op in ("call", "sym") and (is_capital(inner.name) or inner.name[0] in "lℓ𝓛ℒ" or bool(direction)) and relation in facts.EQUALS
+    is_named = (
+        inner.op in ("call", "sym")
+        and (is_capital(inner.name) or inner.name[0] in "lℓ𝓛ℒ" or bool(direction))
+        and relation in facts.EQUALS
+    )
     is_lone = not relation and value.op not in ("sym", "call", "tuple") and says("objective", chain.formula.lead[-24:])
     if is_named or is_lone or (head.op == "density" and relation == "∝") or (head.op == "diff" and relation == "="):
         if head.op == "diff":
             value = node("diff", *head.args) if value == ZERO or head.args[0].op != "sym" else head
-        earlier = [each.maximise for each in scope.objectives if each.head == head and each.chain.formula.sentence.section == scope.section]
+        earlier = [
+            each.maximise
+            for each in scope.objectives
+            if each.head == head and each.chain.formula.sentence.section == scope.section
+        ]
         maximise = direction == "maximise" if direction else earlier[-1] if earlier else None
         scope.objectives.append(Objective(value, maximise, chain, inner if is_named else None))

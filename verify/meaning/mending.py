@@ -46,12 +46,21 @@ def _run_on(statement: Statement, text: str) -> list[Statement] | None:
         return None
     before, name, bracket = middle.args[-3:]
     shape = [(part.op, part.name if part.op != "number" else "") for part in first.args[1].walk()]
-    is_twin = name == first.args[0] and [(part.op, part.name if part.op != "number" else "") for part in bracket.walk()] == shape
-    if not (is_twin and is_bracket(bracket, "(") and bracket != first.args[1] and text[before.end : name.start].isspace()):
+    is_twin = (
+        name == first.args[0]
+        and [(part.op, part.name if part.op != "number" else "") for part in bracket.walk()] == shape
+    )
+    if not (
+        is_twin and is_bracket(bracket, "(") and bracket != first.args[1] and text[before.end : name.start].isspace()
+    ):
         return None
     if base_of(before).op in ("sign", "times", "slash", "word") or bracket.args[0].op == "row":
         return None
     return [
-        replace(statement, sides=[statement.sides[0], _side(row_of(middle.args[:-2]))], relations=statement.relations[:1]),
-        replace(statement, sides=[_side(row_of(middle.args[-2:])), statement.sides[2]], relations=statement.relations[1:]),
+        replace(
+            statement, sides=[statement.sides[0], _side(row_of(middle.args[:-2]))], relations=statement.relations[:1]
+        ),
+        replace(
+            statement, sides=[_side(row_of(middle.args[-2:])), statement.sides[2]], relations=statement.relations[1:]
+        ),
     ]

@@ -18,7 +18,8 @@ FORMULA = "◊"
 
 # A full stop after "e.g" or "i.i.d" ends nothing, and neither does a line break inside wrapped English.
 _SENTENCE_END = re.compile(
-    r"(?<!\b[a-zA-Z])[.?!](?=\s|$)|[。？！]|\n\s*\n|(?<=[\u3400-\u9fff）])\n(?=[\u3400-\u9fff（])|(?<=◊)[ \t]*\n(?=[\u3400-\u9fff（])"
+    r"(?<!\b[a-zA-Z])[.?!](?=\s|$)|[。？！]|\n\s*\n|"
+    r"(?<=[\u3400-\u9fff）])\n(?=[\u3400-\u9fff（])|(?<=◊)[ \t]*\n(?=[\u3400-\u9fff（])"
 )
 
 
@@ -99,8 +100,17 @@ class _Story:
             piece, is_break = text[start:stop], not end[0].strip()
             rest = text[stop:].lstrip()
             # A display sits in a paragraph of its own, but the sentence runs on through it.
-            runs_in = not rest and bool(self.open.text.strip() + piece.strip()) and not (self.open.text + piece).rstrip().endswith(FORMULA)
-            runs_out = after_display and not start and not piece.strip() and (rest[:1].islower() or rest[:2] in ("其中", "这里"))
+            runs_in = (
+                not rest
+                and bool(self.open.text.strip() + piece.strip())
+                and not (self.open.text + piece).rstrip().endswith(FORMULA)
+            )
+            runs_out = (
+                after_display
+                and not start
+                and not piece.strip()
+                and (rest[:1].islower() or rest[:2] in ("其中", "这里"))
+            )
             self.open.text += piece
             start = stop
             if not (is_break and (runs_in or runs_out)):
@@ -133,6 +143,9 @@ class _Story:
         gaps = sentence.gaps
         for at, formula in enumerate(sentence.formulas):
             formula.lead, formula.tail = gaps[at], gaps[at + 1]
-            formula.before, formula.after = FORMULA.join(gaps[max(at - 8, 0) : at + 1]), FORMULA.join(gaps[at + 1 : at + 9])
+            formula.before, formula.after = (
+                FORMULA.join(gaps[max(at - 8, 0) : at + 1]),
+                FORMULA.join(gaps[at + 1 : at + 9]),
+            )
         self.items.append(sentence)
         self.last = sentence

@@ -51,13 +51,17 @@ def read_note(document: Document) -> Note:
         for chain in chains:
             sides = [each.term for each in chain.expressions if each]
             is_equation = all(relation.name == "=" for relation in chain.statement.relations)
-            terms.setdefault(item.section, []).extend([node("rel", *sides)] if is_equation and len(sides) > 1 else sides)
+            terms.setdefault(item.section, []).extend(
+                [node("rel", *sides)] if is_equation and len(sides) > 1 else sides
+            )
         items.append((item, chains))
     return Note(lexicon, items, {number: _section(found) for number, found in terms.items()})
 
 
 def _lexicon(sentences: list[Sentence]) -> Lexicon:
-    statements = [statement for sentence in sentences for formula in sentence.formulas for statement in formula.statements]
+    statements = [
+        statement for sentence in sentences for formula in sentence.formulas for statement in formula.statements
+    ]
     trees = [side.parses[0].tree for statement in statements for side in statement.sides if side.parses]
     heads = [each.sides[0].parses[0].tree for each in statements if each.relations and each.sides[0].parses]
     lexicon = survey(trees, heads)

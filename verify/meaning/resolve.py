@@ -2,7 +2,8 @@
 
 Besides the operators of `verify.terms`, an untyped term may hold these, which `shapes` or a rule takes care of:
 
-    bars [inside], an absolute value or a determinant        inner [left, right]        mul named "·", perhaps a dot product
+    bars [inside], an absolute value or a determinant        inner [left, right]
+    mul named "·", perhaps a dot product        gradient [body], a ∇ that names no variable
     variance [body, condition...]        covariance [left, right, condition...]
     law [parameter...] and named [value, parameter...], a named distribution and its density
     optimum [body, variable], named max, min, argmax or argmin        constant        order [inside], big or small O
@@ -12,10 +13,10 @@ Besides the operators of `verify.terms`, an untyped term may hold these, which `
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from verify.meaning import calls, ellipses, operators, symbols
+from verify.meaning import calls, derivatives, ellipses, operators, symbols
 from verify.meaning.lexicon import Lexicon, operands
 from verify.meaning.trees import base_of, letters, only_item, parts, peel, placed, spelled
-from verify.terms import ONE, Term, div, fn, neg, node, power, sym
+from verify.terms import ONE, Term, add, div, fn, neg, node, power, sym
 
 Items = tuple[Term, ...]
 UNREAD = "?"
@@ -129,6 +130,13 @@ class Resolver:
                 factors = [placed(term, start, right.end)]
             elif factors and base_of(item).op == "at":
                 factors, at = [operators.evaluated(self, self.joined(factors, dotted), item)], at + 1
+            elif (
+                len(factors) == 1
+                and factors[0].op == "num"
+                and _is_proper_fraction(item)
+                and self.unusual("a whole number before a fraction")
+            ):
+                factors, at = [placed(add(factors[0], self.item(items, at)), start, item.end)], at + 1
             elif factors and at == len(items) - 1 and _is_remark(item):
                 at += 1
             else:
@@ -140,7 +148,14 @@ class Resolver:
         if len(factors) == 1:
             return factors[0]
         term = ellipses.close_product(factors)
-        return Term(term.op, "·" if dotted and term.op == "mul" else term.name, term.args, None, factors[0].start, factors[-1].end)
+        return Term(
+            term.op,
+            "·" if dotted and term.op == "mul" else term.name,
+            term.args,
+            None,
+            factors[0].start,
+            factors[-1].end,
+        )
 
     def operand(self, items: Items, at: int) -> tuple[Term, int]:
         if at >= len(items):
@@ -165,7 +180,7 @@ class Resolver:
             return not calls.is_function(base.name) and base.name not in operators.OPERATORS
         if base.op == "bracket":
             return past_brackets
-        return base.op in ("letter", "number", "sqrt", "frac", "binom") and not operators.is_derivative(items[at])
+        return base.op in ("letter", "number", "sqrt", "frac", "binom") and not derivatives.is_derivative(items[at])
 
     def denominator(self, items: Items, at: int) -> tuple[Term, int]:
         first, after = self.operand(items, at)
@@ -191,7 +206,9 @@ class Resolver:
     def plain(self, base: Term) -> Term:
         match base.op:
             case "number":
-                return Term("num", base.name if base.name.isascii() else str(Fraction(base.name)))
+                return Term(
+                    "num", base.name if base.name.isascii() and "e" not in base.name else str(Fraction(base.name))
+                )
             case "braces":
                 return self.term(base.args[0])
             case "frac":
@@ -239,7 +256,9 @@ class Resolver:
         if inside.op == "list" and inside.name == ",":
             items = self.arguments(inside)
             op = {"⟨": "inner", "{": "set", "interval": "interval"}.get(kind, "tuple")
-            return node(op if len(items) == 2 or op != "inner" else "tuple", *items, name=kind * (op == "tuple")), scripts
+            return node(
+                op if len(items) == 2 or op != "inner" else "tuple", *items, name=kind * (op == "tuple")
+            ), scripts
         term = self.term(inside)
         table = only_item(inside)
         if kind == "(" and table and table.op == "table" and self.is_binomial(term):
@@ -255,12 +274,22 @@ class Resolver:
         return counts and all(not part.args for part in column.walk() if part.op == "sym")
 
 
+def _is_proper_fraction(item: Term) -> bool:
+    return item.op == "frac" and all(spelled(part).isdigit() for part in item.args)
+
+
 def _is_remark(item: Term) -> bool:
     """A trailing (k = 1, ..., n)."""
-    return item.op == "bracket" and item.name == "(" and any(part.op == "rel" or part.name == "and" for part in parts(item.args[0]))
+    return (
+        item.op == "bracket"
+        and item.name == "("
+        and any(part.op == "rel" or part.name == "and" for part in parts(item.args[0]))
+    )
 
 
-def resolve(tree: Term, lexicon: Lexicon, reading: Reading, numbers: set[str] | None = None) -> tuple[Term, frozenset[str]]:
+def resolve(
+    tree: Term, lexicon: Lexicon, reading: Reading, numbers: set[str] | None = None
+) -> tuple[Term, frozenset[str]]:
     """The term, and the open choices that went into it."""
     resolver = Resolver(lexicon, reading, operands(tree) if numbers is None else numbers)
     return resolver.term(tree), frozenset(resolver.choices)

@@ -23,7 +23,17 @@ LOOK_AHEAD = 12
 MOST_FORMS = 5
 FOREVER = 10**9
 
-_SIGNS = {Trait.POSITIVE, Trait.NONNEGATIVE, Trait.NEGATIVE, Trait.UNIT, Trait.BINARY, Trait.SIGN, Trait.SIZE, Trait.COUNT}
+_SIGNS = {
+    Trait.POSITIVE,
+    Trait.NONNEGATIVE,
+    Trait.NEGATIVE,
+    Trait.UNIT,
+    Trait.BINARY,
+    Trait.SIGN,
+    Trait.SIZE,
+    Trait.COUNT,
+}
+_ARITHMETIC = frozenset({"add", "neg", "mul", "div", "pow", "transpose", "sum"})
 _CITATION = re.compile(r"\\(?:eq|c)?ref\{([^}]*)\}")
 
 
@@ -92,7 +102,9 @@ class Scope:
 
     def declare(self, name: str, trait: Trait, *, lasting: bool = False) -> None:
         traits = self.traits.setdefault(unbold(name), {})
-        if trait in _SIGNS and not (trait in (Trait.POSITIVE, Trait.NONNEGATIVE) and traits.get(Trait.UNIT) == self.section):
+        if trait in _SIGNS and not (
+            trait in (Trait.POSITIVE, Trait.NONNEGATIVE) and traits.get(Trait.UNIT) == self.section
+        ):
             for other in _SIGNS:
                 traits.pop(other, None)
         traits[trait] = FOREVER if lasting else self.section
@@ -111,14 +123,22 @@ class Scope:
         """Add forms of one head. With `replacing`, the earlier ones no longer stand."""
         for key in dict.fromkeys(definition.key for definition in definitions):
             new = [definition for definition in definitions if definition.key == key]
-            old = [each for each in self.definitions.get(key, []) if not any(_displaces(other, each, replacing) for other in new)]
+            old = [
+                each
+                for each in self.definitions.get(key, [])
+                if not any(_displaces(other, each, replacing) for other in new)
+            ]
             self.definitions[key] = (new + old)[:200]
 
 
 def _displaces(new: Definition, old: Definition, replacing: bool) -> bool:
-    if new.under_chance != old.under_chance or new.description.startswith("the law") != old.description.startswith("the law"):
+    if new.under_chance != old.under_chance or new.description.startswith("the law") != old.description.startswith(
+        "the law"
+    ):
         return False
-    is_same_head = old.head == new.head or (new.head.op in ("sym", "call", "density") and new.match(old.head) is not None)
+    is_same_head = old.head == new.head or (
+        new.head.op in ("sym", "call", "density") and new.match(old.head) is not None
+    )
     return is_same_head and (old.value == new.value or (replacing and not new.special) or (old.special and new.special))
 
 
@@ -136,9 +156,11 @@ class View:
         self.subject = step.chain.first.term if step and step.chain.first else None
 
     def options(self, term: Term) -> list[Definition]:
-        if term not in self._options:
-            self._options[term] = self._find(term)
-        return self._options[term]
+        if term.op in _ARITHMETIC and (term.op, "") not in self.scope.definitions:
+            return []
+        if (found := self._options.get(term)) is None:
+            found = self._options[term] = self._find(term)
+        return found
 
     def _find(self, term: Term) -> list[Definition]:
         key = head_key(term)
@@ -151,14 +173,25 @@ class View:
             later = [
                 each
                 for each in self.scope.upcoming.get(key, ())
-                if each.origin and 0 <= each.origin.formula.number - here <= LOOK_AHEAD and each.section == self.scope.section
-                if each.origin.formula is not self.step.chain.formula or each.origin.side.start > self.step.right.side.end
-                if each.names or not self.step.is_first or (self.subject is not None and self.subject.op in ("call", "density"))
-                if each.head != self.subject and each.origin not in self.step.chain.expressions and self.fits(each, term)
+                if each.origin
+                and 0 <= each.origin.formula.number - here <= LOOK_AHEAD
+                and each.section == self.scope.section
+                if each.origin.formula is not self.step.chain.formula
+                or each.origin.side.start > self.step.right.side.end
+                if each.names
+                or not self.step.is_first
+                or (self.subject is not None and self.subject.op in ("call", "density"))
+                if each.head != self.subject
+                and each.origin not in self.step.chain.expressions
+                and self.fits(each, term)
             ]
             found += later[:1]
         found = [self.weakened(each) for each in found]
-        return found[:MOST_FORMS] + (known_definitions(term, self.scope, self.step) if term.op in ("density", "expect") or all(each.upcoming or each.under_chance for each in found) else [])
+        return found[:MOST_FORMS] + (
+            known_definitions(term, self.scope, self.step)
+            if term.op in ("density", "expect") or all(each.upcoming or each.under_chance for each in found)
+            else []
+        )
 
     def weakened(self, definition: Definition) -> Definition:
         """A stale definition serves, like a particular value, only to remove a symbol that one side lacks."""
@@ -169,11 +202,17 @@ class View:
     def is_stale(self, definition: Definition) -> bool:
         """Long notes reuse their letters, so an old definition of one may not be meant any more."""
         is_old = 0 <= definition.section < self.scope.section - LASTING_SECTIONS and definition not in self.cited
-        return is_old and (len(self.scope.upcoming.get(definition.key, ())) != 1 or definition.head.name in ("f", "x", "𝐱", "X", "𝐗"))
+        return is_old and (
+            len(self.scope.upcoming.get(definition.key, ())) != 1 or definition.head.name in ("f", "x", "𝐱", "X", "𝐗")
+        )
 
     def fits(self, definition: Definition, term: Term) -> bool:
         head = definition.head
-        if (definition.special or head.op == "add") and definition.section != self.scope.section and not definition.value.free:
+        if (
+            (definition.special or head.op == "add")
+            and definition.section != self.scope.section
+            and not definition.value.free
+        ):
             return False
         if term.op == "sym" and len(term.args) > len(head.args) and self.is_stale(definition):
             return False
@@ -208,5 +247,7 @@ class View:
 
     def reaches(self, term: Term) -> frozenset[str]:
         """The symbols that a term depends on, through its definitions too."""
-        hidden = [self.depends(each) for part in term.walk() if part.op in ("sym", "call") for each in self.options(part)[:1]]
+        hidden = [
+            self.depends(each) for part in term.walk() if part.op in ("sym", "call") for each in self.options(part)[:1]
+        ]
         return frozenset(map(unbold, term.free)).union(*hidden)

@@ -1,5 +1,6 @@
 """Untyped terms -> typed terms. Sizes stay distinct unless the formula itself forces them to be equal."""
 
+import itertools
 from collections.abc import Callable, Mapping, Sequence
 
 from verify.meaning.kinds import COLUMN, MATRIX, Key, Kinds, infer, key_of
@@ -67,14 +68,31 @@ class Typer:
     def link_determinants(self, terms: list[Term], guess: int) -> None:
         """The n of (2π)^n |Σ|, or of tr(I) = n, is the size of the matrix, if the note gives it no other."""
         parts = [part for term in terms for part in term.walk()]
-        sizes = {self.root(part.args[0].shape[0]) for part in parts if part.op in ("det", "trace") and part.args[0].shape}
+        sizes = {
+            self.root(part.args[0].shape[0]) for part in parts if part.op in ("det", "trace") and part.args[0].shape
+        }
         unnamed = [size for size in sizes if size.startswith("#") and size not in self.stacks]
-        taken = {self.root(side) for part in parts if part.shape and part.op == "sym" for side in part.shape} | {part.args[3].name for part in parts if part.op in ("sum", "prod")}
+        taken = {self.root(side) for part in parts if part.shape and part.op == "sym" for side in part.shape} | {
+            part.args[3].name for part in parts if part.op in ("sum", "prod")
+        }
         powers = {name for part in parts if part.op == "pow" for name in part.args[1].free}
-        letters = {part.name for part in parts if part.op == "sym" and not part.args and not part.shape and part.name in _SIZE_LETTERS}
-        letters = (letters | {part.shape[0] for part in parts if part.op == "identity" and part.shape and part.shape[0] in _SIZE_LETTERS}) - taken
+        letters = {
+            part.name
+            for part in parts
+            if part.op == "sym" and not part.args and not part.shape and part.name in _SIZE_LETTERS
+        }
+        letters = (
+            letters
+            | {
+                part.shape[0]
+                for part in parts
+                if part.op == "identity" and part.shape and part.shape[0] in _SIZE_LETTERS
+            }
+        ) - taken
         if len(unnamed) == 1 and guess < len(letters):
-            self.unify(unnamed[0], sorted(letters, key=lambda name: (name not in powers, _SIZE_LETTERS.index(name)))[guess])
+            self.unify(
+                unnamed[0], sorted(letters, key=lambda name: (name not in powers, _SIZE_LETTERS.index(name)))[guess]
+            )
 
     def size(self, name: str) -> str:
         root = self.root(name)
@@ -92,7 +110,9 @@ class Typer:
         return name
 
     def unify(self, first: str, second: str) -> str:
-        first, second = sorted((self.root(first), self.root(second)), key=lambda name: (name[0] == "#", name not in self.stacks))
+        first, second = sorted(
+            (self.root(first), self.root(second)), key=lambda name: (name[0] == "#", name not in self.stacks)
+        )
         if first != second:
             if not second.startswith("#"):
                 raise ShapeError(f"a size of {first} meets a size of {second}")
@@ -105,7 +125,12 @@ class Typer:
 
     def link_sums(self, terms: list[Term]) -> None:
         """A sum over the entries of an array runs along it."""
-        arrays = {(part.name, len(part.args)): part.shape for term in terms for part in term.walk() if part.op == "sym" and part.shape}
+        arrays = {
+            (part.name, len(part.args)): part.shape
+            for term in terms
+            for part in term.walk()
+            if part.op == "sym" and part.shape
+        }
         for loop in (part for term in terms for part in term.walk() if part.op in ("sum", "prod")):
             body, index, lower, upper = loop.args
             if lower.op != "num" or lower.name not in "01" or upper.op not in ("sym", "num") or upper.args:
@@ -134,7 +159,11 @@ class Typer:
 
     def listed(self, term: Term) -> Term:
         """[a, b] in a calculation is a row."""
-        return self.matrix(Term("matrix", str(len(term.args)), term.args)) if term.name == "[" and not term.holds("opaque") else self.plain(term)
+        return (
+            self.matrix(Term("matrix", str(len(term.args)), term.args))
+            if term.name == "[" and not term.holds("opaque")
+            else self.plain(term)
+        )
 
     def symbol(self, term: Term) -> Term:
         if term.name == UNSTATED:
@@ -168,16 +197,20 @@ class Typer:
         args = [self.term(arg) for arg in term.args]
         if term.op == "hadamard" and not all(arg.shape for arg in args):
             return self.product_of(term, args)
-        if term.op == "add" and any(arg.shape for arg in args) and any(not arg.shape and _is_contraction(arg) for arg in args):
+        if (
+            term.op == "add"
+            and any(arg.shape for arg in args)
+            and any(not arg.shape and _is_contraction(arg) for arg in args)
+        ):
             raise ShapeError("a number is added to an array")
         return _made(term, args, self.common(args))
 
     def relation(self, term: Term) -> Term:
         left, right = map(self.term, term.args)
-        if left.shape and right.shape and left.shape.count("1") == 1 and left.shape.index("1") != [*right.shape, "1"].index("1"):
-            # A gradient may be laid out as a row or as a column.
-            if any(part.op == "diff" for part in term.walk()):
-                right = _transposed(right)
+        is_flipped = left.shape and right.shape and (left.shape[0] == "1") != (right.shape[0] == "1")
+        # A gradient may be laid out as a row or as a column.
+        if is_flipped and term.holds("diff"):
+            right = _transposed(right)
         if bool(left.shape) != bool(right.shape) and not any(_is_blank(side) for side in (left, right)):
             raise ShapeError("one side is a number and the other an array")
         self.common([left, right])
@@ -204,7 +237,7 @@ class Typer:
 
     def chained(self, factors: list[Term]) -> Shape | None:
         shapes = [factor.shape for factor in factors if factor.shape]
-        for (_, columns), (rows, _) in zip(shapes, shapes[1:], strict=False):
+        for (_, columns), (rows, _) in itertools.pairwise(shapes):
             if (columns == "1") != (rows == "1"):
                 raise ShapeError("the factors of a product do not fit")
             self.unify(columns, rows)
@@ -231,7 +264,11 @@ class Typer:
     def of_square(self, term: Term) -> Term:
         inner = self.term(term.args[0])
         if term.op == "bars" and not (inner.shape and "1" not in inner.shape):
-            return Term("norm", "", (inner, TWO)) if inner.shape else Term("fn", "abs", (inner,), None, term.start, term.end)
+            return (
+                Term("norm", "", (inner, TWO))
+                if inner.shape
+                else Term("fn", "abs", (inner,), None, term.start, term.end)
+            )
         return _made(term, [inner], None, "det" if term.op == "bars" else "") if self.square(inner) else inner
 
     def transpose(self, term: Term) -> Term:
@@ -326,9 +363,15 @@ class Typer:
     def unknown(self, term: Term) -> Term:
         """An operator that we do not model. One on arrays gives an array, so that it does not commute."""
         args = [self.term(arg) for arg in term.args]
-        is_array = term.op == "gradient" or term.name in ("⊗", "⊕", "'", "†", "^*", "^+") and any(arg.shape for arg in args)
+        is_array = term.op == "gradient" or (
+            term.name in ("⊗", "⊕", "'", "†", "^*", "^+") and any(arg.shape for arg in args)
+        )
         own = f"#{_signature(term)}"
-        shape = (self.size(own), "1" if term.op == "gradient" and term.name == "1" else self.size(own + "'")) if is_array else None
+        shape = (
+            (self.size(own), "1" if term.op == "gradient" and term.name == "1" else self.size(own + "'"))
+            if is_array
+            else None
+        )
         name = term.name if term.op == "opaque" else f"{term.op} {term.name}"
         return Term("opaque", name, tuple(args), shape, term.start, term.end)
 
@@ -347,7 +390,9 @@ def _entry_of(part: Term, arrays: Mapping[Key, Shape]) -> list[tuple[Shape, tupl
 
 
 def _is_contraction(term: Term) -> bool:
-    return term.op in ("trace", "det", "norm") or (term.op in ("mul", "neg") and any(arg.shape or _is_contraction(arg) for arg in term.args))
+    return term.op in ("trace", "det", "norm") or (
+        term.op in ("mul", "neg") and any(arg.shape or _is_contraction(arg) for arg in term.args)
+    )
 
 
 def _is_blank(side: Term) -> bool:

@@ -125,7 +125,7 @@ class Step:
 def chains_of(formula: Formula, lexicon: Lexicon, previous: Chain | None) -> list[Chain]:
     """`previous` is the last chain of the formula before this one."""
     chains: list[Chain] = []
-    for statement in (part for statement in formula.statements for part in mended(statement, formula.span.text)):
+    for statement in (part for whole in formula.statements for part in mended(whole, formula.span.text)):
         numbers = set().union(*[operands(side.parses[0].tree) for side in statement.sides if side.parses])
         expressions = [expression_of(formula, side, lexicon, numbers) for side in statement.sides]
         chain = Chain(formula, statement, expressions, _role(formula, statement, chains[-1] if chains else previous))
@@ -166,7 +166,11 @@ def _role(formula: Formula, statement: Statement, previous: Chain | None) -> str
         return role
     is_listed = previous is not None and previous.formula.sentence is formula.sentence and formula.span.kind == "inline"
     # After "if a" or "for a", a bare comma leads to the conclusion; after "where a", to one more definition.
-    goes_on = previous is not None and (previous.role != "supposes" or re.search(r"\w", formula.lead) is not None or says("concludes", formula.tail[:12]))
+    goes_on = previous is not None and (
+        previous.role != "supposes"
+        or re.search(r"\w", formula.lead) is not None
+        or says("concludes", formula.tail[:12])
+    )
     return previous.role if previous and is_listed and goes_on and cue("conjunction").fullmatch(formula.lead) else ""
 
 

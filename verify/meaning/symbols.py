@@ -29,7 +29,7 @@ def symbol(r: Resolver, base: Term, scripts: list[Term], *, after_number: bool =
     name, end = base.name, base.end
     upper: list[Term] = []
     lower: list[Term] = []
-    rest = []
+    rest: list[Term] = []
     for script in scripts:
         if script.op == "sub":
             label, indices = _subscript(r, base.name, script.args[1])
@@ -105,7 +105,11 @@ def _subscript(r: Resolver, name: str, below: Term) -> tuple[str, list[Term]]:
             elif base.op in ("number", "bracket", "frac") or (base.op == "letter" and is_variable):
                 indices.append(r.term(row_of((item,))))
             else:
-                label += "_" + (base.name or spelled(base)) + "".join("^" + spelled(each.args[-1]) for each in peel(item)[1] if each.op != "sub")
+                label += (
+                    "_"
+                    + (base.name or spelled(base))
+                    + "".join("^" + spelled(each.args[-1]) for each in peel(item)[1] if each.op != "sub")
+                )
                 indices += [r.term(script.args[1]) for script in peel(item)[1] if script.op == "sub"]
     return label, indices
 

@@ -13,7 +13,8 @@ MAX_DEPTH = 40
 
 _PIECE = re.compile(
     r"\\(?:begin|end)\s*\{[^{}]*\}|\\\\\*?(?:\[[^\]]*(?:pt|ex|em|mm|cm)\])?|\\operatorname\*|\\[a-zA-Z]+|\\.|"
-    r"\d+(?:\.\d+)?|[a-zA-Z]+|\.{3,}|:=|=:|<=|>=|->|[\u3400-\u9fff]+|[⁰¹²³⁴-⁹⁺⁻ⁿⁱᵀ⁽⁾]+|[₀-₉ᵢⱼₖₙₜₘ₊₋]+|\S",
+    r"\d+(?:\.\d+)?(?:e-\d\d?(?![\d.^_a-zA-Z]))?|[a-zA-Z]+|\.{3,}|:=|=:|<=|>=|->|"
+    r"[\u3400-\u9fff]+|[⁰¹²³⁴-⁹⁺⁻ⁿⁱᵀ⁽⁾]+|[₀-₉ᵢⱼₖₙₜₘ₊₋]+|\S",
     re.DOTALL,
 )
 _BARE_WORD = re.compile("|".join(words.BARE_WORDS) + "|.")
@@ -85,7 +86,9 @@ class _Lexer:
             tokens += _letters(piece, start, font, self.peek(self.peek() == "}") in ("(", "[", r"\left"))
         elif piece[0].isdecimal():
             special = font in ("BOLD", "DOUBLE-STRUCK") and piece in ("0", "1")
-            tokens.append(Token("letter" if special else "number", styled(piece, font) if special else piece, start, end))
+            tokens.append(
+                Token("letter" if special else "number", styled(piece, font) if special else piece, start, end)
+            )
         elif unicodedata.combining(piece[0]) and tokens:
             tokens[-1].text += piece
             tokens[-1].end = end
@@ -125,7 +128,9 @@ class _Lexer:
             tokens.append(Token("unknown", piece, start, end))
 
     def delimiter(self, tokens: list[Token], size: str, start: int, depth: int) -> None:
-        side = "open" if size == r"\left" or size[-1] == "l" else "close" if size == r"\right" or size[-1] == "r" else ""
+        side = (
+            "open" if size == r"\left" or size[-1] == "l" else "close" if size == r"\right" or size[-1] == "r" else ""
+        )
         piece = self.peek()
         if piece == "." or (piece in ("<", ">") and side):
             kind, text = ("blank", side) if piece == "." else (side, "⟨")

@@ -50,7 +50,13 @@ def _keeps_braces(group: Token, before: list[Token]) -> bool:
         return True
     if before and ((before[-1].kind == "word" and before[-1].text in FUNCTIONS) or before[-1].kind == "unknown"):
         return True
-    if before and before[-1].text == "e" and before[-1].end == group.start and len(group.items) > 1 and group.items[0].text == "-":
+    if (
+        before
+        and before[-1].text == "e"
+        and before[-1].end == group.start
+        and len(group.items) > 1
+        and group.items[0].text == "-"
+    ):
         return len(before) < 2 or before[-2].kind != "script"
     is_root_degree = bool(before) and before[-1].kind == "close" and any(token.text == "sqrt" for token in before[-5:])
     is_lost_limit = len(before) > 2 and before[-3].text in ("sum", "prod") and before[-2].text == "_"
@@ -154,7 +160,9 @@ class Parser:
     def argument(self, pending: list[Token], command: Token) -> tuple[Term, int]:
         """One TeX argument, and where it ends."""
         if not pending:
-            return _over("row", "", [Term("unknown", "a missing argument", (), None, command.start, command.end)]), command.end
+            return _over(
+                "row", "", [Term("unknown", "a missing argument", (), None, command.start, command.end)]
+            ), command.end
         token = pending[-1]
         if token.kind == "group":
             return self.braced(pending.pop()), token.end
@@ -234,12 +242,20 @@ class Parser:
             return Term("unknown", f"the environment {token.text}", tuple(cells), None, token.start, token.end)
         table = Term("table", str(len(rows[0])), tuple(cells), None, token.start, token.end)
         bracket = MATRICES[token.text]
-        return Term("bracket", bracket, (_over("row", "", [table]),), None, token.start, token.end) if bracket else table
+        return (
+            Term("bracket", bracket, (_over("row", "", [table]),), None, token.start, token.end) if bracket else table
+        )
 
 
 def _lacks_partial(top: Term, bottom: Term) -> bool:
     is_derivative = bottom.op == "row" and len(bottom.args) == 2 and bottom.args[0].name == "partial"
-    return is_derivative and top.op == "row" and bool(top.args) and not any(part.name in ("partial", "d", "nabla") for part in top.walk()) and top.args[0].op != "number"
+    return (
+        is_derivative
+        and top.op == "row"
+        and bool(top.args)
+        and not any(part.name in ("partial", "d", "nabla") for part in top.walk())
+        and top.args[0].op != "number"
+    )
 
 
 def _value_and_condition(row: list[list[Token]]) -> list[list[Token]]:

@@ -1,5 +1,6 @@
 """Cuts a formula into statements: chains of sides joined by relations, across rows and without margin notes."""
 
+import itertools
 import re
 from dataclasses import dataclass, field
 
@@ -128,7 +129,7 @@ def _relation_in(tokens: list[Token]) -> Token | None:
 def _is_layout(environment: Token, neighbours: list[Token]) -> bool:
     after_brace = any(
         token.kind == "open" and token.text == "{" and following is environment
-        for token, following in zip(neighbours, neighbours[1:], strict=False)
+        for token, following in itertools.pairwise(neighbours)
     )
     if environment.text in MATRICES or environment.text.endswith("cases") or after_brace:
         return all(token is environment or token.kind in (*_SPACING, "separator") for token in neighbours) and any(
@@ -177,7 +178,9 @@ def _continues(above: list[Token], row: list[Token], seen: list[Token]) -> bool:
     if above[-1].kind in (*_OPERATORS, "relation"):
         return True
     depths = _depths(above + seen)[len(above) :]
-    first = next((token for token, depth in zip(seen, depths, strict=True) if token.kind == "relation" and not depth), None)
+    first = next(
+        (token for token, depth in zip(seen, depths, strict=True) if token.kind == "relation" and not depth), None
+    )
     if first is None:
         indented = row[0].kind in ("align", "gap") and above[-1].kind != "separator"
         return seen[0].kind in _OPERATORS or depths[0] > 0 or indented
@@ -226,7 +229,7 @@ def _comma_parts(piece: list[Token]) -> list[list[Token]]:
     relations = [at for at, token in enumerate(piece) if token.kind == "relation" and not depths[at]]
     commas = [at for at, token in enumerate(piece) if token.text in (",", ";") and not depths[at]]
     parts, start = [], 0
-    for before, after in zip(relations, relations[1:], strict=False):
+    for before, after in itertools.pairwise(relations):
         if between := [at for at in commas if before < at < after]:
             is_range = any(token.kind == "dots" for token in piece[between[0] : between[-1]])
             cut = between[-1] if is_range else between[0]
@@ -276,5 +279,8 @@ def _doubled_signs(tokens: list[Token]) -> list[Slip]:
     return [
         Slip("The sign is doubled.", "remove one", (TextEdit(b.start, b.end, ""),), a.start, b.end, certain=False)
         for before, a, b in zip(tokens, tokens[1:], tokens[2:], strict=False)
-        if a.kind == b.kind == "sign" and a.text == b.text and a.end == b.start and before.kind not in ("script", "sign")
+        if a.kind == b.kind == "sign"
+        and a.text == b.text
+        and a.end == b.start
+        and before.kind not in ("script", "sign")
     ]

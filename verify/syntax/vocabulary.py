@@ -34,15 +34,44 @@ OPTIMISERS = frozenset({"max", "min", "sup", "inf", "argmax", "argmin"})
 BARE_WORDS = ("argmax", "argmin", "arctan", "const", "tanh", "exp", "log", "sin", "cos", "max", "min", "arg", "ln")
 """Recognised inside a run of letters that has no backslash, as in `nlnL`."""
 
-WHOLE_WORDS = frozenset("tr Tr Pr Var var Cov cov det lim tan erf sgn KL RSS MSE SSE SSR SST TSS ESS MLE MAP".split())
+WHOLE_WORDS = frozenset(
+    [
+        "tr",
+        "Tr",
+        "Pr",
+        "Var",
+        "var",
+        "Cov",
+        "cov",
+        "det",
+        "lim",
+        "tan",
+        "erf",
+        "sgn",
+        "KL",
+        "RSS",
+        "MSE",
+        "SSE",
+        "SSR",
+        "SST",
+        "TSS",
+        "ESS",
+        "MLE",
+        "MAP",
+    ]
+)
 """Recognised only as a whole run."""
 
 TOKENS: dict[str, tuple[str, str]] = {
     **_spellings("letter", _greek()),
     **_spellings("letter", {"∞": r"\infty ∞", "⊤": r"\top \intercal ⊤", "∅": r"\emptyset \varnothing", "μ": "µ"}),
     **_spellings("word", {name: "\\" + name for name in [*FUNCTIONS, *OPTIMISERS, "arg", "lim", "Pr"]}),
-    **_spellings("word", {name: "\\" + name for name in ["arcsin", "arccos", "cot", "sec", "csc", "dim", "Var", "Cov"]}),
-    **_spellings("word", {"sum": r"\sum ∑", "prod": r"\prod ∏", "int": r"\int ∫", "iint": r"\iint", "iiint": r"\iiint"}),
+    **_spellings(
+        "word", {name: "\\" + name for name in ["arcsin", "arccos", "cot", "sec", "csc", "dim", "Var", "Cov"]}
+    ),
+    **_spellings(
+        "word", {"sum": r"\sum ∑", "prod": r"\prod ∏", "int": r"\int ∫", "iint": r"\iint", "iiint": r"\iiint"}
+    ),
     **_spellings("word", {"partial": r"\partial ∂", "nabla": r"\nabla \bigtriangledown \triangledown ∇ ▽"}),
     **_spellings("sign", {"+": "+", "-": "- − – —", "±": r"\pm ±", "∓": r"\mp"}),
     **_spellings("times", {"·": r"\cdot \bullet \cdotp · ⋅ • ∙", "×": r"\times ×", "*": r"* \ast \star ∗"}),
@@ -137,9 +166,43 @@ FONTS = {
 }
 FONT_SWITCHES = frozenset({r"\bf", r"\cal", r"\rm", r"\sf"})
 
-TEXT_COMMANDS = frozenset(r"\text \textrm \textit \textsf \texttt \mbox \hbox \textnormal \emph \intertext".split())
+TEXT_COMMANDS = frozenset(
+    [
+        r"\text",
+        r"\textrm",
+        r"\textit",
+        r"\textsf",
+        r"\texttt",
+        r"\mbox",
+        r"\hbox",
+        r"\textnormal",
+        r"\emph",
+        r"\intertext",
+    ]
+)
 
-TEXT_WORDS = frozenset("if for where and with or when otherwise else then since as by so given because i.e st".split())
+TEXT_WORDS = frozenset(
+    [
+        "if",
+        "for",
+        "where",
+        "and",
+        "with",
+        "or",
+        "when",
+        "otherwise",
+        "else",
+        "then",
+        "since",
+        "as",
+        "by",
+        "so",
+        "given",
+        "because",
+        "i.e",
+        "st",
+    ]
+)
 """In `\\text`, these are prose and not names."""
 
 SIZES = frozenset(
@@ -148,16 +211,67 @@ SIZES = frozenset(
 )
 
 INVISIBLE = frozenset(
-    r"\, \; \: \! \> ~ \limits \nolimits \displaystyle \textstyle \scriptstyle \nonumber \notag \mathop \mathrel "
-    r"\mathbin \mathord \boxed \enspace \thinspace \hfill \small \tiny \footnotesize \scriptsize \large \Large \hline "
-    r"\normalsize \allowbreak \displaybreak \qedhere \pause \smash \mathclap \ensuremath \cancel \relax \it \/".split()
+    [
+        r"\,",
+        r"\;",
+        r"\:",
+        r"\!",
+        r"\>",
+        r"~",
+        r"\limits",
+        r"\nolimits",
+        r"\displaystyle",
+        r"\textstyle",
+        r"\scriptstyle",
+        r"\nonumber",
+        r"\notag",
+        r"\mathop",
+        r"\mathrel",
+        r"\mathbin",
+        r"\mathord",
+        r"\boxed",
+        r"\enspace",
+        r"\thinspace",
+        r"\hfill",
+        r"\small",
+        r"\tiny",
+        r"\footnotesize",
+        r"\scriptsize",
+        r"\large",
+        r"\Large",
+        r"\hline",
+        r"\normalsize",
+        r"\allowbreak",
+        r"\displaybreak",
+        r"\qedhere",
+        r"\pause",
+        r"\smash",
+        r"\mathclap",
+        r"\ensuremath",
+        r"\cancel",
+        r"\relax",
+        r"\it",
+        r"\/",
+    ]
 )
 
 INVISIBLE_WITH_ARGUMENT = frozenset(
-    r"\hspace \vspace \phantom \hphantom \vphantom \color \textcolor \mspace \textcircled \tag \label".split()
+    [
+        r"\hspace",
+        r"\vspace",
+        r"\phantom",
+        r"\hphantom",
+        r"\vphantom",
+        r"\color",
+        r"\textcolor",
+        r"\mspace",
+        r"\textcircled",
+        r"\tag",
+        r"\label",
+    ]
 )
 
-REFERENCES = frozenset(r"\eqref \ref \cref \autoref".split())
+REFERENCES = frozenset([r"\eqref", r"\ref", r"\cref", r"\autoref"])
 
 MATRICES = {"matrix": "", "smallmatrix": "", "array": "", "pmatrix": "(", "bmatrix": "[", "vmatrix": "|"}
 """Each with the bracket that it draws."""

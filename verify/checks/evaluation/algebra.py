@@ -77,7 +77,9 @@ def function(ev: Evaluator, term: Term, environment: Environment) -> Value:
     args = [ev.value(arg, environment) for arg in term.args]
     value = entrywise(arithmetic.FUNCTIONS[term.name], *args)
     if term.name in ("abs", "sign", "max", "min"):
-        ev.branches.setdefault(term, set()).add(arithmetic.order(entries(args[0])[0], entries(args[-1])[0] if args[1:] else 0))
+        ev.branches.setdefault(term, set()).add(
+            arithmetic.order(entries(args[0])[0], entries(args[-1])[0] if args[1:] else 0)
+        )
     if not is_finite(value):
         raise Undefined(term.args[0])
     return value
@@ -138,7 +140,9 @@ def blocks(ev: Evaluator, term: Term, environment: Environment) -> Value:
     tables = [value.tolist() if isinstance(value, arb_mat) else [[value]] for value in values]
     width = int(term.name)
     bands = [tables[at : at + width] for at in range(0, len(tables), width)]
-    return arb_mat([[cell for piece in pieces for cell in piece] for band in bands for pieces in zip(*band, strict=True)])
+    return arb_mat(
+        [[cell for piece in pieces for cell in piece] for band in bands for pieces in zip(*band, strict=True)]
+    )
 
 
 @evaluates("rel")
@@ -225,7 +229,7 @@ def smooth(ev: Evaluator, term: Term, arguments: list[Number]) -> Value:
     cells = []
     for cell in range(ev.count(term)):
         phases = _waves(seed, name, cell, len(arguments)) * arb_mat(len(arguments) + 1, 1, [1, *arguments])
-        total = sum(phase.sin() for phase in phases.entries())
+        total = arb(sum(phase.sin() for phase in phases.entries()))
         if world.narrowed.get(name) is Range.SMALL or world.setting.has(name, Trait.UNIT):
             total = 1 / (1 + total.exp())
         elif name in world.narrowed or world.setting.has(name, Trait.POSITIVE):

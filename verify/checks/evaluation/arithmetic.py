@@ -43,7 +43,7 @@ def scalar(value: Value) -> Number:
 def whole(value: Value) -> int | None:
     if isinstance(value, int):
         return value
-    ball = scalar(value)
+    ball = arb(scalar(value))
     exact = ball.unique_fmpz() if ball.is_finite() and ball.rad() < 1e-20 and abs(ball) < 1e40 else None
     return None if exact is None else int(exact)
 
@@ -84,7 +84,7 @@ def _matrix_root(matrix: arb_mat) -> arb_mat:
     root, inverse = matrix, matrix**0
     for _ in range(12):
         root, inverse = ((root + inverse.inv()) / 2).mid(), ((inverse + root.inv()) / 2).mid()
-    error = sum(abs(entry) for entry in (root * root - matrix).entries()).upper()
+    error = arb(sum(abs(entry) for entry in (root * root - matrix).entries())).upper()
     return entrywise(lambda entry: arb(entry, 100 * error), root)
 
 
@@ -109,7 +109,24 @@ def _method(name: str) -> Callable[[Number], Number]:
 
 
 FUNCTIONS: dict[str, Callable[..., Number]] = {
-    **{name: _method(name) for name in "exp log sin cos tan tanh sinh cosh erf gamma digamma floor ceil".split()},
+    **{
+        name: _method(name)
+        for name in [
+            "exp",
+            "log",
+            "sin",
+            "cos",
+            "tan",
+            "tanh",
+            "sinh",
+            "cosh",
+            "erf",
+            "gamma",
+            "digamma",
+            "floor",
+            "ceil",
+        ]
+    },
     "arctan": _method("atan"),
     "sqrt": _root,
     "abs": abs,

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from flint import arb
 
+from verify.checks.evaluation.arithmetic import entries
 from verify.checks.evaluation.calculus import size
 from verify.checks.evaluation.compare import Comparison, comparison
 from verify.checks.evaluation.display import counterexample
@@ -19,18 +20,34 @@ Approach = list[tuple[Term, Term | None]]
 
 
 def _approaches(error: Term, yardsticks: Sequence[Term], setting: Setting) -> Iterator[Approach]:
-    symbols = [part for term in (*yardsticks[::-1], error) for part in term.walk() if part.op == "sym" and part.name in error.free | term.free]
-    symbols = [each for each in dict.fromkeys(symbols) if not setting.has(each.name, Trait.INDEX, Trait.RANDOM) and each.free <= error.free | {each.name}]
+    symbols = [
+        part
+        for term in (*yardsticks[::-1], error)
+        for part in term.walk()
+        if part.op == "sym" and part.name in error.free | term.free
+    ]
+    symbols = [
+        each
+        for each in dict.fromkeys(symbols)
+        if not setting.has(each.name, Trait.INDEX, Trait.RANDOM) and each.free <= error.free | {each.name}
+    ]
     # (x - a) among the terms says that x nears a.
     centres: dict[Term, Term | None] = {}
     for part in (part for term in yardsticks for part in term.walk()):
-        if part.op == "add" and len(part.args) == 2 and part.args[0] in symbols and (rational(part.args[1]) is not None or part.args[1].op == "neg"):
+        if (
+            part.op == "add"
+            and len(part.args) == 2
+            and part.args[0] in symbols
+            and (rational(part.args[1]) is not None or part.args[1].op == "neg")
+        ):
             centres.setdefault(part.args[0], Term("neg", "", part.args[1:], part.shape))
     if centres:
         yield list(centres.items())
     for symbol in symbols[:5]:
-        yield [(symbol, None if setting.has(symbol.name, Trait.SIZE) or symbol.name in "nN" else centres.get(symbol, ZERO))]
-    if len(small := [each for each in symbols if each.name[0] in "εδΔh" or each.name[0] in "xy" and not centres]) > 1:
+        yield [
+            (symbol, None if setting.has(symbol.name, Trait.SIZE) or symbol.name in "nN" else centres.get(symbol, ZERO))
+        ]
+    if len(small := [each for each in symbols if each.name[0] in "εδΔh" or (each.name[0] in "xy" and not centres)]) > 1:
         yield [(each, ZERO) for each in small]
 
 
@@ -41,34 +58,52 @@ def _near(ev: Evaluator, environment: Environment, approach: Approach, bits: int
         cells: dict[Indices, Number] = dict.fromkeys(places, 2**bits)
         if point is not None:
             centre = ev.value(point, environment)
-            centres = centre.entries() if symbol.shape and point.shape else [centre] * len(places)
-            cells = {place: at + ev.cell(symbol.name, place, environment) * arb(2) ** -bits for place, at in zip(places, centres, strict=True)}
+            centres = entries(centre) if symbol.shape and point.shape else [centre] * len(places)
+            cells = {
+                place: at + ev.cell(symbol.name, place, environment) * arb(2) ** -bits
+                for place, at in zip(places, centres, strict=True)
+            }
         moved = bind(moved, symbol.name, cells)
     return moved
 
 
 @comparison
 def shrinks(error: Term, yardsticks: Sequence[Term], setting: Setting, budget: Budget, *, strictly: bool) -> Comparison:
-    """Whether the error is O, or with `strictly` o, of the smallest yardstick, in a limit where that one is the smallest."""
+    """Whether, in some limit, the error is O, or with `strictly` o, of the smallest yardstick."""
     sampler = Sampler([error, *yardsticks], setting, budget)
     witness: Counterexample | None = None
     for approach in _approaches(error, yardsticks, setting):
 
         def ratio_falls(ev: Evaluator, environment: Environment, approach: Approach = approach) -> bool:
             nonlocal witness
-            points = [_near(ev, environment, approach, bits) for bits in ((22, 28) if error.holds("diff", "integral", "sum") else (50, 56))]
+            points = [
+                _near(ev, environment, approach, bits)
+                for bits in ((22, 28) if error.holds("diff", "integral", "sum") else (50, 56))
+            ]
             errors = [size(ev.value(error, point)) for point in points]
             sticks = [min(size(ev.value(stick, point)) for stick in yardsticks) for point in points]
             if not all(value.is_finite() for value in errors + sticks):
                 raise Undefined(ONE)
             vanishes = sticks[1] < sticks[0] / 4
-            if not (vanishes or (strictly and len(yardsticks) == 1) or (not strictly and approach[0][1] is None and sticks[1] > 4 * sticks[0])):
+            if not (
+                vanishes
+                or (strictly and len(yardsticks) == 1)
+                or (not strictly and approach[0][1] is None and sticks[1] > 4 * sticks[0])
+            ):
                 return False
             shown = _near(ev, environment, approach, 6)
-            witness = witness or counterexample(ev, shown, ev.value(error, shown), min(size(ev.value(stick, shown)) for stick in yardsticks))
-            # A single kept term that does not vanish is a limit, which is only worth the name if no other symbol moves it.
-            is_limit = vanishes or not strictly or approach[0][0].name not in yardsticks[0].free and approach[0][1] is None
-            return bool(is_limit and sticks[1] > 0 and errors[1] * sticks[0] <= errors[0] * sticks[1] * (0.25 if strictly else 1.5))
+            witness = witness or counterexample(
+                ev, shown, ev.value(error, shown), min(size(ev.value(stick, shown)) for stick in yardsticks)
+            )
+            # A single kept term that does not vanish is a limit, so it must be free of the symbol that moves.
+            is_limit = (
+                vanishes or not strictly or (approach[0][0].name not in yardsticks[0].free and approach[0][1] is None)
+            )
+            return bool(
+                is_limit
+                and sticks[1] > 0
+                and errors[1] * sticks[0] <= errors[0] * sticks[1] * (0.25 if strictly else 1.5)
+            )
 
         try:
             results = (sampler.sample(number, ratio_falls, exact=True) for number in range(3))
@@ -77,7 +112,9 @@ def shrinks(error: Term, yardsticks: Sequence[Term], setting: Setting, budget: B
         except Unsupported:
             continue
     shown = witness
-    return Comparison(fails=True, witness=lambda: shown) if shown else Comparison(reason="no symbol makes the terms small")
+    return (
+        Comparison(fails=True, witness=lambda: shown) if shown else Comparison(reason="no symbol makes the terms small")
+    )
 
 
 @comparison

@@ -1,6 +1,7 @@
 """Evaluation rules for derivatives, integrals, series, limits and optima."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 
 from flint import arb, arb_mat
@@ -32,7 +33,12 @@ def derivative(ev: Evaluator, term: Term, environment: Environment) -> Value:
     body, variable = term.args
     slopes, scale = [], arb(0)
     # A first derivative can afford a step so small that one side is enough.
-    is_alone = not ev.differentiating and not body.holds("diff", "integral", "limit") and not ev.world.setting.constraints and not ev.exact
+    is_alone = (
+        not ev.differentiating
+        and not body.holds("diff", "integral", "limit")
+        and not ev.world.setting.constraints
+        and not ev.exact
+    )
     step = _STEP**2 if is_alone else _STEP
     ev.differentiating += 1
     try:
@@ -40,14 +46,22 @@ def derivative(ev: Evaluator, term: Term, environment: Environment) -> Value:
         for place in ev.places(variable, environment):
             centre = ev.cell(variable.name, place, environment)
             ahead = ev.value(body, bind(environment, variable.name, {place: centre + step}))
-            behind = here if here is not None else ev.value(body, bind(environment, variable.name, {place: centre - step}))
+            behind = (
+                here if here is not None else ev.value(body, bind(environment, variable.name, {place: centre - step}))
+            )
             slopes.append(entries((ahead - behind) / (step if is_alone else 2 * step)))
             scale += size(ahead)
     finally:
         ev.differentiating -= 1
     value = ev.shaped(term, [slope[at] for at in range(len(slopes[0])) for slope in slopes])
-    is_computed = ev.exact and any(part.op in ("integral", "total", "limit") or part == INFINITY for part in body.walk())
-    return value if ev.differentiating else widened(value, (scale + size(value)) * arb(2) ** (-52 if is_computed else -100))
+    is_computed = ev.exact and any(
+        part.op in ("integral", "total", "limit") or part == INFINITY for part in body.walk()
+    )
+    return (
+        value
+        if ev.differentiating
+        else widened(value, (scale + size(value)) * arb(2) ** (-52 if is_computed else -100))
+    )
 
 
 def node(key: object, at: int) -> float:
@@ -203,10 +217,9 @@ def limit(ev: Evaluator, term: Term, environment: Environment) -> Value:
     if not isinstance(close, arb_mat) and change > 1 and abs(close) > abs(far):
         return arb.pos_inf() if close > 0 else arb.neg_inf()
     if point.is_finite():
-        try:
+        # The function may live on one side of the point only.
+        with suppress(Undefined):
             change += size(near(120, -1) - close)
-        except Undefined:
-            pass  # The function lives on one side of the point only.
     return widened(close, 100 * change + size(close) * 1e-30)
 
 

@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, wraps
 from typing import ParamSpec
 
 from flint import arb, arb_mat, ctx
 
-from verify.checks.evaluation.arithmetic import RELATIONS, entries, order
+from verify.checks.evaluation.arithmetic import entries, order
 from verify.checks.evaluation.display import counterexample
 from verify.checks.evaluation.evaluator import Budget, Environment, Evaluator, bind
-from verify.checks.evaluation.probability import observed
 from verify.checks.evaluation.sampler import Measure, Sampler
 from verify.checks.evaluation.world import Number, Style, Undefined, Unsupported, Value, World, uniform
 from verify.meaning.setting import Setting, Trait
 from verify.results import Counterexample
-from verify.terms import ONE, Term, rational
+from verify.terms import ONE, Term
 
 PRECISION = 320
 NO_POINT = "no point was found where both sides have a value"
@@ -75,7 +73,7 @@ def pairs(left: Value, right: Value) -> list[tuple[Number, Number]]:
 
 
 def agreement(left: Value, right: Value) -> int:
-    """To how many digits two values are known to agree; 0 when they differ. Raises `Undefined` when too blurred to say."""
+    """To how many digits two values agree; 0 when they differ. Raises `Undefined` when too blurred to say."""
     digits = 90
     for a, b in pairs(left, right):
         a, b = arb(a), arb(b)
@@ -98,7 +96,9 @@ def both(left: Term, right: Term) -> Measure[Pair]:
     return lambda ev, environment: (ev.value(left, environment), ev.value(right, environment))
 
 
-def _witness(sampler: Sampler, sides: Measure[Pair], breaks: Callable[[Pair], bool], world: World, exact: bool) -> Callable[[], Counterexample]:
+def shrinker(
+    sampler: Sampler, sides: Measure[Pair], breaks: Callable[[Pair], bool], world: World, exact: bool
+) -> Callable[[], Counterexample]:
     """Look for the failure again among numbers that a reader can check on paper."""
 
     def find() -> Counterexample:
@@ -129,17 +129,23 @@ def equal(sampler: Sampler, sides: Measure[Pair], numbers: Iterable[int], *, exa
     for number in numbers:
         tried += 1
         style = _STYLES[number % len(_STYLES)] if sampler.has_kinks and number > 7 and not exact else Style.GENERIC
-        found = sampler.sample(number, lambda ev, environment: agreement(*sides(ev, environment)), exact=exact, style=style)
+        found = sampler.sample(
+            number, lambda ev, environment: agreement(*sides(ev, environment)), exact=exact, style=style
+        )
         if found is None:
             if not count:
                 break
             continue
         if not found[0]:
-            witness = _witness(sampler, sides, lambda values: not agreement(*values), found[1], exact)
+            witness = shrinker(sampler, sides, lambda values: not agreement(*values), found[1], exact)
             conclusive = not sampler.has_unknowns and (exact or not sampler.has_analysis)
             return Comparison(fails=True, conclusive=conclusive, witness=witness, scene=(sampler, found[1]))
         count, digits, confined = count + 1, min(digits, found[0]), confined.union(found[1].narrowed)
-    return Comparison(holds=True, instances=count, digits=digits, confined=confined) if 2 * count >= tried and count else Comparison(reason=NO_POINT)
+    return (
+        Comparison(holds=True, instances=count, digits=digits, confined=confined)
+        if 2 * count >= tried and count
+        else Comparison(reason=NO_POINT)
+    )
 
 
 def worlds_for(sampler: Sampler) -> range:
@@ -159,47 +165,19 @@ def settled(sampler: Sampler, sides: Measure[Pair], *, compute: bool = True) -> 
 
 
 @comparison
-def compare(left: Term, right: Term, setting: Setting, budget: Budget | None = None, *, compute: bool = True) -> Comparison:
+def compare(
+    left: Term, right: Term, setting: Setting, budget: Budget | None = None, *, compute: bool = True
+) -> Comparison:
     return settled(Sampler([left, right], setting, budget), both(left, right), compute=compute)
-
-
-def has_extremes(*terms: Term) -> bool:
-    """A very large or small number can hide a fault in a region that sampling does not reach."""
-    parts = [part for term in terms for part in term.walk()]
-    powers = [part for part in parts if part.op == "pow" and not part.free and abs(rational(part.args[1]) or 0) > 2]
-    return bool(powers) or any(part.op == "num" and not 1e-2 < (rational(part) or 1) < 200 for part in parts)
-
-
-@comparison
-def strained(left: Term, right: Term, setting: Setting) -> Comparison:
-    """More doubt for a step that has no proof: other worlds, a larger size, the step's own numbers, many more digits."""
-    sampler = Sampler([left, right], setting, Budget(12_000))
-    if sampler.has_analysis:
-        return Comparison(holds=True)
-    trials: list[tuple[Style, dict[str, int]]] = [(Style.GENERIC, {}), (Style.NEGATIVE, {})] + [(Style.GENERIC, {name: 7}) for name in sampler.sizes[:2]]
-    trials += [(Style.MARKED, {})] * (30 * sampler.has_kinks)
-    has_steps = any(part.name in ("floor", "ceil") and part.free for side in (left, right) for part in side.walk())
-    if has_steps or (sampler.has_kinks and has_extremes(left, right)):
-        return Comparison(fails=True)
-    with ctx.workprec(2400):
-        for number, (style, sizes) in enumerate(trials, 30):
-            # Two worlds in three sit right on a kink, where there is no derivative.
-            if style is Style.MARKED and number % 3 != 2 and (left.holds("diff") or right.holds("diff")):
-                continue
-            found = sampler.sample(number, lambda ev, environment: agreement(*both(left, right)(ev, environment)), style=style, sizes=sizes)
-            if found and not found[0]:
-                return Comparison(fails=True)
-    # A kink that was only ever met from one side was not tested, unless the note confines its symbols.
-    unseen = [kink for kink, sides in sampler.branches.items() if len(sides) < 2 and kink not in setting.constraints]
-    is_untested = not setting.constraints and any(not setting.traits.get(name) for kink in unseen for name in kink.free)
-    return Comparison(holds=not is_untested, fails=is_untested)
 
 
 def _elsewhere(sampler: Sampler, ev: Evaluator, names: Iterable[str], shift: int = 1) -> tuple[Evaluator, Environment]:
     """The same world, with other values for some symbols."""
     world = ev.world
     moved = {name: world.sizes[name] % 2 + 1 for name in names if name in sampler.indices}
-    other = replace(world, reseeded=dict.fromkeys(names, world.seed + 77_000 * shift), sizes={**world.sizes, **moved}, cells={})
+    other = replace(
+        world, reseeded=dict.fromkeys(names, world.seed + 77_000 * shift), sizes={**world.sizes, **moved}, cells={}
+    )
     return sampler.evaluator(other, exact=ev.exact)
 
 
@@ -216,13 +194,19 @@ def unchanging(term: Term, names: frozenset[str], setting: Setting, budget: Budg
 
 
 @comparison
-def multiple(term: Term, other: Term, setting: Setting, names: frozenset[str], budget: Budget | None = None) -> Comparison:
+def multiple(
+    term: Term, other: Term, setting: Setting, names: frozenset[str], budget: Budget | None = None
+) -> Comparison:
     """Whether term = c·other for a c that is free of these symbols. `factor` is the sign of c, or 0 if that varies."""
     sampler = Sampler([term, other], setting, budget)
     signs: set[int] = set()
 
     def sides(ev: Evaluator, environment: Environment) -> Pair:
-        ratios = [(a, b) for a, b in pairs(ev.value(term, environment), ev.value(other, environment)) if not arb(b).contains(0)]
+        ratios = [
+            (a, b)
+            for a, b in pairs(ev.value(term, environment), ev.value(other, environment))
+            if not arb(b).contains(0)
+        ]
         if not ratios:
             raise Undefined(ONE)
         ratio = arb(ratios[0][0]) / ratios[0][1]
@@ -238,41 +222,13 @@ def multiple(term: Term, other: Term, setting: Setting, names: frozenset[str], b
     return replace(result, factor=signs.pop() if len(signs) == 1 and result.holds else 0)
 
 
-class Screen:
-    """Tells quickly, in one world where a step failed, which changed versions of it fail there too."""
-
-    def __init__(self, sampler: Sampler, world: World) -> None:
-        self.stages = []
-        with ctx.workprec(PRECISION):
-            for exact in (False, True)[: 1 + sampler.has_analysis]:
-                sampler.budget = Budget(20_000 if exact else 12_000)
-                self.stages.append(sampler.evaluator(world, exact=exact))
-        self.ev, self.environment = self.stages[-1]
-
-    def rejects(self, left: Term, right: Term) -> bool:
-        with ctx.workprec(PRECISION):
-            for stage in self.stages:
-                with suppress(Undefined, Unsupported):
-                    if agreement(*both(left, right)(*stage)):
-                        return False
-        return True
-
-    def matters(self, term: Term, name: str) -> bool:
-        """Whether the term's value depends on a symbol, rather than only mentions it."""
-        world = self.ev.world
-        sizes = {**world.sizes, name: world.sizes[name] + 1} if name in world.sizes else world.sizes
-        other = Evaluator(replace(world, reseeded={name: world.seed + 55_000}, sizes=sizes, cells={}), self.ev.budget, exact=self.ev.exact)
-        other.supports = self.ev.supports
-        with ctx.workprec(PRECISION):
-            try:
-                return not agreement(self.ev.value(term, self.environment), other.value(term, observed(other)))
-            except (Undefined, Unsupported):
-                return True
-
-
 def data_of(term: Term, setting: Setting) -> frozenset[str]:
     """The symbols that a mere constant factor must not depend on."""
-    indexed = {part.name for part in term.walk() if part.op in ("call", "opaque") or (part.op == "sym" and (part.args or part.shape))}
+    indexed = {
+        part.name
+        for part in term.walk()
+        if part.op in ("call", "opaque") or (part.op == "sym" and (part.args or part.shape))
+    }
     return frozenset(name for name in term.free if not setting.has(name, Trait.SIZE, Trait.POSITIVE)) | indexed
 
 
@@ -285,84 +241,19 @@ def positive_multiple(term: Term, other: Term, setting: Setting) -> Comparison:
 
 
 @comparison
-def ordered(left: Term, relation: str, right: Term, setting: Setting, budget: Budget | None = None, *, worlds: int = 60) -> Comparison:
-    """Whether an inequality survives many points, at many scales, and a search for its weakest."""
-    sampler = Sampler([left, right], setting, budget)
-    sides = both(left, right)
-    exact = sampler.has_analysis
-    is_thorough = not exact and worlds > 6
-
-    def breaks(values: Pair) -> bool:
-        return any(order(a, b) not in RELATIONS[relation] for a, b in pairs(*values))
-
-    def margin(ev: Evaluator, environment: Environment) -> tuple[bool, float]:
-        values = sides(ev, environment)
-        if any(arb(entry).is_nan() for value in values for entry in entries(value)):
-            raise Undefined(ONE)
-        gaps = [abs(arb(a - b)) / (abs(a) + abs(b) + 1e-30) for a, b in pairs(*values)]
-        # Balls that overlap far out in a tail are no witness against a strict inequality.
-        is_blurred = ev.world.style in (Style.WILD, Style.SCALED) and all(order(a, b) == 0 for a, b in pairs(*values))
-        return breaks(values) and not is_blurred, min(float(gap.mid()) for gap in gaps)
-
-    count, closest = 0, None
-    for number in range(worlds if is_thorough else 6):
-        style = Style.GENERIC if number < 10 else Style.SIMPLE if number < 20 else Style.SCALED if number < 28 else Style.MARKED if number < 44 else Style.WILD
-        if found := sampler.sample(number, margin, exact=exact, style=style):
-            (broken, gap), world = found
-            if broken:
-                witness = _witness(sampler, sides, breaks, world, exact)
-                return Comparison(fails=True, conclusive=not sampler.has_unknowns, witness=witness, instances=count)
-            count += 1
-            closest = min(closest or (gap, number, world), (gap, number, world), key=lambda each: (each[0] == 0, *each[:2]))
-        elif number > 2 and not count:
-            break
-    if closest is None or count < 4:
-        return Comparison(reason=NO_POINT)
-    for size in (1, 6) if sampler.sizes and is_thorough else ():
-        for number in range(3):
-            found = sampler.sample(number, margin, sizes=dict.fromkeys(sampler.sizes, size) | dict.fromkeys(sampler.indices, 1))
-            if found and found[0][0]:
-                return Comparison(reason=f"it fails when a size is {size}")
-    if is_thorough and _descends_to_failure(sampler, margin, closest[2], closest[0]):
-        return Comparison(reason="it fails near its tightest point")
-    return Comparison(holds=True, instances=count, digits=13)
-
-
-def _descends_to_failure(sampler: Sampler, margin: Measure[tuple[bool, float]], world: World, gap: float) -> bool:
-    """A pattern search from the tightest point, which finds a narrow region where an inequality is false."""
-    setting = sampler.setting
-    free = (Trait.POSITIVE, Trait.NONNEGATIVE, Trait.NEGATIVE, Trait.UNIT, Trait.ARBITRARY, Trait.INDEPENDENT)
-    movable = [key for key in world.cells if setting.traits.get(key[0], frozenset()) <= set(free) and key[0] not in world.sizes]
-    cells, stride = dict(world.cells), 0.5
-    for _ in range(120 // (2 * len(movable) or 120)):
-        improved = False
-        for key, direction in ((key, direction) for key in movable for direction in (1, -1)):
-            old = arb(cells[key])
-            is_signed = not setting.has(key[0], *free[:4]) and key[0] not in world.narrowed
-            new = (old + direction * stride * (1 + abs(old)) if is_signed else old * (1 + stride) ** direction).mid()
-            if setting.has(key[0], Trait.UNIT) and new >= 1:
-                continue
-            try:
-                broken, found = margin(*sampler.evaluator(replace(world, cells=cells | {key: new}, style=Style.WILD), exact=False))
-            except Undefined:
-                continue
-            if broken:
-                return True
-            if found < gap:
-                cells[key], gap, improved = new, found, True
-        stride *= 1 if improved else 0.4
-    return False
-
-
-@comparison
-def within(left: Term, right: Term, tolerance: Term, setting: Setting, budget: Budget | None = None, *, never: bool = False) -> Comparison:
-    """Whether the sides always, or `never`, differ by no more than the tolerance. An infinite right side asks for a huge left one."""
+def within(
+    left: Term, right: Term, tolerance: Term, setting: Setting, budget: Budget | None = None, *, never: bool = False
+) -> Comparison:
+    """Whether the sides are always, or `never`, within the tolerance. Near an infinite side means huge."""
     sampler = Sampler([left, right, tolerance], setting, budget)
 
     def sides(ev: Evaluator, environment: Environment) -> Pair:
         first, second = both(left, right)(ev, environment)
         allowed = abs(arb(ev.number(tolerance, environment)))
-        is_close = all(a / b.sgn() > 1 / allowed if not arb(b).is_finite() else abs(a - b) <= allowed * (1 + 1e-12) for a, b in pairs(first, second))
+        is_close = all(
+            a / arb(b).sgn() > 1 / allowed if not arb(b).is_finite() else abs(a - b) <= allowed * (1 + 1e-12)
+            for a, b in pairs(first, second)
+        )
         return (0, 0) if is_close != never else (0, 1) if never else (first, second)
 
     count = 1 if not left.free | right.free else 12 if sampler.is_piecewise or never else 4
@@ -378,7 +269,11 @@ def curvature(objective: Term, variable: Term, setting: Setting, budget: Budget 
         places = ev.places(variable, environment)
         heights = []
         for stride in (-1, 0, 1):
-            cells = {place: ev.cell(variable.name, place, environment) + arb(stride * (uniform(ev.world.seed, place) - 0.4)) / 64 for place in places}
+            cells = {
+                place: ev.cell(variable.name, place, environment)
+                + arb(stride * (uniform(ev.world.seed, place) - 0.4)) / 64
+                for place in places
+            }
             heights.append(ev.number(objective, bind(environment, variable.name, cells)))
         return order(heights[0] + heights[2], 2 * heights[1])
 

@@ -64,14 +64,14 @@ class Evaluator:
         """The first and last value of each variable of a density that a sum runs over."""
 
     def value(self, term: Term, environment: Environment) -> Value:
-        if term.op == "sym" and not term.args and not term.shape:
-            return self.cell(term.name, (), environment)
+        if term.op == "sym" and not term.shape:
+            return self.cell(term.name, self.indices(term.args, environment) if term.args else (), environment)
         is_closed = not environment or term.free.isdisjoint(environment)
         if is_closed and (found := self.known.get(term)) is not None:
             return found
-        self.spend(1)
+        self.spend(len(term.args) or 1)
         try:
-            value = RULES.get(term.op, RULES["opaque"])(self, term, environment)
+            value = (RULES.get(term.op) or RULES["opaque"])(self, term, environment)
         except ZeroDivisionError:
             raise Undefined(term) from None
         except (ValueError, TypeError, IndexError, OverflowError):
@@ -95,8 +95,9 @@ class Evaluator:
         return count
 
     def indices(self, terms: tuple[Term, ...], environment: Environment) -> Indices:
-        values = [self.value(term, environment) for term in terms]
-        return tuple(value if isinstance(value, int) else label(value) for value in values)
+        return tuple(
+            [value if isinstance(value := self.value(term, environment), int) else label(value) for term in terms]
+        )
 
     def cell(self, name: str, indices: Indices, environment: Environment) -> Number:
         layer = environment.get(name)
@@ -106,7 +107,8 @@ class Evaluator:
             if layer.rule and (found := layer.rule(indices)) is not None:
                 return found
             layer = layer.below
-        return self.world.cell(name, indices)
+        found = self.world.cells.get((name, indices))
+        return self.world.cell(name, indices) if found is None else found
 
     def places(self, symbol: Term, environment: Environment) -> list[Indices]:
         """The indices of each cell of a symbol, row by row."""

@@ -43,7 +43,14 @@ class _Chance:
         # A symbol that is not known to be independent of the others depends on them.
         others = [other for other in sorted(self.ev.world.random) if self.setting.has(other, Trait.INDEPENDENT)]
         arities = self.ev.world.arities
-        return [_SHARED, *[(other, *[at] * arities.get(other, 0)) for other in others for at in (1, 2)[: 1 + bool(arities.get(other))]]]
+        return [
+            _SHARED,
+            *[
+                (other, *[at] * arities.get(other, 0))
+                for other in others
+                for at in (1, 2)[: 1 + bool(arities.get(other))]
+            ],
+        ]
 
     def weights(self, source: Source) -> list[arb]:
         is_identical = bool(source) and self.setting.has(str(source[0]), Trait.IDENTICAL)
@@ -91,7 +98,7 @@ class _Chance:
     def space(self, sources: list[Source]) -> list[tuple[tuple[int, ...], arb]]:
         tables = [self.weights(source) for source in sources]
         self.ev.spend(prod(map(len, tables)))
-        space = [((), arb(1))]
+        space: list[tuple[tuple[int, ...], arb]] = [((), arb(1))]
         for table in tables:
             if len(space) * len(table) > _MOST_OUTCOMES:
                 raise Unsupported("too many independent variables")
@@ -104,7 +111,11 @@ def expectation(ev: Evaluator, term: Term, environment: Environment) -> Value:
     body, *given = term.args
     random = ev.world.random
     observed = [item for item in given if item.op == "sym" and item.name in random]
-    fixed = tuple(label(ev.value(item.args[1] if item.op == "rel" else item, environment)) for item in given if item not in observed)
+    fixed = tuple(
+        label(ev.value(item.args[1] if item.op == "rel" else item, environment))
+        for item in given
+        if item not in observed
+    )
     seen = [ev.value(item, environment) for item in observed]
     outer = tuple(id(environment[name]) for name in sorted(term.free) if name in environment and name not in random)
     key = term, outer, tuple(map(label, seen)), fixed
@@ -118,7 +129,9 @@ def expectation(ev: Evaluator, term: Term, environment: Environment) -> Value:
     return value
 
 
-def _average(ev: Evaluator, chance: _Chance, body: Term, observed: list[tuple[Term, Value]], inner: Environment) -> Value:
+def _average(
+    ev: Evaluator, chance: _Chance, body: Term, observed: list[tuple[Term, Value]], inner: Environment
+) -> Value:
     if body.op == "add" and not observed and all(arg.shape == body.shape for arg in body.args):
         # Term by term there are far fewer outcomes to run through.
         values = [_average(ev, chance, arg, [], inner) for arg in body.args]
@@ -169,7 +182,9 @@ def _variables(ev: Evaluator, item: Term, environment: Environment) -> list[tupl
         else ev.indices((index,), environment)
         for index in symbol.args
     ]
-    ev.spend(prod(len(choice) if not isinstance(choice, range) else max(choice.stop - choice.start, 0) for choice in choices))
+    ev.spend(
+        prod(len(choice) if not isinstance(choice, range) else max(choice.stop - choice.start, 0) for choice in choices)
+    )
     found = []
     for indices in product(*choices):
         if item.op == "rel":
@@ -187,7 +202,9 @@ def _factor(ev: Evaluator, law: str, component: int, variable: tuple[str, Indice
     if key not in ev.known:
         rate, phase = arb(1 + 2 * uniform(key, "rate")), arb(6 * uniform(key, "phase"))
         if support := ev.supports.get(variable[0]):
-            points = [(at, 1) for at in range(ev.integer(support[0], {}), ev.integer(support[1], {}) + 1)]
+            points: list[tuple[float, Number]] = [
+                (at, 1) for at in range(ev.integer(support[0], {}), ev.integer(support[1], {}) + 1)
+            ]
         else:
             points = [(calculus.node("", at), calculus.weight("", at)) for at in range(calculus.NODES)]
         ev.known[key] = rate, phase, sum(weight * ((rate * point + phase).sin() + 1.2) for point, weight in points)

@@ -47,7 +47,9 @@ class Sampler:
         self.is_piecewise |= any(each.name == "=" and not each.args[0].shape for each in setting.constraints)
         random = frozenset(name for name in free if setting.has(name, Trait.RANDOM))
         # The entries of a standardised vector are uncorrelated.
-        self.arities.update({name: 9 for name, (member, _, variance) in setting.moments.items() if variance and member.shape})
+        self.arities.update(
+            {name: 9 for name, (member, _, variance) in setting.moments.items() if variance and member.shape}
+        )
         self.random, self.conditioners = random, frozenset(conditioners)
         self.terms = terms
 
@@ -68,7 +70,9 @@ class Sampler:
             elif op in ("integral", "limit") or (op == "sum" and part.args[3] == INFINITY):
                 # Nothing is learnt by computing an integral or a series of something unknown over an endless range.
                 is_endless = op != "limit" and any(limit.holds("const") for limit in part.args[2:])
-                self.has_analysis |= not (part.args[0].holds("density", "opaque") or (is_endless and part.args[0].holds("call")))
+                self.has_analysis |= not (
+                    part.args[0].holds("density", "opaque") or (is_endless and part.args[0].holds("call"))
+                )
             elif op == "total":
                 self.has_analysis |= not part.name and calculus.is_concrete(part.args[0])
                 self.has_unknowns = True
@@ -93,7 +97,12 @@ class Sampler:
         densities = [part for part in term.walk() if part.op == "density"]
         for item in (item for density in densities for items in density.args for item in items.args):
             symbol, value = item.args if item.op == "rel" else (item, item)
-            if term.op == "sum" and value == term.args[1] and term.args[3].op == "sym" and term.args[3].name[0] in "#KCMN":
+            if (
+                term.op == "sum"
+                and value == term.args[1]
+                and term.args[3].op == "sym"
+                and term.args[3].name[0] in "#KCMN"
+            ):
                 self.supports[symbol.name.lower()] = term.args[2], term.args[3]
             elif self.setting.has(symbol.name, Trait.BINARY):
                 self.supports[symbol.name.lower()] = ZERO, ONE
@@ -108,11 +117,18 @@ class Sampler:
         elif len(self.indices) > 2:
             choice = [size + 1 for size in choice]
         top = 3 if len(self.indices) > 2 else 2
-        indices = [1 + (at if number == attempt == 0 else 1 if number == 1 else int(top * uniform(seed, name))) % top for at, name in enumerate(self.indices)]
+        indices = [
+            1 + (at if number == attempt == 0 else 1 if number == 1 else int(top * uniform(seed, name))) % top
+            for at, name in enumerate(self.indices)
+        ]
         chosen = dict(zip(self.sizes + self.indices, choice + indices, strict=True)) | dict(sizes or {})
-        numerals = (part.name for term in self.terms for part in term.walk() if part.op == "num" and len(part.name) < 30)
+        numerals = (
+            part.name for term in self.terms for part in term.walk() if part.op == "num" and len(part.name) < 30
+        )
         marks = tuple(sorted({Fraction(0), *map(Fraction, numerals)})) if style is Style.MARKED else ()
-        return World(self.setting, seed, chosen, self.shapes, self.arities, self.random, self.conditioners, style, marks)
+        return World(
+            self.setting, seed, chosen, self.shapes, self.arities, self.random, self.conditioners, style, marks
+        )
 
     def evaluator(self, world: World, *, exact: bool) -> tuple[Evaluator, Environment]:
         ev = Evaluator(world, self.budget, exact=exact)
@@ -142,7 +158,7 @@ class Sampler:
         return None
 
     def _narrowed(self, narrowed: dict[str, Range], culprit: Term, attempt: int) -> dict[str, Range]:
-        """Make the culprit's symbols positive; if that is not enough, make what it subtracts small and the rest large."""
+        """Make the culprit's symbols positive; failing that, make what it subtracts small and the rest large."""
         names = {part.name for part in culprit.walk() if part.op in ("sym", "call", "opaque")}
         if not names <= narrowed.keys():
             return dict.fromkeys(names, Range.POSITIVE) | narrowed

@@ -73,6 +73,9 @@ def _solved(ev: Evaluator, environment: Environment, equation: Term, pivot: Term
             return at([arb(value, 1e-55 * (1 + abs(value)).upper()) for value in point])
         moved_to = [(value - change).mid() for value, change in zip(point, step, strict=True)]
         if is_positive:
-            moved_to = [old / 3 if new <= 0 else (old + 1) / 2 if new >= ceiling else new for old, new in zip(point, moved_to, strict=True)]
+            moved_to = [
+                old / 3 if new <= 0 else (old + 1) / 2 if new >= ceiling else new
+                for old, new in zip(point, moved_to, strict=True)
+            ]
         point = [value.mid() for value in moved_to]
     raise Undefined(ONE)

@@ -8,14 +8,15 @@ from enum import Enum
 from fractions import Fraction
 from functools import lru_cache
 from hashlib import blake2b
+from typing import TypeAlias
 
 from flint import arb, arb_mat
 
 from verify.meaning.setting import Setting, Trait
 from verify.terms import Shape, Term, bounds, rational
 
-Number = int | arb
-Value = int | arb | arb_mat
+Number: TypeAlias = int | arb
+Value: TypeAlias = int | arb | arb_mat
 Indices = tuple[int | float, ...]
 
 
@@ -125,7 +126,12 @@ class World:
             return first + int(draw * (2 if narrowed is Range.SMALL else 4))
         is_unit = Trait.UNIT in traits or narrowed is Range.SMALL
         is_positive = narrowed or not traits.isdisjoint((Trait.POSITIVE, Trait.NONNEGATIVE, Trait.DEFINITE))
-        sign = -1 if Trait.NEGATIVE in traits or not (is_positive or is_unit or (draw < 0.55 and self.style is not Style.NEGATIVE)) else 1
+        sign = (
+            -1
+            if Trait.NEGATIVE in traits
+            or not (is_positive or is_unit or (draw < 0.55 and self.style is not Style.NEGATIVE))
+            else 1
+        )
         draw = draw * 64 % 1
         if self.style is Style.SIMPLE:
             return sign * (arb(1 + int(3 * draw)) / 4 if is_unit else 1 + int(3 * draw) + 3 * (narrowed is Range.LARGE))

@@ -12,12 +12,13 @@ from dataclasses import replace
 
 from verify.checks import failure, verdicts
 from verify.checks.case import Case, Question, Test, atoms, proves
-from verify.checks.edits import Change, Evidence
+from verify.checks.edits import Evidence
 from verify.checks.evaluation.asymptotics import shrinks
 from verify.checks.evaluation.compare import Comparison
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.repair import find_fix
 from verify.checks.rules import equality
+from verify.checks.sites import Change
 from verify.checks.verdicts import Ruling
 from verify.meaning.cues import says
 from verify.meaning.instance import Instance
@@ -46,7 +47,9 @@ def _test(strictly: bool) -> Test:
 def _question(left: Term, right: Term) -> Question:
     (left, _), (right, orders) = _split(left), _split(right)
     yardsticks = [orders[0].args[0]] if orders else right.args if right.op == "add" else [right]
-    return Question(minus(left, right), node("tuple", *yardsticks), _test(not orders or orders[0].name == "small"), related=False)
+    return Question(
+        minus(left, right), node("tuple", *yardsticks), _test(not orders or orders[0].name == "small"), related=False
+    )
 
 
 def check(case: Case) -> Ruling:
@@ -58,26 +61,66 @@ def check(case: Case) -> Ruling:
     rest, orders = _split(case.right)
     if has_order(rest) or len(orders) > 1 or (has_order(case.left) and not orders) or (rest == ZERO and not orders):
         return failure.undecided(case, RULE, exact)
-    if not orders and (case.left.holds("density", "total", "expect", "opaque") or atoms(case.left).isdisjoint(atoms(case.right)) and case.left.op != "sym" and case.right.free and not case.view.options(case.left)):
+    if not orders and (
+        case.left.holds("density", "total", "expect", "opaque")
+        or (
+            atoms(case.left).isdisjoint(atoms(case.right))
+            and case.left.op != "sym"
+            and case.right.free
+            and not case.view.options(case.left)
+        )
+    ):
         return _unexplained(case)
-    is_large = says("large", case.step.chain.formula.sentence.text) and not any(map(case.scope.lexicon.is_index, case.left.free | case.right.free))
+    is_large = says("large", case.step.chain.formula.sentence.text) and not any(
+        map(case.scope.lexicon.is_index, case.left.free | case.right.free)
+    )
     if is_large and not orders:
         return _unexplained(case)
     outcome = case.search(_question(case.left, case.right), 4)
     if outcome.success:
-        return verdicts.confirmed(case, RULE, outcome.success, lambda _: False, "The error shrinks as fast as this claims.")
-    if case.step.is_first and equality.is_definable(case.left) and not case.view.options(case.left) and case.left.op == "sym":
+        return verdicts.confirmed(
+            case, RULE, outcome.success, lambda _: False, "The error shrinks as fast as this claims."
+        )
+    if (
+        case.step.is_first
+        and equality.is_definable(case.left)
+        and not case.view.options(case.left)
+        and case.left.op == "sym"
+    ):
         return verdicts.given(case, "This is an approximate value.")
 
     def is_repair(change: Change) -> bool:
-        return _split(change.term)[0] not in (rest, case.left) and (bool(orders) or "factor" not in change.description or rest.op == "add")
+        return _split(change.term)[0] not in (rest, case.left) and (
+            bool(orders) or "factor" not in change.description or rest.op == "add"
+        )
 
-    for attempt in [each for each in outcome.closest if not each.mismatch and rest != ZERO and (orders or len(each.gap) < 3)][:1]:
-        fix = find_fix(case, attempt, case.step.right, lambda term: _question(case.left, term), [Evidence.STRONG, Evidence.FAIR][: 1 + bool(orders)], everywhere=True, accept=is_repair)
+    for attempt in [
+        each for each in outcome.closest if not each.mismatch and rest != ZERO and (orders or len(each.gap) < 3)
+    ][:1]:
+        fix = find_fix(
+            case,
+            attempt,
+            case.step.right,
+            lambda term: _question(case.left, term),
+            [Evidence.STRONG, Evidence.FAIR][: 1 + bool(orders)],
+            everywhere=True,
+            accept=is_repair,
+        )
         if fix:
-            return verdicts.refuted(case, RULE, attempt, "The error does not shrink as fast as this claims.", replace(fix, has_rival=not orders))
+            return verdicts.refuted(
+                case,
+                RULE,
+                attempt,
+                "The error does not shrink as fast as this claims.",
+                replace(fix, has_rival=not orders),
+            )
     return failure.undecided(case, RULE, outcome) if orders else _unexplained(case)
 
 
 def _unexplained(case: Case) -> Ruling:
-    return verdicts.unchecked(case, RULE, "approximation", "This is not an expansion in any one symbol; stating the error with O(...) would decide it.")
+    return verdicts.unchecked(
+        case,
+        RULE,
+        "approximation",
+        "This is not an expansion in any one symbol; stating the error with O(...) would decide it.",
+    )

@@ -11,10 +11,12 @@ Right: `\\log \\prod_{i=1}^n p_i = \\sum_{i=1}^n \\log p_i`
 from fractions import Fraction
 
 from verify.checks import failure, verdicts
-from verify.checks.case import CHANCE, Attempt, Case, Outcome, atoms, proves
+from verify.checks.case import CHANCE, MOST_TRIALS, Attempt, Case, Outcome, atoms, proves
 from verify.checks.copies import copied_error
-from verify.checks.evaluation.compare import Comparison, strained, within
+from verify.checks.evaluation.compare import Comparison, within
 from verify.checks.evaluation.evaluator import Budget
+from verify.checks.evaluation.strain import strained
+from verify.checks.readings import other_reading
 from verify.checks.rules import solution
 from verify.checks.verdicts import Ruling
 from verify.meaning.cues import says
@@ -30,13 +32,21 @@ _DIFFER = "The two sides are not equal."
 
 def check(case: Case) -> Ruling:
     step = case.step
-    is_new = is_name(case.left) and all(each.section < 0 and is_definable(case.left) for each in case.view.options(case.left))
-    if step.is_first and is_new and not (case.scope.assertive and (case.right.op == "sym" or case.view.options(case.left))):
+    is_new = is_name(case.left) and all(
+        each.section < 0 and is_definable(case.left) for each in case.view.options(case.left)
+    )
+    if (
+        step.is_first
+        and is_new
+        and not (case.scope.assertive and (case.right.op == "sym" or case.view.options(case.left)))
+    ):
         return copied_error(case, None) or solution.check(case) or verdicts.given(case, "This is a definition.")
-    outcome = case.search(case.question())
+    # What the note defines or supposes is `given` whether or not it also follows, so it gets a short search.
+    is_stipulated = step.is_first and step.chain.role in ("defines", "supposes") and not case.scope.assertive
+    outcome = case.search(case.question(), 3 if is_stipulated else MOST_TRIALS)
     if attempt := outcome.success:
         return _confirmed(case, attempt)
-    if found := failure.other_reading(case, outcome):
+    if not is_stipulated and (found := other_reading(case, outcome)):
         return _confirmed(case, *found)
     ruling = rounded(case, outcome, RULE) or copied_error(case, outcome) or (step.is_first and solution.check(case))
     if ruling:
@@ -44,34 +54,75 @@ def check(case: Case) -> Ruling:
     is_conflict = any(each.comparison.fails and not each.gap for each in outcome.attempts)
     if message := _why_given(case, outcome):
         return verdicts.given(case, message, conflicts=is_conflict)
-    names_it = step.is_first and is_definable(case.left) and not (case.scope.assertive and (case.right.op == "sym" or case.view.options(case.left) or case.left.op == "density"))
+    names_it = (
+        step.is_first
+        and is_definable(case.left)
+        and not (
+            case.scope.assertive
+            and (case.right.op == "sym" or case.view.options(case.left) or case.left.op == "density")
+        )
+    )
     ruling = failure.judge(case, RULE, outcome, _DIFFER, strict=names_it) if not names_it or _is_derived(case) else None
     if ruling and not (step.is_first and _is_another_example(case, ruling)):
         return ruling
-    if names_it or (is_new and is_definable(case.left)) or (is_name(case.right) and not case.scope.lexicon.is_index(case.right.name) and not case.view.options(case.right) and not atoms(case.right) <= atoms(case.left)):
+    if (
+        names_it
+        or (is_new and is_definable(case.left))
+        or (
+            is_name(case.right)
+            and not case.scope.lexicon.is_index(case.right.name)
+            and not case.view.options(case.right)
+            and not atoms(case.right) <= atoms(case.left)
+        )
+    ):
         return verdicts.given(case, "This is a definition.", conflicts=is_conflict)
-    if step.is_first and case.left.op in ("expect", "variance") and case.left.args[0].op == "sym" and not case.right.holds(*CHANCE, "sum", "integral", "total"):
+    if (
+        step.is_first
+        and case.left.op in ("expect", "variance")
+        and case.left.args[0].op == "sym"
+        and not case.right.holds(*CHANCE, "sum", "integral", "total")
+    ):
         return verdicts.given(case, "This states a moment.")
     is_claimed = case.scope.assertive or (step.chain.role == "concludes" and says("derives", step.chain.formula.lead))
-    if step.is_first and not is_claimed and not _is_calculation(case.left) and not (unread_cause(case.left) or unread_cause(case.right)):
-        return verdicts.given(case, "This equation does not hold for all values, so it is taken as a condition on them.")
+    if (
+        step.is_first
+        and not is_claimed
+        and not _is_calculation(case.left)
+        and not (unread_cause(case.left) or unread_cause(case.right))
+    ):
+        return verdicts.given(
+            case, "This equation does not hold for all values, so it is taken as a condition on them."
+        )
     return failure.undecided(case, RULE, outcome)
 
 
 def _confirmed(case: Case, attempt: Attempt, *readings: str) -> Ruling:
-    restated = [each for each in attempt.used if each.head == case.left and each.value == case.right and not each.derived]
+    restated = [
+        each for each in attempt.used if each.head == case.left and each.value == case.right and not each.derived
+    ]
     if case.step.is_first and restated:
         return verdicts.given(case, f"This restates {restated[0].description}.")
     ruling = verdicts.confirmed(case, RULE, attempt, proves, "The two sides are equal.", *readings)
     instance = attempt.instance
-    if ruling.claim.verdict is Verdict.TESTED and instance and strained(instance.left, instance.right, instance.setting).fails:
-        return verdicts.unchecked(case, RULE, "special-values", "This holds at ordinary points, but not at a larger size, at its own constants or to every digit.")
+    if (
+        ruling.claim.verdict is Verdict.TESTED
+        and instance
+        and strained(instance.left, instance.right, instance.setting).fails
+    ):
+        return verdicts.unchecked(
+            case,
+            RULE,
+            "special-values",
+            "This holds at ordinary points, but not at a larger size, at its own constants or to every digit.",
+        )
     return ruling
 
 
 def is_definable(head: Term) -> bool:
     """A symbol, or a function or density of symbols."""
-    return head.op in ("sym", "density") or (head.op == "call" and all((arg.args[0] if arg.op == "pow" else arg).op == "sym" for arg in head.args))
+    return head.op in ("sym", "density") or (
+        head.op == "call" and all((arg.args[0] if arg.op == "pow" else arg).op == "sym" for arg in head.args)
+    )
 
 
 def _is_calculation(term: Term) -> bool:
@@ -86,8 +137,12 @@ def _why_given(case: Case, outcome: Outcome) -> str:
         return "This is a hypothesis." if step.relation.name == "=" else "This is a definition."
     if step.is_first and chain.role == "defines" and (is_definable(case.left) or not _is_calculation(case.left)):
         return "This is a definition."
-    has_unknown = all(atoms(each.left) or atoms(each.right) for each in outcome.attempts) and not case.left.holds("limit")
-    is_equation = ZERO in (case.left, case.right) or (step.is_first and None is not (rational(case.right) or rational(case.left)))
+    has_unknown = all(atoms(each.left) or atoms(each.right) for each in outcome.attempts) and not case.left.holds(
+        "limit"
+    )
+    is_equation = ZERO in (case.left, case.right) or (
+        step.is_first and None is not (rational(case.right) or rational(case.left))
+    )
     return "This is an equation to solve." if is_equation and has_unknown else ""
 
 
@@ -96,12 +151,27 @@ def _is_derived(case: Case) -> bool:
     step, options = case.step, case.view.options(case.left)
     if not options:
         return False
-    has_premise = any(chain.role in ("supposes", "defines") for chain in step.chain.neighbours if chain is not step.chain)
+    has_premise = any(
+        chain.role in ("supposes", "defines") for chain in step.chain.neighbours if chain is not step.chain
+    )
     previous = step.chain.formula.sentence.previous
-    is_special_case = previous is not None and any(each.special and each.origin and each.origin.formula.sentence is previous for forms in case.scope.definitions.values() for each in forms)
-    is_calculation = options[0].section >= 0 and options[0].value.holds("diff", "expect", "integral", "total", "variance") and options[0].section >= case.scope.section - 1
+    is_special_case = previous is not None and any(
+        each.special and each.origin and each.origin.formula.sentence is previous
+        for forms in case.scope.definitions.values()
+        for each in forms
+    )
+    is_calculation = (
+        options[0].section >= 0
+        and options[0].value.holds("diff", "expect", "integral", "total", "variance")
+        and options[0].section >= case.scope.section - 1
+    )
     is_local = options[0].section == case.scope.section
-    return is_calculation or bool(step.relation.cites) or (is_local and (has_premise or is_special_case or step.following is not None)) or says("derives", step.chain.words)
+    return (
+        is_calculation
+        or bool(step.relation.cites)
+        or (is_local and (has_premise or is_special_case or step.following is not None))
+        or says("derives", step.chain.words)
+    )
 
 
 def _is_another_example(case: Case, ruling: Ruling) -> bool:
@@ -118,9 +188,15 @@ def _is_another_example(case: Case, ruling: Ruling) -> bool:
 def rounded(case: Case, outcome: Outcome, rule: str) -> Ruling | None:
     """A result in decimals is right if it is right to the digits shown."""
     last = case.right.args[0] if case.right.op == "neg" else case.right
-    last, scale = (last.args[0], Fraction(1, 100)) if last.op == "div" and last.args[1] == num(100) else (last, Fraction(1))
-    has_decimals = any(part.op == "num" and "." in part.name for side in (case.left, case.right) for part in side.walk())
-    numeric = [each for each in outcome.closest if not each.left.free and not each.right.free and each.comparison.conclusive]
+    last, scale = (
+        (last.args[0], Fraction(1, 100)) if last.op == "div" and last.args[1] == num(100) else (last, Fraction(1))
+    )
+    has_decimals = any(
+        part.op == "num" and "." in part.name for side in (case.left, case.right) for part in side.walk()
+    )
+    numeric = [
+        each for each in outcome.closest if not each.left.free and not each.right.free and each.comparison.conclusive
+    ]
     if not numeric or not (has_decimals or case.step.relation.name == "≈"):
         return None
     unit = scale / 10 ** len(last.name.partition(".")[2])
@@ -134,10 +210,17 @@ def rounded(case: Case, outcome: Outcome, rule: str) -> Ruling | None:
 
     if last.op == "num" and ("." in last.name or case.step.relation.name == "≈") and (attempt := close(num(unit / 2))):
         return verdicts.confirmed(case, rule, attempt, lambda _: False, "The value is right to the digits shown.")
-    is_rough = case.step.relation.name == "≈" or any("." in part.name for part in numeric[0].left.walk() if part.op == "num")
+    is_rough = case.step.relation.name == "≈" or any(
+        "." in part.name for part in numeric[0].left.walk() if part.op == "num"
+    )
     slack = node("fn", node("div", numeric[0].right, num(4 if case.step.relation.name == "≈" else 25)), name="abs")
     if (last.op == "num" and close(num(unit))) or ((is_rough or last.op != "num") and close(slack)):
-        return verdicts.unchecked(case, rule, "rounding", "The value is close, but not right to the digits shown; earlier rounding may explain it.")
+        return verdicts.unchecked(
+            case,
+            rule,
+            "rounding",
+            "The value is close, but not right to the digits shown; earlier rounding may explain it.",
+        )
     if case.step.relation.name == "≈" and last.op == "num" and all(not each.special for each in numeric[0].used):
         return verdicts.refuted(case, rule, numeric[0], "The two sides are not close.")
     return None

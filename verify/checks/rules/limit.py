@@ -32,7 +32,12 @@ def _is_point(term: Term) -> bool:
 
 def approach_of(step: Step) -> Step | None:
     """The other limit in the sentence, which says where this one is taken."""
-    limits = [each for chain in step.chain.neighbours for each in chain.steps if each.is_complete and each.relation.name in ("→", "≈")]
+    limits = [
+        each
+        for chain in step.chain.neighbours
+        for each in chain.steps
+        if each.is_complete and each.relation.name in ("→", "≈")
+    ]
     if step not in limits or len(limits) < 2:
         return None
     at = limits.index(step)
@@ -42,7 +47,9 @@ def approach_of(step: Step) -> Step | None:
     second = pair[1].chain
     lead = second.statement.lead if second.formula is pair[0].chain.formula else second.formula.lead
     approach, result = pair[::-1] if says("trailing condition", lead) else pair
-    return approach if result == step and approach.left.term != step.left.term and _is_point(approach.right.term) else None
+    return (
+        approach if result == step and approach.left.term != step.left.term and _is_point(approach.right.term) else None
+    )
 
 
 def _test(instance: Instance, budget: Budget) -> Comparison:
@@ -70,14 +77,22 @@ def check(case: Case) -> Ruling:
     for attempt in outcome.closest:
         body = attempt.left.args[0] if moving.op == "sym" else attempt.left
         is_slow = any(part.name == "log" for part in body.walk())
-        if attempt.is_complete and attempt.comparison.conclusive and not is_slow and moving.free <= body.free and _is_point(case.right):
+        if (
+            attempt.is_complete
+            and attempt.comparison.conclusive
+            and not is_slow
+            and moving.free <= body.free
+            and _is_point(case.right)
+        ):
             # a^n → 0 may be meant for some a only, so the limit must be wrong for all values.
             if not holds(case, attempt, replace(question, test=_is_far)):
                 continue
             fix = _fixed_definition(case, attempt, question) if case.step.relation.name == "≈" or attempt.used else None
             if fix or case.step.relation.name == "→":
                 return verdicts.refuted(case, RULE, attempt, "The limit is not the stated one.", fix)
-    if case.step.chain.role == "supposes" or not any(moving.free <= each.left.free | each.right.free or each.used for each in outcome.attempts):
+    if case.step.chain.role == "supposes" or not any(
+        moving.free <= each.left.free | each.right.free or each.used for each in outcome.attempts
+    ):
         return verdicts.given(case, "This supposes a limit.")
     return failure.undecided(case, RULE, outcome)
 
@@ -88,12 +103,21 @@ def _fixed_definition(case: Case, attempt: Attempt, question: Question) -> Fix |
         origin, written = definition.origin, definition.value
         if origin is None or origin.trusted or origin.written:
             continue
-        for change in changes(written, case.right, origin.formula.span.text, case.scope.lexicon, Evidence.STRONG, everywhere=True):
+        for change in changes(
+            written, case.right, origin.formula.span.text, case.scope.lexicon, Evidence.STRONG, everywhere=True
+        ):
             definition.value = change.term
             result = case.replay(attempt.plan, question) if change.description == "add a minus" else None
             definition.value = written
             if result and result.comparison.holds:
                 edits = change.edits if reread(case, origin, change) == change.term else ()
                 line = case.document.position(origin.formula.span.start).line
-                return Fix(origin, change.term, f"{change.description} in the definition on line {line}", edits, change.start, change.end)
+                return Fix(
+                    origin,
+                    change.term,
+                    f"{change.description} in the definition on line {line}",
+                    edits,
+                    change.start,
+                    change.end,
+                )
     return None

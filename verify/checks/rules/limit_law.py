@@ -27,7 +27,12 @@ RULE = "limit-law"
 def statement(case: Case) -> tuple[Term, Term] | None:
     """The quantity and the point of lim P(quantity ≤ point)."""
     left = case.left
-    if left.op != "limit" or left.args[2] != INFINITY or left.args[0].op != "expect" or left.args[0].args[0].op != "indicator":
+    if (
+        left.op != "limit"
+        or left.args[2] != INFINITY
+        or left.args[0].op != "expect"
+        or left.args[0].args[0].op != "indicator"
+    ):
         return None
     event = left.args[0].args[0].args[0]
     is_cdf = event.op == "rel" and event.name in ("<", "<=") and event.args[1].op == "sym"
@@ -46,24 +51,51 @@ def check(case: Case, quantity: Term, point: Term) -> Ruling:
         general = case.search(Question(normal(div(minus(point, mean), fn("sqrt", variance))), case.right))
         if general.success:
             return _confirmed(case, general.success)
-        mass = case.search(Question(ONE, substitute(case.right, {point.name: INFINITY}))) if case.right.op != "call" else None
+        mass = (
+            case.search(Question(ONE, substitute(case.right, {point.name: INFINITY})))
+            if case.right.op != "call"
+            else None
+        )
         failed = mass.closest[0] if mass and not mass.success and mass.closest else None
         if centred.success and scaled.success and right_side.closest and not (failed and failed.comparison.conclusive):
             failed = right_side.closest[0]
         if failed and failed.comparison.conclusive and not failed.right.free - {point.name}:
-            fix = find_fix(case, next(iter(right_side.closest), failed), case.step.right, lambda term: replace(standard, right=term), list(Evidence)[:2], everywhere=True)
+            fix = find_fix(
+                case,
+                next(iter(right_side.closest), failed),
+                case.step.right,
+                lambda term: replace(standard, right=term),
+                list(Evidence)[:2],
+                everywhere=True,
+            )
             is_mass = mass is not None and failed in mass.attempts and failed.comparison.counterexample is not None
             total = failed.comparison.counterexample.right if is_mass and failed.comparison.counterexample else ""
-            message = f"The right side has total mass {total}, so it is no distribution function." if is_mass else "The right side is not the standard normal law."
+            message = (
+                f"The right side has total mass {total}, so it is no distribution function."
+                if is_mass
+                else "The right side is not the standard normal law."
+            )
             return verdicts.refuted(case, RULE, failed, message, fix)
     elif centred.success and scaled.success:
         return _confirmed(case, scaled.success)
     else:
-        for outcome, fault in ((scaled, "scaled: its variance does not tend to 1"), (centred, "centred: its mean does not tend to 0")):
+        for outcome, fault in (
+            (scaled, "scaled: its variance does not tend to 1"),
+            (centred, "centred: its mean does not tend to 0"),
+        ):
             for attempt in [] if outcome.success else outcome.closest:
-                if _is_summed(attempt) and attempt.instance and drifts(attempt.instance.left, attempt.instance.right, attempt.instance.setting).fails:
+                if (
+                    _is_summed(attempt)
+                    and attempt.instance
+                    and drifts(attempt.instance.left, attempt.instance.right, attempt.instance.setting).fails
+                ):
                     return verdicts.refuted(case, RULE, attempt, f"The quantity is wrongly {fault}.")
-    return verdicts.unchecked(case, RULE, "unresolved-symbol", "The mean and variance of this quantity are not known; stating them would decide it.")
+    return verdicts.unchecked(
+        case,
+        RULE,
+        "unresolved-symbol",
+        "The mean and variance of this quantity are not known; stating them would decide it.",
+    )
 
 
 def _is_summed(attempt: Attempt) -> bool:
@@ -73,7 +105,9 @@ def _is_summed(attempt: Attempt) -> bool:
     if attempt.is_complete and attempt.comparison.conclusive and not random:
         return True
     has_sum = any(part.op == "sum" for part in attempt.left.walk())
-    return bool(setting and random) and all(setting and name in setting.moments and (setting.has(name, Trait.INDEPENDENT) or not has_sum) for name in random)
+    return bool(setting and random) and all(
+        setting and name in setting.moments and (setting.has(name, Trait.INDEPENDENT) or not has_sum) for name in random
+    )
 
 
 def _confirmed(case: Case, attempt: Attempt) -> Ruling:
@@ -84,7 +118,12 @@ def _confirmed(case: Case, attempt: Attempt) -> Ruling:
     is_sum = bool(summands) and all(scope.has(name, Trait.INDEPENDENT) for name in summands)
     is_alike = all(scope.has(name, Trait.IDENTICAL) for name in summands)
     if not (is_binomial or (is_sum and (is_alike or scope.states_limit_condition))):
-        return verdicts.unchecked(case, RULE, "unstated-fact", "The scaling is right, but the note does not state the hypotheses of a limit theorem.")
+        return verdicts.unchecked(
+            case,
+            RULE,
+            "unstated-fact",
+            "The scaling is right, but the note does not state the hypotheses of a limit theorem.",
+        )
     theorem = "De Moivre–Laplace" if is_binomial else "Lindeberg–Lévy" if is_alike else "Lyapunov"
     message = "The centring, the scaling and the normal law on the right agree."
     return verdicts.confirmed(case, RULE, attempt, lambda _: False, message, f"the {theorem} theorem")

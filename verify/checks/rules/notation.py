@@ -1,7 +1,8 @@
 """Ill-formed notation whose intent is clear is a `slip`; the repaired claim then gets a verdict of its own.
 
 The slips are: a bracket that is not closed or not opened, `\\sqrt(x)`, a sum whose upper limit lacks `^`, a dash for
-`\\sim`, a doubled sign, a derivative in the wrong variable, and a sum of residuals that is minimised without its square.
+`\\sim`, a doubled sign, a derivative in the wrong variable, a numerator without its `\\partial`, `e{-x}` without
+its `^`, and a sum of residuals that is minimised without its square.
 A formula that cannot be read at all is `unchecked`, with the place and the cause.
 
 Wrong: `\\frac{1}{\\sqrt(2\\pi)}`
@@ -39,7 +40,9 @@ def wrong_variable(chain: Chain) -> Iterator[Mending]:
     first = chain.expressions[0]
     if not first or not chain.statement.relations or chain.continues:
         return
-    is_update = first.term.op == "sym" and chain.expressions[1] is not None and first.term in chain.expressions[1].term.args
+    is_update = (
+        first.term.op == "sym" and chain.expressions[1] is not None and first.term in chain.expressions[1].term.args
+    )
     wanted = first.term if is_update else first.term.args[1] if first.term.op == "diff" else None
     if wanted is None or wanted.start < 0:
         return
@@ -49,11 +52,28 @@ def wrong_variable(chain: Chain) -> Iterator[Mending]:
             if part.op != "diff" or (variable := part.args[1]).start < 0 or variable == wanted:
                 continue
             body = part.args[0]
-            lost_index = variable.name == wanted.name and not variable.args and len(wanted.args) == 1 and wanted.args[0].name in "ijk"
-            is_absent = is_update and body.op == "call" and len(body.args) == 1 and body.free == {wanted.name} and unbold(variable.name) != unbold(wanted.name)
+            lost_index = (
+                variable.name == wanted.name
+                and not variable.args
+                and len(wanted.args) == 1
+                and wanted.args[0].name in "ijk"
+            )
+            is_absent = (
+                is_update
+                and body.op == "call"
+                and len(body.args) == 1
+                and body.free == {wanted.name}
+                and unbold(variable.name) != unbold(wanted.name)
+            )
             if is_absent or (lost_index and not is_update and any(each.op == "transpose" for each in body.walk())):
                 edit = TextEdit(variable.start, variable.end, spelling)
-                slip = Slip(f"This differentiates by the wrong variable: {spelling} is meant.", f"write {spelling}", (edit,), variable.start, variable.end)
+                slip = Slip(
+                    f"This differentiates by the wrong variable: {spelling} is meant.",
+                    f"write {spelling}",
+                    (edit,),
+                    variable.start,
+                    variable.end,
+                )
                 yield expression, slip, _replaced(expression.term, variable, Term("sym", wanted.name, wanted.args))
 
 
@@ -64,7 +84,14 @@ def lost_square(chain: Chain) -> Iterator[Mending]:
     if not expression or len(chain.expressions) > 2 or not says("objective", words[-30:]):
         return
     head = chain.expressions[0] if len(chain.expressions) == 2 else None
-    loop = next((part for part in ([expression.term] if expression.term.op != "mul" else expression.term.args) if part.op == "sum"), None)
+    loop = next(
+        (
+            part
+            for part in ([expression.term] if expression.term.op != "mul" else expression.term.args)
+            if part.op == "sum"
+        ),
+        None,
+    )
     if not loop or (head and head.term.op != "call"):
         return
     factors = loop.args[0].args if loop.args[0].op == "mul" else (loop.args[0],)
@@ -76,5 +103,11 @@ def lost_square(chain: Chain) -> Iterator[Mending]:
     is_linear = sides[0].op == "mul" and all(part.op in ("mul", "sym", "transpose") for part in sides[0].walk())
     if is_linear and sides[1].op == "sym" and sides[1].args:
         message = "This objective is linear in its parameter, so it has no minimum: the residual lacks its square."
-        slip = Slip(message, "add the missing square", (TextEdit(residual.end, residual.end, "^2"),), residual.start, residual.end)
+        slip = Slip(
+            message,
+            "add the missing square",
+            (TextEdit(residual.end, residual.end, "^2"),),
+            residual.start,
+            residual.end,
+        )
         yield expression, slip, _replaced(expression.term, residual, power(residual, TWO))

@@ -16,7 +16,6 @@ from verify.checks.evaluation.compare import Comparison, compare, multiple
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.proof import prove_positive_multiple
 from verify.checks.repair import find_fix
-from verify.checks.rules import equality
 from verify.checks.verdicts import Ruling
 from verify.meaning.instance import Instance
 from verify.syntax.letters import unbold
@@ -27,9 +26,9 @@ RULE = "optimum"
 
 def applies(case: Case) -> bool:
     sides = case.left, case.right
-    return all(side.op == "optimum" and side.name.startswith("arg") and side.args[1].op == "sym" for side in sides) and (
-        case.left.args[1] == case.right.args[1] and case.left.name[6:] == case.right.name[6:]
-    )
+    return all(
+        side.op == "optimum" and side.name.startswith("arg") and side.args[1].op == "sym" for side in sides
+    ) and (case.left.args[1] == case.right.args[1] and case.left.name[6:] == case.right.name[6:])
 
 
 def _test(variable: str) -> Test:
@@ -56,13 +55,21 @@ def check(case: Case) -> Ruling:
     if plain.success:
         return verdicts.confirmed(case, RULE, plain.success, proves, "The two objectives are equal.")
     has_log = [any(part.name == "log" for part in side.walk()) for side in (case.left, case.right)]
-    is_length = all(side.args[0].op in ("norm", "pow", "sum", "fn") for side in (case.left, case.right)) and any(side.args[0].op == "norm" or side.args[0].name == "sqrt" for side in (case.left, case.right))
+    is_length = all(side.args[0].op in ("norm", "pow", "sum", "fn") for side in (case.left, case.right)) and any(
+        side.args[0].op == "norm" or side.args[0].name == "sqrt" for side in (case.left, case.right)
+    )
     ways = [(False, False)] + [(True, False)] * has_log[1] + [(False, True)] * has_log[0] + [(True, True)] * is_length
     outcomes = {logs: case.search(_question(case.left, case.right, logs)) for logs in ways}
     for outcome in outcomes.values():
         if outcome.success:
             message = "One objective rises and falls with the other, so they have the same optimum."
-            return verdicts.confirmed(case, RULE, outcome.success, lambda each: prove_positive_multiple(each.left, each.right, each.setting), message)
+            return verdicts.confirmed(
+                case,
+                RULE,
+                outcome.success,
+                lambda each: prove_positive_multiple(each.left, each.right, each.setting),
+                message,
+            )
     for logs, outcome in outcomes.items():
         for attempt in [each for each in outcome.closest if not each.mismatch][:1]:
 
@@ -71,6 +78,16 @@ def check(case: Case) -> Ruling:
 
             fix = find_fix(case, attempt, case.step.right, ask, [Evidence.STRONG])
             # Scaling one term of an objective can leave its optimum where it was, so only a wrong direction is certain.
-            if fix and not fix.description.startswith(("add the factor", "remove the factor")) and (case.step.left.trusted or case.step.is_first or not case.step.following or "m" in fix.description):
-                return verdicts.refuted(case, RULE, attempt, "These objectives do not have the same optimum.", replace(fix, has_rival=not case.step.is_first and not case.step.left.trusted))
+            if (
+                fix
+                and not fix.description.startswith(("add the factor", "remove the factor"))
+                and (case.step.left.trusted or case.step.is_first or not case.step.following or "m" in fix.description)
+            ):
+                return verdicts.refuted(
+                    case,
+                    RULE,
+                    attempt,
+                    "These objectives do not have the same optimum.",
+                    replace(fix, has_rival=not case.step.is_first and not case.step.left.trusted),
+                )
     return failure.undecided(case, RULE, outcomes[ways[0]])

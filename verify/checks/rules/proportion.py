@@ -12,6 +12,7 @@ from verify.checks.case import Case, proves
 from verify.checks.evaluation.compare import Comparison, multiple, unchanging
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.proof import prove_constant
+from verify.checks.readings import other_reading
 from verify.checks.rules.equality import is_definable
 from verify.checks.verdicts import Ruling
 from verify.meaning.cues import says
@@ -35,7 +36,12 @@ def _of_interest(case: Case) -> frozenset[str]:
     count = int(head.name.partition("|")[2] or len(head.args)) if head.op == "call" else 0
     items = head.args[0].args if head.op == "density" else head.args[:count]
     values = [item.args[1] if item.op == "rel" else item for item in items]
-    return frozenset(unbold(part.name) for value in values for part in [value.args[0] if value.op == "pow" else value] if part.op == "sym")
+    return frozenset(
+        unbold(part.name)
+        for value in values
+        for part in [value.args[0] if value.op == "pow" else value]
+        if part.op == "sym"
+    )
 
 
 def check(case: Case) -> Ruling:
@@ -45,7 +51,9 @@ def check(case: Case) -> Ruling:
     def variables(instance: Instance) -> frozenset[str]:
         free = instance.left.free | instance.right.free
         # Where the note does not say, whatever is left on the right must keep its part.
-        return stated & free or frozenset(name for name in instance.right.free if not instance.setting.has(name, Trait.SIZE))
+        return stated & free or frozenset(
+            name for name in instance.right.free if not instance.setting.has(name, Trait.SIZE)
+        )
 
     def test(instance: Instance, budget: Budget) -> Comparison:
         if not (names := variables(instance)):
@@ -60,13 +68,22 @@ def check(case: Case) -> Ruling:
         return prove_constant(rest, variables(instance), instance.setting) or proves(instance)
 
     outcome = case.search(case.question(test))
-    found = (outcome.success,) if outcome.success else failure.other_reading(case, outcome)
+    found = (outcome.success,) if outcome.success else other_reading(case, outcome)
     if found:
         what = "ratio" if is_ratio else "difference"
         names = ", ".join(sorted(variables(found[0].instance))) if found[0].instance else ""
-        return verdicts.confirmed(case, RULE, found[0], is_proved, f"The {what} of the two sides does not depend on {names}.")
+        return verdicts.confirmed(
+            case, RULE, found[0], is_proved, f"The {what} of the two sides does not depend on {names}."
+        )
     head = case.left.args[0] if case.left.op == "fn" else case.left
-    if case.step.is_first and is_definable(head) and not case.scope.assertive and not (head.op == "call" and case.view.options(head) and says("derives", case.step.chain.words)):
+    if (
+        case.step.is_first
+        and is_definable(head)
+        and not case.scope.assertive
+        and not (head.op == "call" and case.view.options(head) and says("derives", case.step.chain.words))
+    ):
         return verdicts.given(case, "This is a definition, up to a constant.")
     message = "What was dropped here depends on the variable."
-    return failure.judge(case, RULE, outcome, message, strict=not case.scope.assertive) or failure.undecided(case, RULE, outcome)
+    return failure.judge(case, RULE, outcome, message, strict=not case.scope.assertive) or failure.undecided(
+        case, RULE, outcome
+    )

@@ -39,7 +39,9 @@ class Premise(NamedTuple):
 
 def check(case: Case) -> Ruling | None:
     chain = case.step.chain
-    is_aside = chain.role in ("supposes", "defines") and not (says("solves", chain.words) or says("concludes", chain.words[:12]) or chain.words.lstrip().startswith("and"))
+    is_aside = chain.role in ("supposes", "defines") and not (
+        says("solves", chain.words) or says("concludes", chain.words[:12]) or chain.words.lstrip().startswith("and")
+    )
     if chain.is_announced or is_aside or case.left.op in ("call", "density", "diff", "let", "expect", "variance"):
         return None
     failures: list[tuple[Premise, Outcome, Ask]] = []
@@ -49,37 +51,76 @@ def check(case: Case) -> Ruling | None:
             continue
         values = [case.right.args[0], neg(case.right.args[0])] if case.right.op == "either" else [case.right]
         # A rearrangement needs no definitions, and a stale one could make it hold by accident.
-        outcomes = [case.search(question, 1 if question.variation.constraints and not premise.vanishing.holds("diff") else 5) for question in map(ask, values)]
+        outcomes = [
+            case.search(question, 1 if question.variation.constraints and not premise.vanishing.holds("diff") else 5)
+            for question in map(ask, values)
+        ]
         if all(outcome.success for outcome in outcomes) and (attempt := outcomes[0].success):
             if not _is_binding(case, attempt.plan, premise) or _is_wrong_way(case, premise):
                 continue
-            return replace(verdicts.confirmed(case, RULE, attempt, proves, f"This agrees with {premise.words}."), solved=True)
+            return replace(
+                verdicts.confirmed(case, RULE, attempt, proves, f"This agrees with {premise.words}."), solved=True
+            )
         failures.append((premise, outcomes[0], ask))
-    is_claimed = says("solves", chain.words) or any(says("solves", each.text) for each in [chain.formula.sentence.previous] if each and not each.formulas)
+    is_claimed = says("solves", chain.words) or any(
+        says("solves", each.text) for each in [chain.formula.sentence.previous] if each and not each.formulas
+    )
     for premise, outcome, ask in failures[:2]:
         is_next = premise.is_immediate and (_unknown(case) is not None or says("derives", chain.words) or is_claimed)
         if not (is_next or (is_claimed and premise.is_near)) or not outcome.closest or outcome.closest[0].mismatch:
             continue
         attempt = next((each for each in outcome.closest if each.comparison.conclusive), outcome.closest[0])
-        is_closed = is_claimed and attempt.comparison.conclusive and atoms(_plain(case.right)) <= case.view.reaches(premise.vanishing)
-        if attempt.instance and attempt.instance.left.holds("transpose") and (saved := rescue(case, attempt, outcome.question)):
+        is_closed = (
+            is_claimed
+            and attempt.comparison.conclusive
+            and atoms(_plain(case.right)) <= case.view.reaches(premise.vanishing)
+        )
+        if (
+            attempt.instance
+            and attempt.instance.left.holds("transpose")
+            and (saved := rescue(case, attempt, outcome.question))
+            and "symmetric" in saved[1]
+        ):
             return verdicts.conditional(case, RULE, *saved)
-        fix = find_fix(case, attempt, case.step.right, ask, list(Evidence)[: 2 + is_closed], everywhere=True, accept=lambda change: change.term != case.left)
-        if fix and _is_binding(case, attempt.plan, premise) and (is_claimed or case.right.free or "minus" in fix.description):
-            return replace(verdicts.refuted(case, RULE, attempt, f"This does not agree with {premise.words}.", fix), solved=True)
+        fix = find_fix(
+            case,
+            attempt,
+            case.step.right,
+            ask,
+            list(Evidence)[: 2 + is_closed],
+            everywhere=True,
+            accept=lambda change: change.term != case.left,
+        )
+        if (
+            fix
+            and _is_binding(case, attempt.plan, premise)
+            and (is_claimed or case.right.free or "minus" in fix.description)
+        ):
+            return replace(
+                verdicts.refuted(case, RULE, attempt, f"This does not agree with {premise.words}.", fix), solved=True
+            )
     return None
 
 
 def _is_wrong_way(case: Case, premise: Premise) -> bool:
     """The point is called a maximum of a bowl, or a minimum of a hill."""
     called = last_of(case.step.chain.words, "maximum", "minimum")
-    return bool(called) and premise.vanishing.op == "diff" and is_hill(case, *premise.vanishing.args) is (called == "minimum")
+    return (
+        bool(called)
+        and premise.vanishing.op == "diff"
+        and is_hill(case, *premise.vanishing.args) is (called == "minimum")
+    )
 
 
 def _is_binding(case: Case, plan: Plan, premise: Premise) -> bool:
     """An equation that these definitions make true of every value says nothing of this one."""
     plain = case.replay(plan, Question(premise.vanishing, ZERO))
-    return plain is not None and plain.comparison.fails and plain.instance is not None and not plain.instance.left.holds("opaque")
+    return (
+        plain is not None
+        and plain.comparison.fails
+        and plain.instance is not None
+        and not plain.instance.left.holds("opaque")
+    )
 
 
 def _stem(name: str) -> str:
@@ -105,14 +146,21 @@ def _premises(case: Case) -> Iterator[Premise]:
     names = {unknown.name} if unknown else _plain(case.left).free | _plain(case.right).free
     for equation in case.scope.equations[:-3:-1]:
         relation, distance = _plain(equation.relation), here - equation.step.chain.formula.number
-        is_about = names <= relation.free if unknown else names <= relation.free | set("ijk") or len(names & relation.free) > 2
-        if distance <= _REACH and is_about and (equation.relation.args[0], equation.relation.args[1]) != (case.left, case.right):
+        is_about = (
+            names <= relation.free if unknown else names <= relation.free | set("ijk") or len(names & relation.free) > 2
+        )
+        if distance <= _REACH and is_about and equation.relation.args[0] != case.left:
             line = case.document.position(equation.step.chain.formula.span.start).line
             yield Premise(minus(*relation.args), f"the equation on line {line}", distance <= 2)
     for objective in case.scope.objectives[-1:] if not unknown and says("solves", case.step.chain.words) else ():
         if objective.term.op == "diff" and here - objective.chain.formula.number <= 2 and names <= objective.term.free:
             yield Premise(objective.term, "the derivative just before it, set to zero", False)
-    estimates = [part for side in (case.left, case.right) for part in side.walk() if part.op == "sym" and _stem(part.name) != part.name]
+    estimates = [
+        part
+        for side in (case.left, case.right)
+        for part in side.walk()
+        if part.op == "sym" and _stem(part.name) != part.name
+    ]
     variable = unknown or (_plain(estimates[0]) if estimates else None)
     if variable and (estimates or says("solves", case.step.chain.words)):
         relevant = [each for each in case.scope.objectives if unbold(variable.name) in case.view.reaches(each.term)]
@@ -120,7 +168,12 @@ def _premises(case: Case) -> Iterator[Premise]:
             line = case.document.position(objective.chain.formula.span.start).line
             slope = objective.term if objective.term.op == "diff" else node("diff", objective.term, variable)
             if slope.args[1].name == variable.name:
-                yield Premise(slope, f"a vanishing derivative of the objective on line {line}", False, bool(estimates) or objective.term.op == "diff" or here - objective.chain.formula.number < 3)
+                yield Premise(
+                    slope,
+                    f"a vanishing derivative of the objective on line {line}",
+                    False,
+                    bool(estimates) or objective.term.op == "diff" or here - objective.chain.formula.number < 3,
+                )
 
 
 def _asker(case: Case, premise: Premise) -> Ask:

@@ -58,9 +58,11 @@ def applies(case: Case) -> bool:
     if left.op != "sym" or not case.step.is_first:
         return False
     terms = right.args if right.op == "add" else ()
-    is_recursive = any(each.op == "sym" and each.name == left.name and len(each.args) == len(left.args) for each in terms)
+    is_recursive = any(
+        each.op == "sym" and each.name == left.name and len(each.args) == len(left.args) for each in terms
+    )
     is_assignment = case.step.relation.name == "←" and left in right.walk() and not right.holds("optimum")
-    return is_assignment or is_recursive and (left in terms or _time_slot(case) is not None)
+    return is_assignment or (is_recursive and (left in terms or _time_slot(case) is not None))
 
 
 def _time_slot(case: Case) -> tuple[int, Term] | None:
@@ -84,7 +86,11 @@ def timeless(case: Case, term: Term) -> Term:
 
 def _move(case: Case, right: Term) -> Term:
     target, value = timeless(case, case.left), timeless(case, right)
-    return add(*(each for each in value.args if each != target)) if value.op == "add" and target in value.args else minus(value, target)
+    return (
+        add(*(each for each in value.args if each != target))
+        if value.op == "add" and target in value.args
+        else minus(value, target)
+    )
 
 
 def rates(case: Case) -> list[str]:
@@ -94,7 +100,12 @@ def rates(case: Case) -> list[str]:
         if term.op in ("add", "neg", "mul", "div"):
             for arg in term.args[: 1 if term.op == "div" else None]:
                 yield from factors(arg) if arg.op != "add" or term.op != "mul" else ()
-        elif term.op == "sym" and unbold(term.name) == term.name and term.name != case.left.name and (not term.args or term.name in "αηγε"):
+        elif (
+            term.op == "sym"
+            and unbold(term.name) == term.name
+            and term.name != case.left.name
+            and (not term.args or term.name in "αηγε")
+        ):
             yield term.name
 
     names = list(dict.fromkeys(factors(_move(case, case.right))))
@@ -107,19 +118,33 @@ def _objectives(case: Case) -> Iterator[tuple[Term, bool | None]]:
     named = [part.args[0] for part in case.right.walk() if part.op in ("diff", "gradient")]
     if len(named) == 1:
         body = named[0]
-        body = body.with_args([target.with_args(())]) if body.op == "call" and len(body.args) == 1 else timeless(case, body)
-        stated = [each.maximise for each in case.scope.objectives if each.head is not None and each.head.name == body.name]
+        body = (
+            body.with_args([target.with_args(())])
+            if body.op == "call" and len(body.args) == 1
+            else timeless(case, body)
+        )
+        stated = [
+            each.maximise for each in case.scope.objectives if each.head is not None and each.head.name == body.name
+        ]
         yield body, stated[-1] if stated else None
         return
     indices = [name for name in _move(case, case.right).free - target.free if name in case.scope.lexicon.indices]
-    for each in [each for each in case.scope.objectives if each.term.op != "diff" and unbold(target.name) in case.view.reaches(each.term)][:-5:-1]:
+    for each in [
+        each
+        for each in case.scope.objectives
+        if each.term.op != "diff" and unbold(target.name) in case.view.reaches(each.term)
+    ][:-5:-1]:
         yield (_one_sample(each.term, indices[0]) if len(indices) == 1 else each.term), each.maximise
 
 
 def _one_sample(objective: Term, index: str) -> Term:
     if objective.op == "sum":
         return substitute(objective.args[0], {objective.args[1].name: Term("sym", index)})
-    return objective.map(lambda arg: _one_sample(arg, index)) if objective.op in ("add", "neg", "mul", "div") else objective
+    return (
+        objective.map(lambda arg: _one_sample(arg, index))
+        if objective.op in ("add", "neg", "mul", "div")
+        else objective
+    )
 
 
 def aims(case: Case) -> Iterator[Aim]:
@@ -127,8 +152,12 @@ def aims(case: Case) -> Iterator[Aim]:
     words = f"{chain.formula.sentence.previous.text if chain.formula.sentence.previous else ''} {chain.words}"
     for objective, stated in _objectives(case):
         curved = is_hill(case, objective, target)
-        spoken = {"": None, "minimise": False, "descent": False}.get(last_of(words, "minimise", "maximise", "descent", "ascent"), True)
-        known = [each for each in (curved, stated) if each is not None] or [each for each in [spoken] if each is not None]
+        spoken = {"": None, "minimise": False, "descent": False}.get(
+            last_of(words, "minimise", "maximise", "descent", "ascent"), True
+        )
+        known = [each for each in (curved, stated) if each is not None] or [
+            each for each in [spoken] if each is not None
+        ]
         if known:
             yield Aim(objective, known[0], len(set(known)) == 1 and not says("adversary", words))
 
@@ -136,8 +165,14 @@ def aims(case: Case) -> Iterator[Aim]:
 def _test(rate_names: list[str]) -> Test:
     def test(instance: Instance, budget: Budget) -> Comparison:
         left, right, setting = instance.left, instance.right, instance.setting
-        result = multiple(left, right, setting, (data_of(left, setting) | data_of(right, setting)).difference(rate_names), budget)
-        return replace(compare(left, right, setting, budget), factor=result.factor) if result.holds and result.factor <= 0 else result
+        result = multiple(
+            left, right, setting, (data_of(left, setting) | data_of(right, setting)).difference(rate_names), budget
+        )
+        return (
+            replace(compare(left, right, setting, budget), factor=result.factor)
+            if result.holds and result.factor <= 0
+            else result
+        )
 
     return test
 
@@ -145,7 +180,12 @@ def _test(rate_names: list[str]) -> Test:
 def _question(case: Case, aim: Aim, right: Term) -> Question:
     slope = node("diff", aim.objective, timeless(case, case.left))
     names = rates(case)
-    return Question(_move(case, right), slope if aim.maximise else neg(slope), _test(names), Variation(tuple((unbold(name), Trait.POSITIVE) for name in names)))
+    return Question(
+        _move(case, right),
+        slope if aim.maximise else neg(slope),
+        _test(names),
+        Variation(tuple((unbold(name), Trait.POSITIVE) for name in names)),
+    )
 
 
 def check(case: Case) -> Ruling:
@@ -153,11 +193,26 @@ def check(case: Case) -> Ruling:
     for aim in aims(case) if _move(case, case.right).free else ():
         outcome = case.search(_question(case, aim, case.right))
         if outcome.success:
-            message = f"The step is a positive multiple of the gradient, and goes {'uphill' if aim.maximise else 'downhill'}."
-            return verdicts.confirmed(case, RULE, outcome.success, lambda each: prove_positive_multiple(each.left, each.right, each.setting), message)
+            message = (
+                f"The step is a positive multiple of the gradient, and goes {'uphill' if aim.maximise else 'downhill'}."
+            )
+            return verdicts.confirmed(
+                case,
+                RULE,
+                outcome.success,
+                lambda each: prove_positive_multiple(each.left, each.right, each.setting),
+                message,
+            )
         failures.append((aim, outcome))
-    backwards = [(aim, attempt) for aim, outcome in failures for attempt in outcome.attempts if attempt.comparison.fails and attempt.comparison.factor < 0]
-    others = [(aim, attempt) for aim, outcome in failures[:2] for attempt in outcome.closest[:1] if not attempt.mismatch]
+    backwards = [
+        (aim, attempt)
+        for aim, outcome in failures
+        for attempt in outcome.attempts
+        if attempt.comparison.fails and attempt.comparison.factor < 0
+    ]
+    others = [
+        (aim, attempt) for aim, outcome in failures[:2] for attempt in outcome.closest[:1] if not attempt.mismatch
+    ]
     # A move with no gradient and no data in it, such as w + Δw, only shares a sign with some objective by chance.
     for aim, attempt in backwards[:1] or others if rates(case) and len(_move(case, case.right).free) > 1 else ():
         if ruling := aim.is_certain and _refuted(case, aim, attempt, is_backwards=bool(backwards)):
@@ -168,9 +223,15 @@ def check(case: Case) -> Ruling:
 
 
 def _refuted(case: Case, aim: Aim, attempt: Attempt, *, is_backwards: bool) -> Ruling | None:
-    fix = find_fix(case, attempt, case.step.right, lambda term: _question(case, aim, term), [Evidence.STRONG], everywhere=True)
+    fix = find_fix(
+        case, attempt, case.step.right, lambda term: _question(case, aim, term), [Evidence.STRONG], everywhere=True
+    )
     if is_backwards:
-        message = "This update descends an objective that the note maximises." if aim.maximise else "This update climbs the loss that it should reduce."
+        message = (
+            "This update descends an objective that the note maximises."
+            if aim.maximise
+            else "This update climbs the loss that it should reduce."
+        )
         return verdicts.refuted(case, RULE, attempt, message, fix)
     # A factor on one term only changes a penalty's strength, which authors absorb on purpose.
     if fix and "factor" not in fix.description and not fix.description.split()[-1].isdigit():
@@ -181,17 +242,33 @@ def _refuted(case: Case, aim: Aim, attempt: Attempt, *, is_backwards: bool) -> R
 def as_written(case: Case, place: Place, latex: str) -> UpdateRule | None:
     target, value = timeless(case, case.left), timeless(case, case.right)
     candidates = list(aims(case))
-    fitting = [aim for aim in candidates if any(each.comparison.factor for each in case.search(_question(case, aim, case.right)).attempts)]
+    fitting = [
+        aim
+        for aim in candidates
+        if any(each.comparison.factor for each in case.search(_question(case, aim, case.right)).attempts)
+    ]
     aim = next(iter(fitting or candidates), None)
     parts = node("tuple", node("rel", target, value, name="="), *([aim.objective] if aim else []))
 
     def is_explicit(instance: Instance, _: Budget) -> Comparison:
         return Comparison(holds=not instance.left.holds("call", "density"))
 
-    outcome = case.search(Question(node("let", parts, target.with_args(()), target.with_args(())), target, is_explicit, related=False))
-    attempt = outcome.success or min((each for each in outcome.attempts if each.instance), key=lambda each: len(each.open), default=None)
+    outcome = case.search(
+        Question(node("let", parts, target.with_args(()), target.with_args(())), target, is_explicit, related=False)
+    )
+    attempt = outcome.success or min(
+        (each for each in outcome.attempts if each.instance), key=lambda each: len(each.open), default=None
+    )
     if not (attempt and attempt.instance and (aim or rates(case))):
         return None
     relation, *objective = attempt.instance.left.args[0].args
     rate = next(map(unbold, rates(case)), None)
-    return UpdateRule(place, latex, relation.args[0], relation.args[1], objective[0] if objective else None, bool(aim and aim.maximise), rate)
+    return UpdateRule(
+        place,
+        latex,
+        relation.args[0],
+        relation.args[1],
+        objective[0] if objective else None,
+        bool(aim and aim.maximise),
+        rate,
+    )

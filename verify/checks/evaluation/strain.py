@@ -1,0 +1,50 @@
+"""Further trials for an equality that held but has no proof."""
+
+from __future__ import annotations
+
+from flint import ctx
+
+from verify.checks.evaluation.compare import Comparison, agreement, both, comparison
+from verify.checks.evaluation.evaluator import Budget
+from verify.checks.evaluation.sampler import Sampler
+from verify.checks.evaluation.world import Style
+from verify.meaning.setting import Setting
+from verify.terms import Term, rational
+
+
+def has_extremes(*terms: Term) -> bool:
+    """A very large or small number can hide a fault in a region that sampling does not reach."""
+    parts = [part for term in terms for part in term.walk()]
+    powers = [
+        part for part in parts if part.op == "pow" and not part.free and abs(float(rational(part.args[1]) or 0)) > 2
+    ]
+    return bool(powers) or any(part.op == "num" and not 1e-2 < float(rational(part) or 1) < 200 for part in parts)
+
+
+@comparison
+def strained(left: Term, right: Term, setting: Setting) -> Comparison:
+    """Try other worlds, a larger size and the step's own numbers, all to many more digits."""
+    sampler = Sampler([left, right], setting, Budget(12_000))
+    if sampler.has_analysis:
+        return Comparison(holds=True)
+    trials: list[tuple[Style, dict[str, int]]] = [(Style.GENERIC, {}), (Style.NEGATIVE, {})] + [
+        (Style.GENERIC, {name: 7}) for name in sampler.sizes[:2]
+    ]
+    trials += [(Style.MARKED, {})] * (30 * sampler.has_kinks)
+    has_steps = any(part.name in ("floor", "ceil") and part.free for side in (left, right) for part in side.walk())
+    if has_steps or (sampler.has_kinks and has_extremes(left, right)):
+        return Comparison(fails=True)
+    with ctx.workprec(2400):
+        for number, (style, sizes) in enumerate(trials, 30):
+            # Two worlds in three sit right on a kink, where there is no derivative.
+            if style is Style.MARKED and number % 3 != 2 and (left.holds("diff") or right.holds("diff")):
+                continue
+            found = sampler.sample(
+                number, lambda ev, environment: agreement(*both(left, right)(ev, environment)), style=style, sizes=sizes
+            )
+            if found and not found[0]:
+                return Comparison(fails=True)
+    # A kink that was only ever met from one side was not tested, unless the note confines its symbols.
+    unseen = [kink for kink, sides in sampler.branches.items() if len(sides) < 2 and kink not in setting.constraints]
+    is_untested = not setting.constraints and any(not setting.traits.get(name) for kink in unseen for name in kink.free)
+    return Comparison(holds=not is_untested, fails=is_untested)

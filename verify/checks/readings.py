@@ -1,0 +1,84 @@
+"""Tries the less common ways to read a step before its failure is believed."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from verify.checks.case import Attempt, Case, Outcome
+from verify.meaning.resolve import Reading
+from verify.terms import Term, node
+
+
+def other_reading(case: Case, outcome: Outcome) -> tuple[Attempt, str] | None:
+    """Another way to read the notation, under which the step holds. It is kept for the steps that follow."""
+    question, step = outcome.question, case.step
+    plans = [each.plan for each in outcome.closest[:2]] or [()]
+    if supposed := supposed_values(case):
+        left, right = question.left, question.right
+        for symbol, value in supposed:
+            left, right = (node("let", side, symbol, value) for side in (left, right))
+        if result := case.search(replace(question, left=left, right=right), 4).success:
+            return result, "the case that the sentence supposes"
+    first = outcome.closest[0] if outcome.closest else None
+    has_arrays = first is not None and (not first.instance or any(part.shape for part in first.instance.left.walk()))
+    variations = [
+        (replace(question.variation, layout=layout), f"derivatives are laid out in {layout}")
+        for layout in ("rows", "columns")
+    ] * (case.left.holds("diff") or case.right.holds("diff"))
+    variations += [(replace(question.variation, size_guess=1), "the other size of the matrix")] * bool(
+        first and first.instance and first.instance.left.holds("det", "trace")
+    )
+    for variation, words in variations if has_arrays else ():
+        for plan in plans:
+            result = case.replay(plan, replace(question, variation=variation))
+            if result and result.comparison.holds:
+                return result, words
+    for choice in (
+        sorted(step.left.choices | step.right.choices)
+        if (question.left, question.right) == (case.left, case.right)
+        else ()
+    ):
+        if choice.startswith("the base of log") and not _may_count_bits(case):
+            continue
+        reading = Reading(frozenset({choice}))
+        left, right = (
+            each.term
+            if each.written or (each.trusted and each is step.left)
+            else each.reread(case.scope.lexicon, reading)
+            for each in (step.left, step.right)
+        )
+        pairs = [(left, right)] + [(case.left, right), (left, case.right)] * (not choice.startswith("the base of log"))
+        for pair in dict.fromkeys(pairs):
+            for plan in (
+                plans[: 1 if len(pairs) > 1 and pair != pairs[0] else 2] if pair != (case.left, case.right) else ()
+            ):
+                result = case.replay(plan, replace(question, left=pair[0], right=pair[1]))
+                if result and result.comparison.holds:
+                    step.right.term = pair[1]
+                    return result, f"the less common reading of {choice}"
+    return None
+
+
+def supposed_values(case: Case) -> list[tuple[Term, Term]]:
+    """The "when i = j" of the step's sentence, for symbols that both sides have."""
+    steps = [
+        step
+        for chain in case.step.chain.neighbours
+        if chain.role == "supposes" and chain is not case.step.chain
+        for step in chain.steps
+    ]
+    pairs = [(step.left.term, step.right.term) for step in steps if step.is_complete and step.relation.name == "="]
+    names = case.left.free | case.right.free
+    return [
+        (left, right)
+        for left, right in pairs
+        if left.op == "sym" and not left.args and left.name in names and right.op in ("sym", "num", "neg", "div")
+    ]
+
+
+def _may_count_bits(case: Case) -> bool:
+    """Only a number in plain sight can tell one base from another."""
+    logs = [part.args[0] for side in (case.left, case.right) for part in side.walk() if part.name == "log"]
+    return bool(case.scope.lexicon.log_base) or any(
+        not each.free or any(part.op == "pow" and part.args[0].name == "2" for part in each.walk()) for each in logs
+    )
