@@ -1,4 +1,4 @@
-"""Counts how many false steps the checker confirms. The exit status is 1 if there is any.
+"""Counts how many false steps the checker confirms. The exit status is 1 if there is any, or a crash.
 
 Each step is a true identity with one edit that makes it false. Half are checked alone, and half inside a note.
 """
@@ -18,11 +18,15 @@ from steps import Step, false_steps
 SHOWN = 40
 
 
-def is_confirmed(numbered: tuple[int, Step], *, repairs: bool) -> bool:
+def outcome(numbered: tuple[int, Step], *, repairs: bool) -> str:
     number, step = numbered
     # `judge` only chooses among refuted, conditional and unchecked, and its search for a repair is most of the work.
     with nullcontext() if repairs else patch("verify.checks.failure.judge", lambda *_, **__: None):
-        return any(claim.verdict.confirmed for claim in step.check(in_note=number % 2 == 1))
+        claims = step.check(in_note=number % 2 == 1)
+    # A checker that crashes confirms nothing, and must not pass for that.
+    if any(claim.reason == "internal-error" for claim in claims):
+        return "crashed"
+    return "confirmed" if any(claim.verdict.confirmed for claim in claims) else ""
 
 
 def main() -> int:
@@ -36,16 +40,18 @@ def main() -> int:
     started = time.perf_counter()
     steps = list(islice(false_steps(options.seed), options.count))
     with Pool(options.jobs) as pool:
-        outcomes = pool.map(partial(is_confirmed, repairs=options.repairs), enumerate(steps), chunksize=50)
-    passed = [step for step, confirmed in zip(steps, outcomes, strict=True) if confirmed]
+        outcomes = pool.map(partial(outcome, repairs=options.repairs), enumerate(steps), chunksize=50)
+    failures = [(what, step) for what, step in zip(outcomes, steps, strict=True) if what]
+    passed = [step for what, step in failures if what == "confirmed"]
 
-    for step in passed[:SHOWN]:
-        print(f"confirmed: {step.latex}", *step.given, sep="; ", file=sys.stderr)
+    for what, step in failures[:SHOWN]:
+        print(f"{what}: {step.latex}", *step.given, sep="; ", file=sys.stderr)
     print("| Kind | False steps | Confirmed |\n|---|---:|---:|")
     for kind, count in sorted(Counter(step.kind for step in steps).items()):
         print(f"| {kind} | {count:,} | {sum(step.kind == kind for step in passed)} |")
-    print(f"| all | {len(steps):,} | {len(passed)} |\n\nSeed {options.seed}, {time.perf_counter() - started:.0f} s.")
-    return 1 if passed else 0
+    print(f"| all | {len(steps):,} | {len(passed)} |")
+    print(f"\nSeed {options.seed}, {outcomes.count('crashed')} crashes, {time.perf_counter() - started:.0f} s.")
+    return 1 if failures else 0
 
 
 if __name__ == "__main__":
