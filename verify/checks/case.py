@@ -170,6 +170,16 @@ class Case:
             plan += attempt.required[:1]
         return None
 
+    def spelled_out(self, question: Question) -> Attempt | None:
+        """Ask under the first definition of every symbol that has one."""
+        plan: Plan = ()
+        while len(plan) < MOST_UNFOLDINGS and (attempt := self.unfolded(plan, question)):
+            general = [each for each in attempt.open if not each.special and not each.under_chance and each not in plan]
+            if not general:
+                return self.tried(attempt, question)
+            plan += (general[0],)
+        return None
+
     def unfolding(self, plan: Plan) -> Unfolding:
         return Unfolding(plan, self.view.options, self.view.depends)
 

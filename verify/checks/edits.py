@@ -41,6 +41,27 @@ def _is_summand(site: Site) -> bool:
 
 
 @editor(Evidence.STRONG)
+def short_root(site: Site) -> Iterator[Change]:
+    """\\sqrt2\\pi for \\sqrt{2\\pi}."""
+    factors = site.term.args if site.term.op == "mul" else ()
+    for at, (root, beside) in enumerate(itertools.pairwise(factors)):
+        if root.op == "fn" and root.name == "sqrt" and min(root.args[0].start, beside.start) >= 0:
+            inside = (
+                site.text[root.args[0].start : root.args[0].end]
+                + " " * site.text[beside.start].isalpha()
+                + site.text[beside.start : beside.end]
+            )
+            term = mul(*factors[:at], fn("sqrt", mul(root.args[0], beside)), *factors[at + 2 :])
+            yield Change(
+                term,
+                rf"write \sqrt{{{inside}}}",
+                (TextEdit(root.start, beside.end, rf"\sqrt{{{inside}}}"),),
+                root.start,
+                beside.end,
+            )
+
+
+@editor(Evidence.STRONG)
 def sign(site: Site) -> Iterator[Change]:
     term, text = site.term, site.text
     if term.op == "neg":
@@ -153,27 +174,6 @@ def missing_function(site: Site) -> Iterator[Change]:
         yield site.wrapped(fn("log", term), f"add the missing {spelling[1:]}", spelling + brackets[0], brackets[1])
     if "sqrt" in names or (site.role == "div" and site.at == 1):
         yield site.wrapped(fn("sqrt", term), "add the missing root", r"\sqrt{", "}")
-
-
-@editor(Evidence.STRONG)
-def short_root(site: Site) -> Iterator[Change]:
-    """\\sqrt2\\pi for \\sqrt{2\\pi}."""
-    factors = site.term.args if site.term.op == "mul" else ()
-    for at, (root, beside) in enumerate(itertools.pairwise(factors)):
-        if root.op == "fn" and root.name == "sqrt" and min(root.args[0].start, beside.start) >= 0:
-            inside = (
-                site.text[root.args[0].start : root.args[0].end]
-                + " " * site.text[beside.start].isalpha()
-                + site.text[beside.start : beside.end]
-            )
-            term = mul(*factors[:at], fn("sqrt", mul(root.args[0], beside)), *factors[at + 2 :])
-            yield Change(
-                term,
-                rf"write \sqrt{{{inside}}}",
-                (TextEdit(root.start, beside.end, rf"\sqrt{{{inside}}}"),),
-                root.start,
-                beside.end,
-            )
 
 
 @editor(Evidence.STRONG)

@@ -133,8 +133,8 @@ def equal(sampler: Sampler, sides: Measure[Pair], numbers: Iterable[int], *, exa
             number, lambda ev, environment: agreement(*sides(ev, environment)), exact=exact, style=style
         )
         if found is None:
-            if not count:
-                break
+            if not count or (sampler.labels and style is Style.GENERIC):
+                return Comparison(reason=NO_POINT)
             continue
         if not found[0]:
             witness = shrinker(sampler, sides, lambda values: not agreement(*values), found[1], exact)
@@ -149,6 +149,8 @@ def equal(sampler: Sampler, sides: Measure[Pair], numbers: Iterable[int], *, exa
 
 
 def worlds_for(sampler: Sampler) -> range:
+    if len(sampler.labels) == 1 and not sampler.has_kinks and not sampler.setting.constraints:
+        return range(12)
     return range(24 if sampler.is_piecewise else 4 if len(sampler.indices) > 1 else 2)
 
 
@@ -171,13 +173,12 @@ def compare(
     return settled(Sampler([left, right], setting, budget), both(left, right), compute=compute)
 
 
-def _elsewhere(sampler: Sampler, ev: Evaluator, names: Iterable[str], shift: int = 1) -> tuple[Evaluator, Environment]:
+def _elsewhere(sampler: Sampler, ev: Evaluator, names: Iterable[str]) -> tuple[Evaluator, Environment]:
     """The same world, with other values for some symbols."""
     world = ev.world
     moved = {name: world.sizes[name] % 2 + 1 for name in names if name in sampler.indices}
-    other = replace(
-        world, reseeded=dict.fromkeys(names, world.seed + 77_000 * shift), sizes={**world.sizes, **moved}, cells={}
-    )
+    reseeded = {**world.reseeded, **dict.fromkeys(names, world.seed + 77_000)}
+    other = replace(world, reseeded=reseeded, sizes={**world.sizes, **moved}, cells={})
     return sampler.evaluator(other, exact=ev.exact)
 
 

@@ -43,6 +43,7 @@ class Sampler:
         self.sizes = sorted(sizes)
         self.indices = sorted(name for name in free - sizes if setting.has(name, Trait.INDEX))
         self.has_kinks = self.is_piecewise
+        self.labels = sorted(name for name in free if setting.has(name, Trait.BINARY, Trait.SIGN))
         self.is_piecewise |= any(setting.has(name, Trait.BINARY, Trait.SIGN, Trait.COUNT) for name in free)
         self.is_piecewise |= any(each.name == "=" and not each.args[0].shape for each in setting.constraints)
         random = frozenset(name for name in free if setting.has(name, Trait.RANDOM))
@@ -149,7 +150,8 @@ class Sampler:
         narrowed: dict[str, Range] = {}
         for attempt in range(_ATTEMPTS // 2 if exact else _ATTEMPTS):
             world = self.world(number, attempt, style, sizes)
-            world.narrowed = narrowed
+            # A label keeps its values through the retries, so that a side with no value at y = 1 cannot dodge it.
+            world.narrowed, world.reseeded = narrowed, dict.fromkeys(self.labels, number)
             try:
                 return measure(*self.evaluator(world, exact=exact)), world
             except Undefined as error:

@@ -39,7 +39,7 @@ class Screen:
         world = self.ev.world
         sizes = {**world.sizes, name: world.sizes[name] + 1} if name in world.sizes else world.sizes
         other = Evaluator(
-            replace(world, reseeded={name: world.seed + 55_000}, sizes=sizes, cells={}),
+            replace(world, reseeded={**world.reseeded, name: world.seed + 55_000}, sizes=sizes, cells={}),
             self.ev.budget,
             exact=self.ev.exact,
         )

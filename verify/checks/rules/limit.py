@@ -60,17 +60,19 @@ def _is_far(instance: Instance, budget: Budget) -> Comparison:
     return within(instance.left, instance.right, num(Fraction(1, 20)), instance.setting, budget, never=True)
 
 
+def _question(case: Case, approach: Step, far: int) -> Question:
+    moving, point = approach.left.term, approach.right.term
+    near = num(far) if point == INFINITY else num(-far) if point == neg(INFINITY) else add(point, num(Fraction(1, far)))
+    if moving.op == "sym":
+        return Question(node("let", case.left, moving, near), node("let", case.right, moving, near), _test)
+    return Question(case.left, case.right, _test, Variation(constraints=(node("rel", moving, near, name="="),)))
+
+
 def check(case: Case) -> Ruling:
     approach = approach_of(case.step)
     if approach is None:
         return verdicts.given(case, "This says where a limit is taken, or supposes one.")
-    moving, point = approach.left.term, approach.right.term
-    huge = num(10**16)
-    near = huge if point == INFINITY else neg(huge) if point == neg(INFINITY) else add(point, num(Fraction(1, 10**16)))
-    if moving.op == "sym":
-        question = Question(node("let", case.left, moving, near), node("let", case.right, moving, near), _test)
-    else:
-        question = Question(case.left, case.right, _test, Variation(constraints=(node("rel", moving, near, name="="),)))
+    moving, question = approach.left.term, _question(case, approach, 10**16)
     outcome = case.search(question)
     if outcome.success:
         return verdicts.confirmed(case, RULE, outcome.success, lambda _: False, "The limit is as stated.")
@@ -89,7 +91,10 @@ def check(case: Case) -> Ruling:
                 continue
             fix = _fixed_definition(case, attempt, question) if case.step.relation.name == "≈" or attempt.used else None
             if fix or case.step.relation.name == "→":
-                return verdicts.refuted(case, RULE, attempt, "The limit is not the stated one.", fix)
+                # Part of the way there the numbers are still fit to read.
+                nearer = case.replay(attempt.plan, _question(case, approach, 10))
+                shown = nearer if nearer and nearer.comparison.fails else attempt
+                return verdicts.refuted(case, RULE, shown, "The limit is not the stated one.", fix)
     if case.step.chain.role == "supposes" or not any(
         moving.free <= each.left.free | each.right.free or each.used for each in outcome.attempts
     ):

@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from verify.checks import failure, verdicts
-from verify.checks.case import Attempt, Case, Outcome, Question, Test
+from verify.checks.case import MOST_STEPS, Attempt, Case, Outcome, Question, Test
 from verify.checks.curvature import is_hill
 from verify.checks.edits import Evidence
 from verify.checks.evaluation.compare import Comparison, compare, data_of, multiple
@@ -223,6 +223,9 @@ def check(case: Case) -> Ruling:
 
 
 def _refuted(case: Case, aim: Aim, attempt: Attempt, *, is_backwards: bool) -> Ruling | None:
+    if is_backwards:
+        # The finding is certain, so its repair is worth a budget of its own.
+        case.budget.steps = MOST_STEPS
     fix = find_fix(
         case, attempt, case.step.right, lambda term: _question(case, aim, term), [Evidence.STRONG], everywhere=True
     )
@@ -250,15 +253,8 @@ def as_written(case: Case, place: Place, latex: str) -> UpdateRule | None:
     aim = next(iter(fitting or candidates), None)
     parts = node("tuple", node("rel", target, value, name="="), *([aim.objective] if aim else []))
 
-    def is_explicit(instance: Instance, _: Budget) -> Comparison:
-        return Comparison(holds=not instance.left.holds("call", "density"))
-
-    outcome = case.search(
-        Question(node("let", parts, target.with_args(()), target.with_args(())), target, is_explicit, related=False)
-    )
-    attempt = outcome.success or min(
-        (each for each in outcome.attempts if each.instance), key=lambda each: len(each.open), default=None
-    )
+    whole = node("let", parts, target.with_args(()), target.with_args(()))
+    attempt = case.spelled_out(Question(whole, target, lambda *_: Comparison(), related=False))
     if not (attempt and attempt.instance and (aim or rates(case))):
         return None
     relation, *objective = attempt.instance.left.args[0].args
