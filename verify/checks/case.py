@@ -171,13 +171,14 @@ class Case:
         return None
 
     def spelled_out(self, question: Question) -> Attempt | None:
-        """Ask under the first definition of every symbol that has one."""
+        """Ask under the most explicit definition of every symbol that has one."""
         plan: Plan = ()
         while len(plan) < MOST_UNFOLDINGS and (attempt := self.unfolded(plan, question)):
             general = [each for each in attempt.open if not each.special and not each.under_chance and each not in plan]
             if not general:
                 return self.tried(attempt, question)
-            plan += (general[0],)
+            forms = [each for each in general if each.head == general[0].head and each.section == general[0].section]
+            plan += (min(forms, key=lambda each: (each.value.holds("density"), -len(each.value.free))),)
         return None
 
     def unfolding(self, plan: Plan) -> Unfolding:
