@@ -13,7 +13,7 @@ from verify.checks.rules.update import UpdateRule
 from verify.checks.verdicts import Ruling
 from verify.documents.model import Document, Span
 from verify.meaning import facts
-from verify.meaning.assumptions import assume, hear
+from verify.meaning.assumptions import assume, enter_branch, hear
 from verify.meaning.memory import remember
 from verify.meaning.narrative import Sentence
 from verify.meaning.note import Section, read_note
@@ -106,6 +106,7 @@ class _Audit:
             hear(sentence, chains, self.scope, self.line(chains[0]))
         for chain in chains:
             try:
+                enter_branch(chain, self.scope, self.line(chain))
                 self.chain(chain)
             except Exception as error:  # One formula that we mishandle must not cost the others.
                 logging.getLogger(__name__).debug("checking a formula failed", exc_info=True)

@@ -39,13 +39,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from operator import is_
+from operator import attrgetter, is_
 
 Shape = tuple[str, str]
 """Rows and columns. Each is a numeral, the name of a size symbol, or "0:d" for entries that run from 0 to d."""
 
 BINDERS = frozenset({"sum", "prod", "integral", "total", "limit", "optimum"})
 """Their second argument is bound in their first."""
+_HASH = attrgetter("_hash")
 
 
 class Term:
@@ -69,7 +70,7 @@ class Term:
         """None for a scalar. Every node of a typed term carries it."""
         self.start = start
         self.end = end
-        self._hash: int = hash((op, name, shape, *[arg._hash for arg in args]))
+        self._hash: int = hash((op, name, shape, *map(_HASH, args)) if args else (op, name, shape))
         self._free: frozenset[str] | None = None
         self._ops: frozenset[str] | None = None
         self._parts: tuple[Term, ...] | None = None
@@ -128,7 +129,9 @@ class Term:
             elif self.op == "let":
                 names = (args[0].free - {args[1].name}) | (args[2].free - args[1].free.difference([args[1].name]))
             else:
-                names = frozenset([self.name] if self.op == "sym" else []).union(*[arg.free for arg in args])
+                names = frozenset((self.name,) if self.op == "sym" else ())
+                for arg in args:
+                    names = names | arg.free if names else arg.free
             self._free = names
         return self._free
 

@@ -13,13 +13,14 @@ from verify.checks.evaluation.screen import Screen
 from verify.checks.evaluation.world import Undefined, Unsupported
 from verify.checks.proof import prove
 from verify.documents.model import Document
+from verify.meaning.branches import branch_of
 from verify.meaning.definitions import Definition, TooLarge, Unfolding, variable_of
 from verify.meaning.instance import Instance, Variation, instantiate
 from verify.meaning.scope import Scope, View
 from verify.meaning.shapes import ShapeError
 from verify.meaning.steps import Step
 from verify.syntax.letters import unbold
-from verify.terms import Term, node
+from verify.terms import Term, node, substitute
 
 MOST_UNFOLDINGS = 36
 MOST_TRIALS = 7
@@ -184,11 +185,37 @@ class Case:
     def unfolding(self, plan: Plan) -> Unfolding:
         return Unfolding(plan, self.view.options, self.view.depends)
 
+    def unfold(self, term: Term, unfolding: Unfolding) -> Term:
+        term, indices = unfolding.term(term), self.index_case
+        is_diagonal = indices is not None and indices.name == "="
+        return substitute(term, {indices.args[1].name: indices.args[0]}) if indices and is_diagonal else term
+
+    @cached_property
+    def suppositions(self) -> list[Term]:
+        """The relations that the step's sentence supposes for it."""
+        return [
+            node("rel", step.left.term, step.right.term, name=step.relation.name)
+            for chain in branch_of(self.step.chain)
+            if chain is not self.step.chain and chain.role == "supposes"
+            for step in chain.steps
+            if step.is_complete
+        ]
+
+    @cached_property
+    def index_case(self) -> Term | None:
+        """The "when i = j" or "when i ≠ j", if that is all that is supposed."""
+        is_about_indices = len(self.suppositions) == 1 and all(
+            side.op == "sym" and not side.args and self.scope.lexicon.is_index(side.name)
+            for side in self.suppositions[0].args
+        )
+        return self.suppositions[0] if is_about_indices and self.suppositions[0].name in ("=", "!=") else None
+
     def unfolded(self, plan: Plan, question: Question) -> Attempt | None:
         unfolding = self.unfolding(plan)
         try:
-            left, right, *constraints = map(
-                unfolding.term, (question.left, question.right, *question.variation.constraints)
+            left, right, *constraints = (
+                self.unfold(term, unfolding)
+                for term in (question.left, question.right, *question.variation.constraints)
             )
         except TooLarge:
             return None
@@ -222,16 +249,10 @@ class Case:
     def _supposed(self) -> list[Term]:
         """The inequalities that this sentence puts on its symbols."""
         return [
-            node("rel", step.left.term, step.right.term, name=step.relation.name)
-            for chain in self.step.chain.neighbours
-            if chain is not self.step.chain and chain.role == "supposes"
-            for step in chain.steps
-            if step.is_complete and step.relation.name in ("<", ">", "<=", ">=", "!=")
-            if all(
-                part.op in ("sym", "num", "add", "neg", "mul", "div", "bars")
-                for side in (step.left, step.right)
-                for part in side.term.walk()
-            )
+            each
+            for each in self.suppositions
+            if each.name in ("<", ">", "<=", ">=", "!=")
+            if all(part.op in ("rel", "sym", "num", "add", "neg", "mul", "div", "bars") for part in each.walk())
         ][:4]
 
     def _unfoldings(self, question: Question) -> Iterator[Attempt]:

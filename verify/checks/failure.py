@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from verify.checks import verdicts
@@ -144,7 +145,9 @@ def _is_doubtful(case: Case, attempt: Attempt) -> bool:
     if any(each.origin and each.origin.formula.sentence not in (sentence, sentence.previous) for each in specials):
         return True
     is_supposed = (
-        says("if", chain.words) and not specials and (chain.formula.span.kind == "inline" or bool(attempt.used))
+        says("if", chain.words)
+        and not (specials or _knows_supposition(case))
+        and (chain.formula.span.kind == "inline" or bool(attempt.used))
     )
     equations = [
         each for each in case.scope.equations[-1:] if chain.formula.number - each.step.chain.formula.number <= 2
@@ -156,6 +159,14 @@ def _is_doubtful(case: Case, attempt: Attempt) -> bool:
         each.section != case.scope.section for each in attempt.used
     )
     return is_supposed or is_rearranged or spells_out
+
+
+def _knows_supposition(case: Case) -> bool:
+    """The "if" holds only formulas that the check has used, and no room for a condition in words."""
+    formulas = case.step.chain.formula.sentence.formulas
+    is_terse = all(len(re.findall(r"[A-Za-z]+|\w", each.lead)) <= 3 for each in formulas)
+    is_law = bool(case.suppositions) and all(each.name == "~" for each in case.suppositions)
+    return is_terse and (is_law or case.index_case is not None)
 
 
 def _is_stray(case: Case, attempt: Attempt) -> bool:

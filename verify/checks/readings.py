@@ -61,13 +61,7 @@ def other_reading(case: Case, outcome: Outcome) -> tuple[Attempt, str] | None:
 
 def supposed_values(case: Case) -> list[tuple[Term, Term]]:
     """The "when i = j" of the step's sentence, for symbols that both sides have."""
-    steps = [
-        step
-        for chain in case.step.chain.neighbours
-        if chain.role == "supposes" and chain is not case.step.chain
-        for step in chain.steps
-    ]
-    pairs = [(step.left.term, step.right.term) for step in steps if step.is_complete and step.relation.name == "="]
+    pairs = [each.args for each in case.suppositions if each.name == "=" and not case.index_case]
     names = case.left.free | case.right.free
     return [
         (left, right)

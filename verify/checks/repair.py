@@ -70,7 +70,8 @@ def _is_screened_out(case: Case, attempt: Attempt, unfolding: Unfolding, questio
     if question.test is not equal or not (attempt.screen and attempt.instance) or question.variation.constraints:
         return False
     try:
-        sides = attempt.instance.retyped(unfolding.term(question.left), unfolding.term(question.right), case.scope)
+        left, right = (case.unfold(side, unfolding) for side in (question.left, question.right))
+        sides = attempt.instance.retyped(left, right, case.scope)
     except (ShapeError, TooLarge):
         return True
     return sides is not None and attempt.screen.rejects(*sides)

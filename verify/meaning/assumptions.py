@@ -6,6 +6,7 @@ import re
 
 from verify.documents.model import Span
 from verify.meaning import laws
+from verify.meaning.branches import branch_of, is_alternative
 from verify.meaning.cues import cue, says
 from verify.meaning.distributions import FAMILIES
 from verify.meaning.kinds import Kind, key_of
@@ -71,6 +72,31 @@ def hear(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> No
                 declare(step, scope, line)
     _hear_shapes(sentence, chains, named, scope)
     _hear_laws(sentence, chains, named, scope, line)
+
+
+def enter_branch(chain: Chain, scope: Scope, line: int) -> None:
+    """A sign that an "if" supposed lasts until the note turns to another case, or back to all numbers."""
+    branch, sentence = branch_of(chain), chain.formula.sentence
+    if chain is not branch[0]:
+        return
+    own = _case_bounds(branch)
+    others = _case_bounds([each for each in chain.neighbours if each not in branch])
+    is_over = is_alternative(chain) or says("all numbers", sentence.text)
+    for name in _bounded(others) | (scope.cased if is_over else scope.cased & _bounded(own)):
+        scope.forget_sign(name)
+    for step in own:
+        declare(step, scope, line)
+    scope.cased |= _bounded(own)
+
+
+def _case_bounds(chains: list[Chain]) -> list[Step]:
+    cases = [chain for chain in chains if chain.role == "supposes" and says("case", chain.words)]
+    steps = [step for chain in cases for step in chain.steps if step.is_complete]
+    return [step for step in steps if step.relation.name in _FLIPPED and is_bound(step)]
+
+
+def _bounded(steps: list[Step]) -> set[str]:
+    return {symbol.name for step in steps for side in (step.left, step.right) for symbol in subjects(side.term)}
 
 
 def _described(

@@ -70,6 +70,8 @@ class Scope:
     """The newest first."""
     upcoming: dict[HeadKey, list[Definition]] = field(default_factory=dict)
     labelled: dict[str, list[Definition]] = field(default_factory=dict)
+    cased: set[str] = field(default_factory=set)
+    """Symbols whose sign is only that of the case at hand."""
     traits: dict[str, dict[Trait, int]] = field(default_factory=dict)
     """Each with the section that stated it."""
     kinds: dict[Key, Kind] = field(default_factory=dict)
@@ -108,6 +110,11 @@ class Scope:
             for other in _SIGNS:
                 traits.pop(other, None)
         traits[trait] = FOREVER if lasting else self.section
+
+    def forget_sign(self, name: str) -> None:
+        self.cased.discard(name)
+        for trait in (Trait.POSITIVE, Trait.NONNEGATIVE, Trait.NEGATIVE, Trait.UNIT):
+            self.traits.get(unbold(name), {}).pop(trait, None)
 
     def has(self, name: str, trait: Trait) -> bool:
         return trait in self.traits.get(unbold(name), ())

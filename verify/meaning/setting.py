@@ -50,4 +50,4 @@ class Setting:
 
     def has(self, name: str, *traits: Trait) -> bool:
         """Whether the symbol has any of these traits."""
-        return not self.traits.get(name, frozenset()).isdisjoint(traits)
+        return name in self.traits and not self.traits[name].isdisjoint(traits)

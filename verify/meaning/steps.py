@@ -128,6 +128,9 @@ def chains_of(formula: Formula, lexicon: Lexicon, previous: Chain | None) -> lis
     for statement in (part for whole in formula.statements for part in mended(whole, formula.span.text)):
         numbers = set().union(*[operands(side.parses[0].tree) for side in statement.sides if side.parses])
         expressions = [expression_of(formula, side, lexicon, numbers) for side in statement.sides]
+        # In "∂L/∂w = ..., \quad ∂L/∂b = ...", the second result is no side condition on the first.
+        if statement.aside and chains and _computes(expressions[0]) & _computes(chains[0].expressions[0]):
+            statement = replace(statement, aside=False)
         chain = Chain(formula, statement, expressions, _role(formula, statement, chains[-1] if chains else previous))
         if not chains and previous and expressions[0] is None and _carries_on(formula, previous):
             chain.continues, expressions[0] = previous, previous.expressions[-1]
@@ -140,6 +143,11 @@ def expression_of(formula: Formula, side: Side, lexicon: Lexicon, numbers: set[s
         return None
     term, choices = resolve(side.parses[0].tree, lexicon, Reading(), numbers)
     return Expression(formula, side, side.parses[0], term, choices, numbers)
+
+
+def _computes(subject: Expression | None) -> set[str]:
+    kinds = {"derivative": ("diff", "gradient"), "moment": ("expect", "variance", "covariance")}
+    return {kind for kind, ops in kinds.items() if subject and subject.term.holds(*ops)}
 
 
 def _carries_on(formula: Formula, previous: Chain) -> bool:

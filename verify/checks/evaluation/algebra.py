@@ -14,6 +14,7 @@ from verify.meaning.setting import Trait
 from verify.terms import INFINITY, Term
 
 MOST_TERMS = 2000
+_LARGEST_ARGUMENT = arb(1e40)
 
 
 @evaluates("num")
@@ -222,17 +223,17 @@ def smooth(ev: Evaluator, term: Term, arguments: list[Number]) -> Value:
     world, name = ev.world, term.name or term.op
     if not all(map(is_finite, arguments)):
         arguments = [argument if is_finite(argument) else 977 * arithmetic.order(argument, 0) for argument in arguments]
-    if any(abs(argument) > 1e40 for argument in arguments):
+    if max(map(abs, arguments), default=0) > _LARGEST_ARGUMENT:
         raise Undefined(term)
     seed = world.reseeded.get(name, world.seed)
     ev.budget.steps -= ev.count(term) * (1 + len(arguments) // 4)
-    cells = []
-    for cell in range(ev.count(term)):
-        phases = _waves(seed, name, cell, len(arguments)) * arb_mat(len(arguments) + 1, 1, [1, *arguments])
-        total = arb(sum(phase.sin() for phase in phases.entries()))
-        if world.narrowed.get(name) is Range.SMALL or world.setting.has(name, Trait.UNIT):
-            total = 1 / (1 + total.exp())
-        elif name in world.narrowed or world.setting.has(name, Trait.POSITIVE):
-            total = (total / 2).exp()
-        cells.append(total)
+    point = arb_mat(len(arguments) + 1, 1, [1, *arguments])
+    cells: list[Number] = [
+        sum(map(arb.sin, (_waves(seed, name, cell, len(arguments)) * point).entries()))
+        for cell in range(ev.count(term))
+    ]
+    if world.narrowed.get(name) is Range.SMALL or world.setting.has(name, Trait.UNIT):
+        cells = [1 / (1 + arb(cell).exp()) for cell in cells]
+    elif name in world.narrowed or world.setting.has(name, Trait.POSITIVE):
+        cells = [(arb(cell) / 2).exp() for cell in cells]
     return ev.shaped(term, cells)

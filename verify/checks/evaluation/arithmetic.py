@@ -53,7 +53,9 @@ def ball(fraction: Fraction) -> Number:
 
 
 def is_finite(value: Value) -> bool:
-    return all(isinstance(entry, int) or entry.is_finite() for entry in entries(value))
+    if isinstance(value, arb_mat):
+        return all(map(arb.is_finite, value.entries()))
+    return isinstance(value, int) or value.is_finite()
 
 
 def raised(base: Number, exponent: Number) -> Number:

@@ -21,6 +21,8 @@ Source = tuple[object, ...]
 _SHARED: Source = ()
 _MOST_OUTCOMES = 1500
 _CLASSES = 2
+_LIFT = arb(1.2)
+"""Added to a sine, it keeps a density positive."""
 
 
 class _Chance:
@@ -207,7 +209,7 @@ def _factor(ev: Evaluator, law: str, component: int, variable: tuple[str, Indice
             ]
         else:
             points = [(calculus.node("", at), calculus.weight("", at)) for at in range(calculus.NODES)]
-        ev.known[key] = rate, phase, sum(weight * ((rate * point + phase).sin() + 1.2) for point, weight in points)
+        ev.known[key] = rate, phase, sum(weight * ((rate * point + phase).sin() + _LIFT) for point, weight in points)
     rate, phase, mass = ev.known[key]
     ev.budget.steps -= 1
-    return ((rate * values[0] + phase).sin() + 1.2) / mass
+    return ((rate * values[0] + phase).sin() + _LIFT) / mass

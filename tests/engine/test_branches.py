@@ -1,0 +1,51 @@
+"""What an "if" supposes holds in its own case, and in no other."""
+
+from collections.abc import Callable
+
+import pytest
+
+from verify.results import Claim, Verdict
+
+Audit = Callable[..., list[Claim]]
+
+ROOT = r"$\sqrt{u^2} = u$"
+SHARES = r"Let $s_i = \frac{e^{z_i}}{\sum_{k=1}^C e^{z_k}}$. "
+SLOPE = r"\frac{\partial s_i}{\partial z_j}"
+PARALLEL = {
+    "diagonal": (SHARES + rf"If $i = j$, then $${SLOPE} = s_j (1 @ s_i)$$", "-", "+"),
+    "off the diagonal": (rf"{SHARES}If $i = j$, $${SLOPE} = s_i - s_i^2$$ If $i \ne j$, $${SLOPE} = @ s_i s_j$$", "-", "",),
+    "named law": (r"If $B \sim \mathrm{Bin}(n, p)$ then $\mathrm{Var}(B) = n p (1 @ p)$.", "-", "+"),
+    "second derivative of a display": (
+        r"Let $f = a^2 b^3$. $$\frac{\partial f}{\partial a} = 2 a b^3, "
+ r"\quad \frac{\partial f}{\partial b} = @ a^2 b^2$$",
+        "3",
+        "2",
+    ),
+}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"If $u > 0$ then {ROOT}, and otherwise {ROOT}.",
+        f"If $u > 0$ then {ROOT}. Otherwise {ROOT}.",
+        f"If $u > 0$ then {ROOT}, and if $u < 0$ then {ROOT}.",
+        f"If $u > 0$ then {ROOT}. If $u < 2$ then {ROOT}.",
+        f"If $u > 0$ then {ROOT}. For every real $u$ we have {ROOT}.",
+        f"当 $u > 0$ 时 {ROOT}，否则 {ROOT}。",
+    ],
+)
+def test_a_supposed_sign_does_not_reach_the_next_case(audit: Audit, text: str) -> None:
+    roots = [claim for claim in audit(text) if "sqrt" in claim.latex]
+    assert [claim.verdict.confirmed for claim in roots] == [True, False]
+
+
+def test_a_trailing_otherwise_ends_the_case(audit: Audit) -> None:
+    assert not audit(f"We have {ROOT} if $u > 0$, and {ROOT} otherwise.")[-1].verdict.confirmed
+
+
+@pytest.mark.parametrize("kind", PARALLEL)
+def test_the_result_of_a_case_is_checked(audit: Audit, kind: str) -> None:
+    text, right, wrong = PARALLEL[kind]
+    assert audit(text.replace("@", right))[-1].verdict.confirmed
+    assert audit(text.replace("@", wrong))[-1].verdict is Verdict.REFUTED
