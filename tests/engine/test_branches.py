@@ -13,11 +13,15 @@ SHARES = r"Let $s_i = \frac{e^{z_i}}{\sum_{k=1}^C e^{z_k}}$. "
 SLOPE = r"\frac{\partial s_i}{\partial z_j}"
 PARALLEL = {
     "diagonal": (SHARES + rf"If $i = j$, then $${SLOPE} = s_j (1 @ s_i)$$", "-", "+"),
-    "off the diagonal": (rf"{SHARES}If $i = j$, $${SLOPE} = s_i - s_i^2$$ If $i \ne j$, $${SLOPE} = @ s_i s_j$$", "-", "",),
+    "off the diagonal": (
+        SHARES + rf"If $i = j$, $${SLOPE} = s_i - s_i^2$$ If $i \ne j$, $${SLOPE} = @ s_i s_j$$",
+        "-",
+        "",
+    ),
     "named law": (r"If $B \sim \mathrm{Bin}(n, p)$ then $\mathrm{Var}(B) = n p (1 @ p)$.", "-", "+"),
     "second derivative of a display": (
         r"Let $f = a^2 b^3$. $$\frac{\partial f}{\partial a} = 2 a b^3, "
- r"\quad \frac{\partial f}{\partial b} = @ a^2 b^2$$",
+        r"\quad \frac{\partial f}{\partial b} = @ a^2 b^2$$",
         "3",
         "2",
     ),

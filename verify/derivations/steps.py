@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from sympy import Basic, Expr
 
 from verify.derivations.latex import to_latex
+from verify.reports import worst_verdict
 from verify.results import Claim, Verdict
-
-_WORST_FIRST = ("refuted", "slip", "conditional", "unchecked", "tested", "proved", "given")
 
 Move = Callable[[Expr], Expr]
 """Computes a line from the line above."""
@@ -45,10 +44,7 @@ class Step:
     @property
     def verdicts(self) -> list[Verdict]:
         """The worst verdict on each line. A line that the audit passed over is unchecked."""
-        return [
-            min((claim.verdict for claim in line.claims), key=_WORST_FIRST.index, default=Verdict.UNCHECKED)
-            for line in self.lines
-        ]
+        return [worst_verdict(line.claims) for line in self.lines]
 
 
 @dataclass(frozen=True)
