@@ -53,3 +53,24 @@ def test_the_result_of_a_case_is_checked(audit: Audit, kind: str) -> None:
     text, right, wrong = PARALLEL[kind]
     assert audit(text.replace("@", right))[-1].verdict.confirmed
     assert audit(text.replace("@", wrong))[-1].verdict is Verdict.REFUTED
+
+
+@pytest.mark.parametrize(
+    "turn", ["Now take any twice differentiable $g$.", "Let $g$ be a smooth function.", "再看任意可微函数 $g$。"]
+)
+def test_an_example_does_not_stand_for_any_function(audit: Audit, turn: str) -> None:
+    example, claim = "For $g(t) = 3t$ this is easy. ", " Then $$2 g(a + b) = 2 g(a) + 2 g(b)$$"
+    assert audit(example + claim)[-1].verdict.confirmed
+    assert not audit(example + turn + claim)[-1].verdict.confirmed
+
+
+def test_a_tie_of_unknown_functions_is_not_taken_to_be_impossible(audit: Audit) -> None:
+    def count(relation: str) -> str:
+        return rf"\sum_{{a \in A}} \sum_{{b \in B}} \mathbb{{I}}(h(a) {relation} h(b))"
+
+    def verdict(weight: int) -> Verdict:
+        before = rf"\frac{{{count('<')} + {count('=')}}}{{2}}"
+        return audit(rf"So $$r = {before} = \frac12 {count('<')} + \frac1{weight} {count('=')}$$")[-1].verdict
+
+    assert verdict(2).confirmed
+    assert not verdict(3).confirmed

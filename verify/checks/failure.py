@@ -128,7 +128,9 @@ def _is_doubtful(case: Case, attempt: Attempt) -> bool:
     # Our stand-ins for unknown functions never tie, so an event about them is always or never true.
     if any(part.op == "rel" and part.holds("call") for side in (attempt.left, attempt.right) for part in side.walk()):
         return True
-    is_listing = all(part.op in ("sym", "tuple", "transpose", "num", "matrix") for part in case.left.walk())
+    # In a list, x^1 and x^2 are coordinates.
+    listed = ("sym", "tuple", "transpose", "num", "matrix", *["pow"] * case.left.holds("tuple", "matrix"))
+    is_listing = all(part.op in listed for part in case.left.walk())
     is_numeral = all(part.op in ("num", "neg", "div", "tuple", "transpose", "matrix") for part in case.right.walk())
     has_differential = (
         "d" in case.left.free | case.right.free
@@ -234,6 +236,15 @@ def _may_be_repaired(attempt: Attempt, side: int, evidence: Evidence) -> bool:
     return not missing and len(spare) < 4
 
 
+def _is_mirrored(case: Case, written: Term, change: Change) -> bool:
+    """x_{ij} and x_{ji} may well be equal when both indices run over one range."""
+    if change.description != "swap the indices":
+        return False
+    pairs = zip(written.walk(), change.term.walk(), strict=False)
+    letters = {old.name for old, new in pairs if old.name != new.name} & case.scope.ranges.keys()
+    return len(letters) > 1 and len({case.scope.ranges[name] for name in letters}) == 1
+
+
 def _fix(case: Case, attempt: Attempt, question: Question, evidence: Evidence) -> Fix | None:
     """One wrong row breaks two steps, so the row to blame is the one that the steps around it do not vouch for."""
     step = case.step
@@ -248,14 +259,7 @@ def _fix(case: Case, attempt: Attempt, question: Question, evidence: Evidence) -
         def is_new(change: Change) -> bool:
             # Nobody writes the same row twice: a step that only flips a sign is using some property.
             is_restated = change.term == other and not (case.scope.lexicon.log_base and step.left.choices)
-            # x_{ij} and x_{ji} may well be equal when both indices run over one range.
-            letters = set(expression.formula.span.text[change.start : change.end]) & case.scope.ranges.keys()
-            is_mirrored = (
-                change.description == "swap the indices"
-                and len(letters) > 1
-                and len({case.scope.ranges[name] for name in letters}) == 1
-            )
-            return case.scope.assertive or not (is_restated or is_mirrored)
+            return case.scope.assertive or not (is_restated or _is_mirrored(case, expression.term, change))
 
         is_possible = question.test is not equal or _may_be_repaired(attempt, is_right, evidence)
         return find_fix(case, attempt, expression, ask, [evidence], accept=is_new) if is_possible else None

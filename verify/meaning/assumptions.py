@@ -8,6 +8,7 @@ from verify.documents.model import Span
 from verify.meaning import laws
 from verify.meaning.branches import branch_of, is_alternative
 from verify.meaning.cues import cue, says
+from verify.meaning.definitions import Definition, head_key
 from verify.meaning.distributions import FAMILIES
 from verify.meaning.kinds import Kind, key_of
 from verify.meaning.narrative import FORMULA, Formula, Sentence
@@ -70,8 +71,23 @@ def hear(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> No
         for step in chain.steps:
             if step.is_complete:
                 declare(step, scope, line)
+    _hear_any_function(chains, scope)
     _hear_shapes(sentence, chains, named, scope)
     _hear_laws(sentence, chains, named, scope, line)
+
+
+def _hear_any_function(chains: list[Chain], scope: Scope) -> None:
+    """After "for any convex f", the f of an earlier example is no longer meant."""
+    for chain in chains:
+        name, formula = chain.expressions[0], chain.formula
+        is_general = says("any function", formula.lead[-80:]) or says("is any function", formula.tail)
+        if name and name.term.op in ("sym", "call") and not chain.statement.relations and is_general:
+            forms = scope.definitions.get(head_key(name.term), [])
+            forms[:] = [each for each in forms if each.head.op != "call" or _is_from(each, formula.sentence)]
+
+
+def _is_from(definition: Definition, sentence: Sentence) -> bool:
+    return definition.origin is None or definition.origin.formula.sentence is sentence
 
 
 def enter_branch(chain: Chain, scope: Scope, line: int) -> None:

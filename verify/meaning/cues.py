@@ -21,6 +21,9 @@ ENGLISH = {
     r"leaving|leaves|have|find|implies|shows?|observe|note|is|are|equals?|as|now|reads?|finally|correct)\b",
     "derives": r"\b(then|so|thus|hence|therefore|gives?|giving|yields?|get|obtain\w*|becomes?|leaving|simplif\w+|"
     r"rewrit\w+|expand\w*|collecting|finally|plugging|putting)\b",
+    "any function": r"\b(for|any|an?|every)\b((?!\b(the|this|our)\b)[\w ,-]){0,40}"
+    r"\b(convex|concave|differentiable|smooth|continuous|arbitrary|general)( function)?\s*$|\b(any|every) function\s*$",
+    "is any function": r"^\s*be (an?|any) ([\w-]+,? ){0,4}function",
     "case": r"\b(if|when|whenever|case)\b",
     "all numbers": r"\b(all|every|any|arbitrary) real\b",
     "otherwise": r"\b(otherwise|else|if not)\b",
@@ -96,6 +99,8 @@ CHINESE = {
     "supposes": r"若|如果|当|假设|假定|倘若|满足|使得|要求|约束|条件|对于|是否|只要|希望",
     "concludes": r"则|得|有|所以|因此|于是|故|即|那么|从而|可知|就是|成|为|是|这时",
     "derives": r"得|所以|因此|于是|故|从而|改写|化简|展开|代入|整理",
+    "any function": r"(任意|任一|一般)\w{0,8}函数\s*$",
+    "is any function": r"^\s*[是为](任意|任一|一般)\w{0,8}函数",
     "case": r"若|如果|当",
     "all numbers": r"(任意|所有|一切)的?实数",
     "otherwise": r"否则|反之|不然",

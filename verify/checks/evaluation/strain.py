@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from flint import ctx
 
 from verify.checks.evaluation.compare import Comparison, agreement, both, comparison
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.evaluation.sampler import Sampler
-from verify.checks.evaluation.world import Style
+from verify.checks.evaluation.world import Style, Unsupported
 from verify.meaning.setting import Setting
 from verify.terms import Term, rational
 
@@ -25,6 +27,10 @@ def has_extremes(*terms: Term) -> bool:
 def strained(left: Term, right: Term, setting: Setting) -> Comparison:
     """Try other worlds, a larger size and the step's own numbers, all to many more digits."""
     sampler = Sampler([left, right], setting, Budget(12_000))
+    # Our stand-ins for unknown functions never tie, so what happens at a tie is never tested.
+    events = [part.args[0] for side in (left, right) for part in side.walk() if part.op == "indicator"]
+    if any(event.name in ("=", "!=") and event.holds("call", "opaque") for event in events):
+        return Comparison(fails=True)
     if sampler.has_analysis:
         return Comparison(holds=True)
     trials: list[tuple[Style, dict[str, int]]] = [(Style.GENERIC, {}), (Style.NEGATIVE, {})] + [
@@ -34,7 +40,7 @@ def strained(left: Term, right: Term, setting: Setting) -> Comparison:
     has_steps = any(part.name in ("floor", "ceil") and part.free for side in (left, right) for part in side.walk())
     if has_steps or (sampler.has_kinks and has_extremes(left, right)):
         return Comparison(fails=True)
-    with ctx.workprec(2400):
+    with ctx.workprec(2400), suppress(Unsupported):
         for number, (style, sizes) in enumerate(trials, 30):
             # Two worlds in three sit right on a kink, where there is no derivative.
             if style is Style.MARKED and number % 3 != 2 and (left.holds("diff") or right.holds("diff")):
@@ -47,4 +53,5 @@ def strained(left: Term, right: Term, setting: Setting) -> Comparison:
     # A kink that was only ever met from one side was not tested, unless the note confines its symbols.
     unseen = [kink for kink, sides in sampler.branches.items() if len(sides) < 2 and kink not in setting.constraints]
     is_untested = not setting.constraints and any(not setting.traits.get(name) for kink in unseen for name in kink.free)
+    is_untested |= any(kink.holds("call", "opaque") for kink in unseen)
     return Comparison(holds=not is_untested, fails=is_untested)
