@@ -13,13 +13,15 @@ from verify.checks.rules.update import UpdateRule
 from verify.checks.verdicts import Ruling
 from verify.documents.model import Document, Span
 from verify.meaning import facts
-from verify.meaning.assumptions import assume, enter_branch, hear
+from verify.meaning.assumptions import assume
+from verify.meaning.branches import enter_branch
 from verify.meaning.memory import remember
 from verify.meaning.narrative import Sentence
 from verify.meaning.note import Section, read_note
 from verify.meaning.resolve import Reading
 from verify.meaning.scope import Miscopy, Scope
 from verify.meaning.steps import Chain, Expression, Step
+from verify.meaning.wording import hear
 from verify.results import Claim, Verdict
 
 __all__ = ["UpdateRule", "check_document", "check_formula", "update_rules"]

@@ -74,3 +74,33 @@ def test_a_tie_of_unknown_functions_is_not_taken_to_be_impossible(audit: Audit) 
 
     assert verdict(2).confirmed
     assert not verdict(3).confirmed
+
+
+GRADIENT = r" $$\nabla_v v^\top M v = 2 M v$$"
+SPREAD = r" $$\mathrm{Var}(U + V) = \mathrm{Var}(U) + \mathrm{Var}(V)$$"
+INDEPENDENT = "If $U$ and $V$ are independent, $E[UV] = E[U] E[V]$."
+
+
+@pytest.mark.parametrize(
+    ("stated", "withdrawn", "claim"),
+    [
+        ("Let $M$ be symmetric.", "Now let $M$ be any square matrix.", GRADIENT),
+        ("Let $M$ be a symmetric matrix.", "Now $M$ is not symmetric.", GRADIENT),
+        ("Let $M$ be positive definite.", "Now let $M$ be skew-symmetric.", GRADIENT),
+        ("设 $M$ 为对称矩阵。", "再设 $M$ 为反对称矩阵。", GRADIENT),
+        ("If $M$ is symmetric, all is well.", "In general,", GRADIENT),
+        (INDEPENDENT, "In general,", SPREAD),
+        (INDEPENDENT, "Otherwise", SPREAD),
+        (INDEPENDENT, "When $U$ and $V$ are correlated,", SPREAD),
+        (INDEPENDENT, "When $U$ and $V$ are not independent,", SPREAD),
+        ("若 $U$ 与 $V$ 独立，则 $E(UV) = E(U) E(V)$。", "一般地，", SPREAD),
+    ],
+)
+def test_a_property_can_be_withdrawn(audit: Audit, stated: str, withdrawn: str, claim: str) -> None:
+    assert audit(stated + claim)[-1].verdict.confirmed
+    assert not audit(f"{stated} {withdrawn}{claim}")[-1].verdict.confirmed
+
+
+def test_what_was_stated_outright_outlasts_a_case(audit: Audit) -> None:
+    text = "Let $M$ be symmetric. If $M$ is symmetric, all is well. In general," + GRADIENT
+    assert audit(text)[-1].verdict.confirmed

@@ -1,7 +1,10 @@
 """Splits "if a then b, if c then d, otherwise e" into branches, so that each supposition holds only in its own."""
 
 from verify.meaning.cues import says
-from verify.meaning.steps import Chain
+from verify.meaning.declarations import FLIPPED, SIGNS, declare, is_bound, subjects
+from verify.meaning.scope import Scope
+from verify.meaning.steps import Chain, Step
+from verify.syntax.letters import unbold
 
 
 def branch_of(chain: Chain) -> list[Chain]:
@@ -28,3 +31,29 @@ def _opens_case(chain: Chain, before: list[Chain]) -> bool:
         and says("case", before[0].formula.lead)
         and says("case", chain.formula.lead)
     )
+
+
+def enter_branch(chain: Chain, scope: Scope, line: int) -> None:
+    """A sign that an "if" supposed lasts until the note turns to another case, or back to all numbers."""
+    branch = branch_of(chain)
+    if chain is not branch[0]:
+        return
+    if is_alternative(chain) and chain is not chain.neighbours[0]:
+        scope.end_case()
+    own = _case_bounds(branch)
+    others = _case_bounds([each for each in chain.neighbours if each not in branch])
+    for name in _bounded(others) | (_bounded(own) & {name for name, trait in scope.cased if trait in SIGNS}):
+        scope.deny(name, *SIGNS)
+    for step in own:
+        declare(step, scope, line)
+    scope.cased |= {(name, trait) for name in _bounded(own) for trait in SIGNS if scope.has(name, trait)}
+
+
+def _case_bounds(chains: list[Chain]) -> list[Step]:
+    cases = [chain for chain in chains if chain.role == "supposes" and says("case", chain.words)]
+    steps = [step for chain in cases for step in chain.steps if step.is_complete]
+    return [step for step in steps if step.relation.name in FLIPPED and is_bound(step)]
+
+
+def _bounded(steps: list[Step]) -> set[str]:
+    return {unbold(symbol.name) for step in steps for side in (step.left, step.right) for symbol in subjects(side.term)}

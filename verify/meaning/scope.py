@@ -70,8 +70,8 @@ class Scope:
     """The newest first."""
     upcoming: dict[HeadKey, list[Definition]] = field(default_factory=dict)
     labelled: dict[str, list[Definition]] = field(default_factory=dict)
-    cased: set[str] = field(default_factory=set)
-    """Symbols whose sign is only that of the case at hand."""
+    cased: set[tuple[str, Trait]] = field(default_factory=set)
+    """The traits that hold only in the case at hand."""
     traits: dict[str, dict[Trait, int]] = field(default_factory=dict)
     """Each with the section that stated it."""
     kinds: dict[Key, Kind] = field(default_factory=dict)
@@ -102,8 +102,12 @@ class Scope:
             for trait in [trait for trait, stated in traits.items() if stated + LASTING_SECTIONS < section]:
                 del traits[trait]
 
-    def declare(self, name: str, trait: Trait, *, lasting: bool = False) -> None:
+    def declare(self, name: str, trait: Trait, *, lasting: bool = False, cased: bool = False) -> None:
         traits = self.traits.setdefault(unbold(name), {})
+        if not cased:
+            self.cased.discard((unbold(name), trait))
+        elif trait not in traits:
+            self.cased.add((unbold(name), trait))
         if trait in _SIGNS and not (
             trait in (Trait.POSITIVE, Trait.NONNEGATIVE) and traits.get(Trait.UNIT) == self.section
         ):
@@ -111,10 +115,14 @@ class Scope:
                 traits.pop(other, None)
         traits[trait] = FOREVER if lasting else self.section
 
-    def forget_sign(self, name: str) -> None:
-        self.cased.discard(name)
-        for trait in (Trait.POSITIVE, Trait.NONNEGATIVE, Trait.NEGATIVE, Trait.UNIT):
+    def deny(self, name: str, *traits: Trait) -> None:
+        for trait in traits:
+            self.cased.discard((unbold(name), trait))
             self.traits.get(unbold(name), {}).pop(trait, None)
+
+    def end_case(self) -> None:
+        for name, trait in list(self.cased):
+            self.deny(name, trait)
 
     def has(self, name: str, trait: Trait) -> bool:
         return trait in self.traits.get(unbold(name), ())

@@ -20,7 +20,7 @@ from verify.checks.evaluation.strain import has_extremes
 from verify.checks.proof import prove
 from verify.checks.repair import find_fix, holds
 from verify.checks.verdicts import Fix, Ruling
-from verify.meaning.assumptions import is_bound
+from verify.meaning.declarations import is_bound
 from verify.meaning.instance import Instance
 from verify.meaning.setting import Trait
 from verify.results import Verdict

@@ -1,0 +1,155 @@
+"""Takes in the formulas that fix the domain, shape or law of a symbol: "x > 0", "y ∈ {0, 1}"."""
+
+from __future__ import annotations
+
+from verify.meaning import laws
+from verify.meaning.cues import says
+from verify.meaning.kinds import Kind, key_of
+from verify.meaning.scope import Scope
+from verify.meaning.setting import Trait
+from verify.meaning.steps import Step
+from verify.syntax.letters import is_capital
+from verify.terms import INFINITY, ONE, TWO, Term, node, power, rational
+
+_UNSPOKEN = (Trait.INDEX, Trait.COUNT, Trait.NEGATIVE)
+PROPERTIES: dict[str, Trait | Kind | None] = {
+    **{trait.value: trait for trait in Trait if trait not in _UNSPOKEN},
+    **{kind.value: kind for kind in (Kind.SCALAR, Kind.COLUMN, Kind.MATRIX)},
+    "constant": None,
+}
+SIGNS = (Trait.POSITIVE, Trait.NONNEGATIVE, Trait.NEGATIVE, Trait.UNIT)
+FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+def subjects(term: Term) -> list[Term]:
+    if term.op == "pow" and term.args[0].op == "sym":
+        return [term.args[0]]
+    items = term.args if term.op == "tuple" else [term]
+    return [item for item in items if item.op == "sym"]
+
+
+def describe(symbol: Term, meaning: Trait | Kind | None, scope: Scope, *, lasting: bool = False) -> None:
+    if isinstance(meaning, Trait):
+        scope.declare(symbol.name, meaning, lasting=lasting)
+    elif meaning is None or meaning is Kind.SCALAR:
+        scope.constants.add(symbol.name)
+    if meaning is Kind.SCALAR or (lasting and isinstance(meaning, Kind)):
+        scope.kinds[key_of(symbol)] = meaning
+    elif (
+        isinstance(meaning, Kind)
+        and not scope.lexicon.is_index(symbol.name)
+        and (meaning is not Kind.MATRIX or is_capital(symbol.name))
+    ):
+        scope.hints[key_of(symbol)] = meaning
+        if is_capital(symbol.name):
+            scope.kinds[key_of(symbol)] = meaning
+
+
+def declare(step: Step, scope: Scope, line: int, *, lasting: bool = False) -> bool:
+    """Take in a relation that fixes the domain, shape or law of its symbols, and say whether it was one."""
+    left, right, relation = step.left.term, step.right.term, step.relation.name
+    if relation == "∈":
+        for symbol in subjects(left):
+            _member(symbol, right, scope)
+        return True
+    if (
+        relation == "="
+        and right == node("either", ONE)
+        and left.op == "sym"
+        and step.chain.role in ("supposes", "defines")
+    ):
+        scope.declare(left.name, Trait.SIGN)
+    if relation == "~":
+        variable = left.args[0] if left.op == "opaque" and left.name == "|" else left
+        for symbol in subjects(variable):
+            symbol = symbol.with_args(Term("sym", "i") if index.name == ":" else index for index in symbol.args)
+            scope.declare(symbol.name, Trait.RANDOM)
+            for trait in (Trait.INDEPENDENT, Trait.IDENTICAL):
+                if says(trait.value, step.relation.remark.replace(" ", "").replace(".", "")):
+                    scope.declare(symbol.name, trait)
+            if (law := laws.as_law(right)) and variable is left and not step.chain.is_announced:
+                if (
+                    law.name == "normal"
+                    and not law.args[1].free
+                    and says("deviation", step.chain.formula.sentence.text)
+                ):
+                    law = law.with_args([law.args[0], power(law.args[1], TWO)])
+                laws.note_law(symbol, law, scope, line)
+        return True
+    if relation not in FLIPPED or not is_bound(step):
+        return False
+    if rational(left) is not None:
+        left, right, relation = right, left, FLIPPED[relation]
+    bound = rational(right)
+    for symbol in subjects(left) if bound is not None and (left.op != "pow" or relation == ">") else ():
+        if (
+            bound is not None
+            and relation[0] == ">"
+            and bound >= 0
+            and symbol.name not in scope.lexicon.indices | scope.lexicon.sizes
+        ):
+            scope.declare(
+                symbol.name, Trait.POSITIVE if bound or relation == ">" else Trait.NONNEGATIVE, lasting=lasting
+            )
+        elif (
+            relation[0] == "<"
+            and bound == 1
+            and (scope.has(symbol.name, Trait.POSITIVE) or scope.has(symbol.name, Trait.NONNEGATIVE))
+        ):
+            scope.declare(symbol.name, Trait.UNIT, lasting=lasting)
+        elif relation == "<" and bound == 0:
+            scope.declare(symbol.name, Trait.NEGATIVE, lasting=lasting)
+    return True
+
+
+def is_bound(step: Step) -> bool:
+    """A symbol is compared with a number, as in 0 < p."""
+    left, right = step.left.term, step.right.term
+    pairs = (left, right), (right, left)
+    return any(
+        (side.op != "pow" or step.relation.name in "<>")
+        and subjects(side)
+        and (rational(other) is not None or other == INFINITY)
+        for side, other in pairs
+    )
+
+
+def _member(symbol: Term, domain: Term, scope: Scope) -> None:
+    values = [rational(arg) for arg in domain.args]
+    base, key = domain.args[0] if domain.op == "pow" else domain, key_of(symbol)
+    if base.op == "set" and (members := {rational(arg) for arg in base.args}) in ({0, 1}, {-1, 1}):
+        scope.declare(symbol.name, Trait.BINARY if 0 in members else Trait.SIGN)
+    elif (
+        domain.op in ("tuple", "interval") and len(values) == 2 and values[0] == 0 and domain.args[1] in (ONE, INFINITY)
+    ):
+        scope.declare(symbol.name, Trait.UNIT if values[1] == 1 else Trait.POSITIVE)
+    elif base.op == "sym" and base.name[0] in "ℝR𝐑":
+        if "+" in base.name:
+            scope.declare(symbol.name, Trait.POSITIVE)
+        sizes = (
+            (domain.args[1].args if domain.args[1].op == "mul" else domain.args[1:])
+            if domain.op == "pow"
+            else base.args
+        )
+        scope.shapes.pop(key, None)
+        if len(sizes) <= 2:
+            give_shape(symbol, sizes, scope)
+    elif base.name[:1] in ("ℕ", "ℤ"):
+        if base.name[0] == "ℕ" or "+" in base.name:
+            scope.declare(symbol.name, Trait.COUNT if base.name == "ℕ_0" else Trait.SIZE)
+        scope.constrained.add(symbol.name)
+    elif not scope.lexicon.is_index(symbol.name):
+        scope.constrained.add(symbol.name)
+
+
+def give_shape(symbol: Term, sizes: tuple[Term, ...], scope: Scope) -> None:
+    kind = Kind.SCALAR if not sizes else Kind.COLUMN if len(sizes) == 1 or sizes[1] == ONE else Kind.MATRIX
+    if len(sizes) == 2 and sizes[0] == ONE:
+        kind = Kind.ROW
+    scope.kinds[key_of(symbol)] = kind
+    if kind is Kind.ROW or (sizes and all(size.op in ("sym", "num") and not size.args for size in sizes)):
+        names = [
+            size.name if size.name.isalnum() and size.op in ("sym", "num") and len(size.name) < 2 else f"#{size!r}"
+            for size in sizes
+        ]
+        scope.shapes[key_of(symbol)] = names[0], names[1] if len(names) > 1 else "1"

@@ -1,0 +1,183 @@
+"""Reads what the words of a sentence say about its symbols: "A is symmetric", "X has mean μ"."""
+
+from __future__ import annotations
+
+import re
+
+from verify.meaning import laws
+from verify.meaning.branches import is_alternative
+from verify.meaning.cues import cue, says
+from verify.meaning.declarations import PROPERTIES, SIGNS, declare, describe, give_shape, subjects
+from verify.meaning.definitions import Definition, head_key
+from verify.meaning.distributions import FAMILIES
+from verify.meaning.narrative import FORMULA, Sentence
+from verify.meaning.scope import Scope
+from verify.meaning.setting import Trait
+from verify.meaning.steps import Chain
+from verify.terms import ZERO, Term, node
+
+_FAR_REACHING = (Trait.SIMPLEX, Trait.INDEPENDENT, Trait.IDENTICAL, Trait.SIGN, Trait.BINARY, Trait.RANDOM)
+"""These are often said a clause away from their subject."""
+_STRUCTURES = (Trait.SYMMETRIC, Trait.DEFINITE, Trait.DIAGONAL, Trait.ORTHONORMAL)
+_SUPPOSABLE = (*_STRUCTURES, *SIGNS, Trait.INDEPENDENT, Trait.IDENTICAL, Trait.CENTRED)
+"""An "if" may suppose these for one case only."""
+_DENIALS = {"any matrix": _STRUCTURES, "dependent": (Trait.INDEPENDENT,)}
+_STRONGER = {Trait.SYMMETRIC.value: _STRUCTURES[:3]}
+"""To deny a property is to deny all that imply it."""
+_COPULA = re.compile(r"\s*(is|are|be|为|是|都是|均为|表示)(?P<rest>.*)", re.DOTALL)
+
+
+def hear(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> None:
+    """Take in a sentence's words about its symbols, before any of its claims is checked."""
+    if not chains:
+        return
+    named: dict[int, list[Term]] = {}
+    for chain in chains:
+        if chain.expressions[0] and not chain.continues:
+            named.setdefault(chain.formula.number - sentence.formulas[0].number, subjects(chain.expressions[0].term))
+    scope.states_limit_condition |= says("tends to", sentence.text)
+    if says("in general", sentence.text) or is_alternative(chains[0]):
+        scope.end_case()
+    _hear_properties(sentence, named, scope)
+    for chain in chains:
+        for step in chain.steps:
+            if step.is_complete:
+                declare(step, scope, line)
+    _hear_any_function(chains, scope)
+    _hear_shapes(sentence, chains, named, scope)
+    _hear_laws(sentence, chains, named, scope, line)
+
+
+def _hear_properties(sentence: Sentence, named: dict[int, list[Term]], scope: Scope) -> None:
+    text = sentence.text
+
+    def described(match: re.Match[str], *, far: bool) -> list[Term]:
+        return _described(text, sentence.gaps, named, text.count(FORMULA, 0, match.start()), match, far=far)
+
+    for words, traits in _DENIALS.items():
+        for symbol in (each for match in cue(words).finditer(text) for each in described(match, far=True)):
+            scope.deny(symbol.name, *traits)
+    for words, meaning in PROPERTIES.items():
+        for match in cue(words).finditer(text):
+            before = text[: match.start()]
+            for symbol in described(match, far=meaning in _FAR_REACHING):
+                if says("negation", before[-20:]):
+                    scope.deny(symbol.name, *_STRONGER.get(words, [meaning] if isinstance(meaning, Trait) else []))
+                elif meaning in _SUPPOSABLE and isinstance(meaning, Trait):
+                    scope.declare(symbol.name, meaning, cased=says("case", before))
+                else:
+                    describe(symbol, meaning, scope)
+
+
+def _hear_any_function(chains: list[Chain], scope: Scope) -> None:
+    """After "for any convex f", the f of an earlier example is no longer meant."""
+    for chain in chains:
+        name, formula = chain.expressions[0], chain.formula
+        is_general = says("any function", formula.lead[-80:]) or says("is any function", formula.tail)
+        if name and name.term.op in ("sym", "call") and not chain.statement.relations and is_general:
+            forms = scope.definitions.get(head_key(name.term), [])
+            forms[:] = [each for each in forms if each.head.op != "call" or _is_from(each, formula.sentence)]
+
+
+def _is_from(definition: Definition, sentence: Sentence) -> bool:
+    return definition.origin is None or definition.origin.formula.sentence is sentence
+
+
+def _described(
+    text: str, gaps: list[str], named: dict[int, list[Term]], at: int, match: re.Match[str], *, far: bool
+) -> list[Term]:
+    """The symbols that a word in gap `at` is about: those just after it, or else the last ones before it."""
+    ahead = text[match.end() :].partition(FORMULA)[0]
+    if (
+        at + 1 < len(gaps)
+        and len(ahead.split()) <= 2
+        and len(ahead.strip()) < 24
+        and not says("breaks a phrase", ahead)
+    ):
+        subject = at if named.get(at) or len(gaps[at + 1].split()) > 1 else at + 1
+        if named.get(subject):
+            return _group(gaps, named, subject, 1)
+    place = next(
+        (place for place in range(at - 1, max(at - 4, -1), -1) if named.get(place) and not _is_size(gaps[place + 1])),
+        None,
+    )
+    if place is None:
+        return []
+    between = text[: match.start()].split(FORMULA, place + 1)[-1]
+    copula = _COPULA.match(between)
+    is_near = copula is not None and len(copula["rest"].split()) <= 4 and not says("breaks a phrase", copula["rest"])
+    is_near |= between == " " and not ahead.strip()[:1].isalpha()
+    return _group(gaps, named, place, -1) if is_near or (far and len(between) < 60 and " of " not in between) else []
+
+
+def _is_size(words_after: str) -> bool:
+    return words_after.startswith(("-", "维", "个", "阶"))
+
+
+def _group(gaps: list[str], named: dict[int, list[Term]], place: int, direction: int) -> list[Term]:
+    found = list(named[place])
+    while named.get(place + direction) and cue("conjunction").fullmatch(gaps[place + (direction > 0)]):
+        place += direction
+        found += named[place]
+    return found
+
+
+def _hear_shapes(sentence: Sentence, chains: list[Chain], named: dict[int, list[Term]], scope: Scope) -> None:
+    """ "A is an n × p matrix", or "an n × p matrix A"."""
+    for chain in chains:
+        term = chain.expressions[0].term if len(chain.expressions) == 1 and chain.expressions[0] else ZERO
+        tail, at = chain.formula.tail, chain.formula.number - sentence.formulas[0].number
+        word = cue("a matrix").search(tail[:32]) or cue("a vector").search(tail[:32])
+        if (
+            word
+            and term.op == "mul"
+            and len(term.args) == 2
+            and ("times" in chain.formula.span.text or "×" in chain.formula.span.text)
+        ):
+            is_ahead = not tail[word.end() :].strip()
+            for symbol in (
+                named.get(at + 1, []) if is_ahead else named.get(at - 1, []) * bool(_COPULA.match(chain.formula.lead))
+            ):
+                give_shape(symbol, term.args, scope)
+
+
+def _hear_laws(sentence: Sentence, chains: list[Chain], named: dict[int, list[Term]], scope: Scope, line: int) -> None:
+    """ "X has mean μ and variance σ²", "X is uniform on [a, b]", "s is the standard deviation of S"."""
+    variable: Term | None = None
+    for chain in chains:
+        if not chain.expressions[0]:
+            continue
+        term, formula = chain.expressions[0].term, chain.formula
+        part = next((part for part in ("mean", "variance") if says(part, formula.lead)), "")
+        family = next(
+            (
+                name
+                for name, family in FAMILIES.items()
+                if re.search(family.words, formula.lead + formula.tail[:12], re.I)
+            ),
+            "",
+        )
+        if variable and says("deviation of", formula.lead):
+            scope.define([laws.deviation(variable, term, scope, line)])
+        elif (
+            variable
+            and part
+            and term.op not in ("expect", "variance")
+            and (len(chain.expressions) == 1 or chain.statement.relations[0].name != "=")
+        ):
+            indexed = [each for each in term.walk() if each.op == "sym" and each.args]
+            subject = variable.with_args(indexed[0].args if indexed else [Term("sym", "i")][: len(variable.args)])
+            laws.note_moment(subject, part, term, scope, line)
+        elif (
+            variable
+            and family
+            and len(chain.expressions) == 1
+            and (says("distributed", formula.lead) or says("distributed", formula.tail[:12]))
+        ):
+            parameters = term.args if term.op in ("tuple", "interval") else (term,)
+            if len(parameters) == len(FAMILIES[family].parameters) and not (
+                family == "normal" or variable.name in term.free
+            ):
+                laws.note_law(variable, node("law", *parameters, name=family), scope, line)
+        elif not part and (found := subjects(term)):
+            variable = found[0]
