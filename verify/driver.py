@@ -121,6 +121,7 @@ class _Audit:
                         self.document, chain.formula.span, sides[0].start, sides[-1].end, cause, sides[0].start
                     )
                 )
+        self.scope.premise = None
 
     def chain(self, chain: Chain) -> None:
         self.mend(

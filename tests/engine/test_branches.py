@@ -104,3 +104,28 @@ def test_a_property_can_be_withdrawn(audit: Audit, stated: str, withdrawn: str, 
 def test_what_was_stated_outright_outlasts_a_case(audit: Audit) -> None:
     text = "Let $M$ be symmetric. If $M$ is symmetric, all is well. In general," + GRADIENT
     assert audit(text)[-1].verdict.confirmed
+
+
+@pytest.mark.parametrize(
+    ("case", "turn", "claim"),
+    [
+        ("If $c = 0$ the sum is short.", "Otherwise", "(c + b)^2 = b^2"),
+        ("If $c = 3$ the sum is short.", "In general,", "(c + b)^2 = (3 + b)^2"),
+        (r"When $\mu = 0$ nothing is penalised.", "The slope is", r"\frac{d}{dv} (v^2 + \mu v^2) = 2v"),
+        ("For $n = 1$ there is one term.", "For larger $n$,", r"\sum_{i=1}^n u_i = u_1"),
+        (r"If $U \sim N(0, 1)$ it is centred.", "In general,", r"E[U^2] = \mathrm{Var}(U)"),
+        ("If $Q^T Q = I$ lengths are kept.", "In general,", "v^T Q^T Q v = v^T v"),
+        ("若 $c = 0$，则式子很短。", "一般地，", "(c + b)^2 = b^2"),
+    ],
+)
+def test_a_step_that_needs_a_case_left_behind_is_conditional(audit: Audit, case: str, turn: str, claim: str) -> None:
+    assert audit(f"{case} Then $${claim}$$")[-1].verdict.confirmed
+    outside = audit(f"{case} {turn} $${claim}$$")[-1]
+    assert outside.verdict is Verdict.CONDITIONAL
+    settled = audit(f"{case}\n\n<!-- verify: assume {outside.condition} -->\n\n{turn} $${claim}$$")[-1]
+    assert settled.verdict.confirmed
+
+
+def test_an_earlier_law_does_not_stand_for_any_variable(audit: Audit) -> None:
+    text = r"Let $U \sim N(0, 1)$. Now let $U$ be any random variable. Then $$E[U^2] = \mathrm{Var}(U)$$"
+    assert not audit(text)[-1].verdict.confirmed

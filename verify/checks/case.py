@@ -14,7 +14,7 @@ from verify.checks.evaluation.world import Undefined, Unsupported
 from verify.checks.proof import prove
 from verify.documents.model import Document
 from verify.meaning.branches import branch_of
-from verify.meaning.definitions import Definition, TooLarge, Unfolding, variable_of
+from verify.meaning.definitions import Definition, Premise, TooLarge, Unfolding, variable_of
 from verify.meaning.instance import Instance, Variation, instantiate
 from verify.meaning.scope import Scope, View
 from verify.meaning.shapes import ShapeError
@@ -87,6 +87,11 @@ class Attempt:
             for side, other in (sides, sides[::-1])
         )
         return left, right
+
+    @property
+    def lapsed_premise(self) -> Premise | None:
+        """A case that the note has left, and that this attempt leans on."""
+        return next(filter(None, (each.lapsed_premise for each in self.used)), None)
 
     @property
     def is_complete(self) -> bool:

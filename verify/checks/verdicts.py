@@ -95,6 +95,8 @@ def confirmed(
     """A proof counts only on top of a successful evaluation."""
     if not (attempt.comparison.holds and attempt.instance):
         raise ValueError("only a claim that held can be confirmed")
+    if lapsed := attempt.lapsed_premise:
+        return conditional(case, rule, attempt, f"${lapsed.latex}$")
     claim = _claim(case, Verdict.PROVED if proves(attempt.instance) else Verdict.TESTED, rule, message)
     result, sentence = attempt.comparison, case.step.chain.formula.sentence
     is_particular = any(

@@ -1,10 +1,14 @@
 """Splits "if a then b, if c then d, otherwise e" into branches, so that each supposition holds only in its own."""
 
+import re
+
 from verify.meaning.cues import says
 from verify.meaning.declarations import FLIPPED, SIGNS, declare, is_bound, subjects
+from verify.meaning.definitions import Premise
 from verify.meaning.scope import Scope
 from verify.meaning.steps import Chain, Step
 from verify.syntax.letters import unbold
+from verify.terms import ONE, ZERO
 
 
 def branch_of(chain: Chain) -> list[Chain]:
@@ -33,13 +37,42 @@ def _opens_case(chain: Chain, before: list[Chain]) -> bool:
     )
 
 
+def enter_sentence(first: Chain, scope: Scope) -> None:
+    """Leave the cases that this sentence leaves, and open its own."""
+    sentence = first.formula.sentence
+    if says("in general", sentence.text) or is_alternative(first):
+        scope.end_case()
+    elif re.search(r"\w", sentence.gaps[0]) and not says("continues", sentence.gaps[0]):
+        for premise in scope.premises:
+            premise.is_passed = premise.is_degenerate
+    _open_premise(branch_of(first), scope)
+
+
+def _open_premise(branch: list[Chain], scope: Scope) -> None:
+    scope.premise = None
+    for chain in branch:
+        formula = chain.formula
+        if len(chain.steps) != 1 or not (step := chain.steps[0]).is_complete or step.relation.name not in ("=", "~"):
+            continue
+        is_degenerate = step.left.term.op == "sym" and step.right.term in (ZERO, ONE)
+        if says("opens a case", formula.lead) or (is_degenerate and says("opens an instance", formula.lead)):
+            # "Case 1: when a = 0." has its conclusions still to come, and so has a theorem.
+            is_concluded = len(branch) > 1 or len(re.findall(r"[A-Za-z]+|\w", formula.tail)) > 2
+            latex = formula.span.text[step.left.side.start : step.right.side.end].strip()
+            scope.premise = Premise(latex, is_degenerate and is_concluded and formula.sentence.part != "theorem")
+            scope.premises.append(scope.premise)
+            return
+
+
 def enter_branch(chain: Chain, scope: Scope, line: int) -> None:
     """A sign that an "if" supposed lasts until the note turns to another case, or back to all numbers."""
     branch = branch_of(chain)
     if chain is not branch[0]:
         return
-    if is_alternative(chain) and chain is not chain.neighbours[0]:
-        scope.end_case()
+    if chain is not chain.neighbours[0]:
+        if is_alternative(chain):
+            scope.end_case()
+        _open_premise(branch, scope)
     own = _case_bounds(branch)
     others = _case_bounds([each for each in chain.neighbours if each not in branch])
     for name in _bounded(others) | (_bounded(own) & {name for name, trait in scope.cased if trait in SIGNS}):

@@ -24,6 +24,19 @@ class TooLarge(Exception):
 
 
 @dataclass(eq=False)
+class Premise:
+    """The "a = 0" of "if a = 0, then ..."."""
+
+    latex: str
+    is_degenerate: bool
+    """A value such as 0, which a note may leave behind without saying so."""
+    is_passed: bool = False
+    """The note has gone on to something else."""
+    is_closed: bool = False
+    """The note has turned to another case, or to the general one."""
+
+
+@dataclass(eq=False)
 class Definition:
     head: Term
     value: Term
@@ -48,10 +61,17 @@ class Definition:
     """Replaces matching, for laws."""
     under_chance: bool = False
     """It is about a random symbol, and matters only where an expectation is taken."""
+    premise: Premise | None = None
+    """The case in which it was stated."""
 
     @property
     def key(self) -> HeadKey:
         return head_key(self.head)
+
+    @property
+    def lapsed_premise(self) -> Premise | None:
+        premise = self.premise
+        return premise if premise and (premise.is_closed or (premise.is_passed and self.special)) else None
 
     def match(self, term: Term) -> Bindings | None:
         if self.rewrite:

@@ -213,16 +213,16 @@ def _consequences(left: Expression, right: Expression, scope: Scope, line: int) 
         and first.args[1] in first.args[0].args[-1:]
         and last in (ZERO, ONE)
     ):
-        scope.declare(first.args[0].name, Trait.SIMPLEX if last == ONE else Trait.CENTRED)
+        scope.declare(first.args[0].name, Trait.SIMPLEX if last == ONE else Trait.CENTRED, cased=bool(scope.premise))
         return []
     is_identity = last.op == "identity" or last.name in ("I", "𝐈")
     if is_identity and first.op == "mul" and len(first.args) == 2:
         for name in {
             part.name for part in first.args if part.op == "sym" and node("transpose", part) in first.args[:1]
         }:
-            scope.declare(name, Trait.ORTHONORMAL)
+            scope.declare(name, Trait.ORTHONORMAL, cased=bool(scope.premise))
     if first.op == "transpose" and first.args[0] == last and last.op == "sym":
-        scope.declare(last.name, Trait.SYMMETRIC)
+        scope.declare(last.name, Trait.SYMMETRIC, cased=bool(scope.premise))
     made = []
     for side, other in ((first, last), (last, first)):
         for unknown, value in _isolated(side, other):

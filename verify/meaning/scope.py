@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from verify.meaning.definitions import Definition, HeadKey, head_key
+from verify.meaning.definitions import Definition, HeadKey, Premise, head_key
 from verify.meaning.kinds import Key, Kind
 from verify.meaning.known import known_definitions
 from verify.meaning.lexicon import Lexicon
@@ -70,6 +70,10 @@ class Scope:
     """The newest first."""
     upcoming: dict[HeadKey, list[Definition]] = field(default_factory=dict)
     labelled: dict[str, list[Definition]] = field(default_factory=dict)
+    premise: Premise | None = None
+    """That of the words being read."""
+    premises: list[Premise] = field(default_factory=list)
+    """Those that are not closed."""
     cased: set[tuple[str, Trait]] = field(default_factory=set)
     """The traits that hold only in the case at hand."""
     traits: dict[str, dict[Trait, int]] = field(default_factory=dict)
@@ -123,6 +127,8 @@ class Scope:
     def end_case(self) -> None:
         for name, trait in list(self.cased):
             self.deny(name, trait)
+        while self.premises:
+            self.premises.pop().is_closed = True
 
     def has(self, name: str, trait: Trait) -> bool:
         return trait in self.traits.get(unbold(name), ())
@@ -136,6 +142,8 @@ class Scope:
 
     def define(self, definitions: list[Definition], *, replacing: bool = False) -> None:
         """Add forms of one head. With `replacing`, the earlier ones no longer stand."""
+        for definition in definitions:
+            definition.premise = definition.premise or self.premise
         for key in dict.fromkeys(definition.key for definition in definitions):
             new = [definition for definition in definitions if definition.key == key]
             old = [
@@ -201,7 +209,7 @@ class View:
                 and self.fits(each, term)
             ]
             found += later[:1]
-        found = [self.weakened(each) for each in found]
+        found = [self.weakened(each) for each in sorted(found, key=lambda each: bool(each.lapsed_premise))]
         return found[:MOST_FORMS] + (
             known_definitions(term, self.scope, self.step)
             if term.op in ("density", "expect") or all(each.upcoming or each.under_chance for each in found)

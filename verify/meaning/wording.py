@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from verify.meaning import laws
-from verify.meaning.branches import is_alternative
+from verify.meaning.branches import enter_sentence
 from verify.meaning.cues import cue, says
 from verify.meaning.declarations import PROPERTIES, SIGNS, declare, describe, give_shape, subjects
 from verify.meaning.definitions import Definition, head_key
@@ -36,9 +36,9 @@ def hear(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> No
         if chain.expressions[0] and not chain.continues:
             named.setdefault(chain.formula.number - sentence.formulas[0].number, subjects(chain.expressions[0].term))
     scope.states_limit_condition |= says("tends to", sentence.text)
-    if says("in general", sentence.text) or is_alternative(chains[0]):
-        scope.end_case()
+    enter_sentence(chains[0], scope)
     _hear_properties(sentence, named, scope)
+    _hear_any_variable(chains, scope)
     for chain in chains:
         for step in chain.steps:
             if step.is_complete:
@@ -77,6 +77,16 @@ def _hear_any_function(chains: list[Chain], scope: Scope) -> None:
         if name and name.term.op in ("sym", "call") and not chain.statement.relations and is_general:
             forms = scope.definitions.get(head_key(name.term), [])
             forms[:] = [each for each in forms if each.head.op != "call" or _is_from(each, formula.sentence)]
+
+
+def _hear_any_variable(chains: list[Chain], scope: Scope) -> None:
+    """After "for any random variable X", the law of an earlier X is no longer meant."""
+    for chain in chains:
+        if says("any variable", chain.formula.lead) or says("is any variable", chain.formula.tail):
+            for symbol in subjects(chain.expressions[0].term) if chain.expressions[0] else ():
+                scope.moments.pop(symbol.name, None)
+                for forms in scope.definitions.values():
+                    forms[:] = [each for each in forms if not (each.under_chance and symbol.name in each.head.free)]
 
 
 def _is_from(definition: Definition, sentence: Sentence) -> bool:

@@ -45,7 +45,8 @@ def check(case: Case) -> Ruling:
     is_stipulated = step.is_first and step.chain.role in ("defines", "supposes") and not case.scope.assertive
     outcome = case.search(case.question(), 3 if is_stipulated else MOST_TRIALS)
     if attempt := outcome.success:
-        return _confirmed(case, attempt)
+        is_supposed_again = attempt.lapsed_premise and (is_stipulated or (step.is_first and is_name(case.left)))
+        return verdicts.given(case, "This is a hypothesis.") if is_supposed_again else _confirmed(case, attempt)
     if not is_stipulated and (found := other_reading(case, outcome)):
         return _confirmed(case, *found)
     ruling = rounded(case, outcome, RULE) or copied_error(case, outcome) or (step.is_first and solution.check(case))
@@ -100,7 +101,7 @@ def _confirmed(case: Case, attempt: Attempt, *readings: str) -> Ruling:
     restated = [
         each for each in attempt.used if each.head == case.left and each.value == case.right and not each.derived
     ]
-    if case.step.is_first and restated:
+    if case.step.is_first and restated and not attempt.lapsed_premise:
         return verdicts.given(case, f"This restates {restated[0].description}.")
     ruling = verdicts.confirmed(case, RULE, attempt, proves, "The two sides are equal.", *readings)
     instance = attempt.instance
