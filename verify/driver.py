@@ -104,10 +104,10 @@ class _Audit:
                         self.document, formula.span, 0, len(formula.span.text), str(problem), problem.position
                     )
                 )
-        if chains:
-            hear(sentence, chains, self.scope, self.line(chains[0]))
         for chain in chains:
             try:
+                if chain is chains[0]:
+                    hear(sentence, chains, self.scope, self.line(chain))
                 enter_branch(chain, self.scope, self.line(chain))
                 self.chain(chain)
             except Exception as error:  # One formula that we mishandle must not cost the others.

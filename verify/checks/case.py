@@ -13,14 +13,14 @@ from verify.checks.evaluation.screen import Screen
 from verify.checks.evaluation.world import Undefined, Unsupported
 from verify.checks.proof import prove
 from verify.documents.model import Document
-from verify.meaning.branches import branch_of
+from verify.meaning.branches import suppositions_for
 from verify.meaning.definitions import Definition, Premise, TooLarge, Unfolding, variable_of
 from verify.meaning.instance import Instance, Variation, instantiate
 from verify.meaning.scope import Scope, View
 from verify.meaning.shapes import ShapeError
 from verify.meaning.steps import Step
 from verify.syntax.letters import unbold
-from verify.terms import Term, node, substitute
+from verify.terms import INFINITY, Term, node, substitute
 
 MOST_UNFOLDINGS = 36
 MOST_TRIALS = 7
@@ -94,11 +94,23 @@ class Attempt:
         return next(filter(None, (each.lapsed_premise for each in self.used)), None)
 
     @property
+    def is_endless(self) -> bool:
+        """It holds a series or an improper integral, which may diverge."""
+        return any(
+            part.op in ("sum", "integral") and any(INFINITY in limit.walk() for limit in part.args[2:])
+            for side in (self.left, self.right)
+            for part in side.walk()
+        )
+
+    @property
     def is_complete(self) -> bool:
         """No definition is left that could matter."""
         has_chance = self.left.holds(*CHANCE) or self.right.holds(*CHANCE)
         return all(
-            each.special or (each.under_chance and not has_chance) or (each.upcoming and each.head.name not in self.gap)
+            each.special
+            or each.shifted
+            or (each.under_chance and not has_chance)
+            or (each.upcoming and each.head.name not in self.gap)
             for each in self.open
         )
 
@@ -147,12 +159,16 @@ class Case:
 
     def search(self, question: Question, most: int = MOST_TRIALS) -> Outcome:
         outcome = Outcome(question)
+        in_a_past_case: list[Attempt] = []
         for attempt in self._unfoldings(question):
-            if self._is_too_particular(attempt, question):
+            if self._is_too_particular(attempt, question) or (in_a_past_case and attempt.lapsed_premise):
                 continue
-            outcome.attempts.append(self.tried(attempt, question))
+            result = self.tried(attempt, question)
+            (in_a_past_case if result.comparison.holds and result.lapsed_premise else outcome.attempts).append(result)
             if outcome.success or len(outcome.attempts) >= most or self.budget.steps < 0:
                 break
+        if not outcome.success:
+            outcome.attempts += in_a_past_case
         return outcome
 
     def _is_too_particular(self, attempt: Attempt, question: Question) -> bool:
@@ -180,7 +196,9 @@ class Case:
         """Ask under the most explicit definition of every symbol that has one."""
         plan: Plan = ()
         while len(plan) < MOST_UNFOLDINGS and (attempt := self.unfolded(plan, question)):
-            general = [each for each in attempt.open if not each.special and not each.under_chance and each not in plan]
+            general = [
+                each for each in attempt.open if not (each.special or each.under_chance or each.shifted or each in plan)
+            ]
             if not general:
                 return self.tried(attempt, question)
             forms = [each for each in general if each.head == general[0].head and each.section == general[0].section]
@@ -197,14 +215,7 @@ class Case:
 
     @cached_property
     def suppositions(self) -> list[Term]:
-        """The relations that the step's sentence supposes for it."""
-        return [
-            node("rel", step.left.term, step.right.term, name=step.relation.name)
-            for chain in branch_of(self.step.chain)
-            if chain is not self.step.chain and chain.role == "supposes"
-            for step in chain.steps
-            if step.is_complete
-        ]
+        return suppositions_for(self.step.chain)
 
     @cached_property
     def index_case(self) -> Term | None:
@@ -314,7 +325,7 @@ class Case:
         for group in (lopsided, usable):
             best: dict[Term, Definition] = {}
             for each in sorted(
-                (each for each in group if not (each.rewrite and each.under_chance)),
+                (each for each in group if not (each.shifted or (each.rewrite and each.under_chance))),
                 key=lambda each: 9 * each.special + len(atoms(each.value) - atoms(attempt.left) - atoms(attempt.right)),
             ):
                 best.setdefault(each.head, each)

@@ -17,16 +17,26 @@ from verify.checks.verdicts import Ruling
 from verify.meaning.cues import says
 from verify.meaning.facts import EQUALS
 from verify.results import Verdict
+from verify.terms import num
 
 
 def decide(case: Case) -> Ruling:
     ruling = _by_relation(case)
-    formula = case.step.chain.formula
-    if ruling.claim.verdict is Verdict.REFUTED and says("excuses", f"{formula.before[-80:]} {formula.tail[:40]}"):
+    if ruling.claim.verdict is Verdict.REFUTED and _is_excused(case):
         return verdicts.unchecked(
             case, ruling.claim.rule, "unstated-fact", "This fails as it is written, but its sentence may excuse that."
         )
     return ruling
+
+
+def _is_excused(case: Case) -> bool:
+    formula = case.step.chain.formula
+    if says("excuses", f"{formula.before[-80:]} {formula.tail[:40]}"):
+        return True
+    if not case.right.free and not case.step.following:
+        is_percentage = "%" in case.step.right.latex and num(100) in case.left.walk()
+        return is_percentage or says("unit", formula.tail)
+    return case.scope.lexicon.sums_silently and any(part.op == "sym" and part.args for part in case.right.walk())
 
 
 def _by_relation(case: Case) -> Ruling:

@@ -172,7 +172,7 @@ def missing_function(site: Site) -> Iterator[Change]:
     if "log" in names:
         brackets = ("", "") if site.is_bracketed else (" ", "") if term.op == "sym" else (r"\left(", r"\right)")
         yield site.wrapped(fn("log", term), f"add the missing {spelling[1:]}", spelling + brackets[0], brackets[1])
-    if "sqrt" in names or (site.role == "div" and site.at == 1):
+    if ("sqrt" in names or (site.role == "div" and site.at == 1)) and not (term.op == "pow" and term.args[1] == TWO):
         yield site.wrapped(fn("sqrt", term), "add the missing root", r"\sqrt{", "}")
 
 
@@ -196,6 +196,17 @@ def swap(site: Site) -> Iterator[Change]:
             TextEdit(bottom.start, bottom.end, site.text[top.start : top.end]),
         )
         yield Change(div(bottom, top), "turn the fraction over", edits, term.start, term.end)
+    if term.op == "div" and term.args[0].op == "mul" and term.args[1].op == "density":
+        (top, bottom), text = term.args, site.text
+        for factor in (each for each in top.args if each.op == "density" and min(each.start, bottom.start) >= 0):
+            edits = (
+                TextEdit(factor.start, factor.end, text[bottom.start : bottom.end]),
+                TextEdit(bottom.start, bottom.end, text[factor.start : factor.end]),
+            )
+            swapped = div(top.with_args(bottom if each is factor else each for each in top.args), factor)
+            yield Change(
+                swapped, f"swap {_short(edits[1].new)} and {_short(edits[0].new)}", edits, term.start, term.end
+            )
 
 
 @editor(Evidence.STRONG)
@@ -402,12 +413,19 @@ def factor_or_term(site: Site) -> Iterator[Change]:
 
 @editor(Evidence.FAIR)
 def count(site: Site) -> Iterator[Change]:
-    """A constant that comes out of a sum is counted once for each term."""
+    """A constant that comes out of a sum or a product is counted once for each term."""
     if (_is_summand(site) or site.role == "neg") and site.term.op != "neg":
         yield from _added_factors(
             site,
             [part.args[3] for part in site.other.walk() if part.op in ("sum", "prod") and part.args[3].op == "sym"],
         )
+    products = dict.fromkeys(part.args[3] for part in site.other.walk() if part.op == "prod")
+    if site.role == "mul" and not site.bound and site.term.op in ("sym", "div") and not site.term.holds("sum", "prod"):
+        for size in (each for each in products if each.op == "sym" and each.name.isalpha()):
+            yield site.enclosed(power(site.term, size), f"raise it to the power {size.name}", "", f"^{size.name} ")
+    if site.role == "side" and site.other.args[0].op in ("variance", "covariance"):
+        for name in sorted((site.other.free - site.term.free) & set("nNm")):
+            yield site.wrapped(div(site.term, sym(name)), f"divide by {name}", r"\frac{", f"}}{{{name}}}")
     if site.term.op == "sym" and site.term.name in site.lexicon.sizes and site.role in ("mul", "div"):
         yield site.rewritten(add(site.term, neg(ONE)), f"write {site.source} - 1", f"({site.source}-1)")
 
@@ -442,6 +460,27 @@ def changes(
         for site, rebuild in sites if strength is evidence else ():
             for change in function(site):
                 yield Change(rebuild(change.term), change.description, change.edits, change.start, change.end)
+
+
+def is_absurd(written: Term, changed: Term) -> bool:
+    """Nobody meant x - x or x · 1/x, though such an edit makes many a step hold."""
+
+    def cancellations(term: Term) -> int:
+        return sum(
+            (part.op == "add" and any(neg(arg) in part.args for arg in part.args))
+            or (part.op == "div" and part.args[0] == part.args[1])
+            or (part.op == "mul" and any(div(ONE, arg) in part.args for arg in part.args))
+            for part in _flat(term).walk()
+        )
+
+    return cancellations(changed) > cancellations(written)
+
+
+def _flat(term: Term) -> Term:
+    term = term.map(_flat)
+    if term.op != "mul":
+        return term
+    return mul(*(factor for arg in term.args for factor in (arg.args if arg.op == "mul" else [arg])))
 
 
 def _rebuilder(parent: Term, at: int, rebuild: Callable[[Term], Term]) -> Callable[[Term], Term]:

@@ -6,9 +6,10 @@ import re
 from dataclasses import replace
 
 from verify.checks import verdicts
-from verify.checks.case import Attempt, Case, Outcome, Question, atoms, equal
+from verify.checks.case import Attempt, Case, Outcome, Plan, Question, atoms, equal
 from verify.checks.conditions import rescue
 from verify.checks.edits import Evidence, are_siblings
+from verify.checks.evaluation.sampler import KINKS
 from verify.checks.readings import supposed_values
 from verify.checks.repair import find_fix
 from verify.checks.sites import Change
@@ -58,14 +59,12 @@ def judge(case: Case, rule: str, outcome: Outcome, message: str, *, strict: bool
         or any(case.scope.lexicon.is_index(symbol.name) for symbol, _ in supposed_values(case))
     ):
         return None
-    # Whether a defined symbol moves with the variable of a derivative is the author's choice.
-    first = case.unfolded((), question)
-    if first and first.required and _shows_its_variables(case.left) and case.tried(first, question).comparison.holds:
-        return None
     ranked = outcome.closest
     if not ranked or len(ranked[0].gap) > (
         _WIDEST_GAP if ranked[0].left.holds("diff", "expect", "variance", "integral", "sum") else _WIDEST_GAP // 2
     ):
+        return None
+    if _holds_as_partial(case, question) or (not case.scope.assertive and _may_take_one_branch(case, ranked)):
         return None
     complete = [each for each in ranked[1:] if each.is_complete and not each.mismatch]
     attempts = [each for each in ranked[:1] + (complete or ranked[1:])[:1] if not each.mismatch or each.is_complete]
@@ -118,15 +117,50 @@ def judge(case: Case, rule: str, outcome: Outcome, message: str, *, strict: bool
             and not supposed_values(case)
             and matrices <= case.scope.lexicon.differentiated | case.scope.lexicon.sizes
         )
+        if _is_worked_example(case, attempt) and not strict:
+            return verdicts.refuted(case, rule, attempt, message)
         if closed and (case.scope.assertive or is_explicit or (not strict and _stands_alone(case, attempt))):
             return verdicts.refuted(case, rule, attempt, message)
     return None
+
+
+def _holds_as_partial(case: Case, question: Question) -> bool:
+    """Whether a defined symbol moves with the variable of a derivative is the author's choice."""
+    plan: Plan = ()
+    while len(plan) < 4 and (attempt := case.unfolded(plan, question)) and attempt.required:
+        if _shows_its_variables(attempt.left) and case.tried(attempt, question).comparison.holds:
+            return True
+        plan += attempt.required[:1]
+    return False
+
+
+def _may_take_one_branch(case: Case, attempts: list[Attempt]) -> bool:
+    """A smooth result for the slope of |x| or max is meant for one side of the kink, which words often name."""
+
+    def jumps(term: Term) -> bool:
+        return any(part.op in ("cases", "indicator") or part.name in ("sign", "abs") for part in term.walk())
+
+    instances = [each.instance for each in attempts if each.instance and each.left.holds("diff")]
+    return any(
+        (jumps(each.left) or any(part.name in KINKS for part in each.left.walk())) and not jumps(each.right)
+        for each in instances
+    )
+
+
+def _has_imaginary_unit(case: Case) -> bool:
+    """An i or j that is a factor, and indexes nothing."""
+    parts = [*case.left.walk(), *case.right.walk()]
+    indices = {name for part in parts if part.op in ("sym", "entry") for index in part.args for name in index.free}
+    factors = {arg.name for part in parts if part.op == "mul" for arg in part.args if arg.op == "sym" and not arg.args}
+    return bool((factors & {"i", "j"} & (case.left.free | case.right.free)) - indices - case.scope.ranges.keys())
 
 
 def _is_doubtful(case: Case, attempt: Attempt) -> bool:
     """Whether the failure is likelier to be ours than the author's, whatever repair turns up."""
     # Our stand-ins for unknown functions never tie, so an event about them is always or never true.
     if any(part.op == "rel" and part.holds("call") for side in (attempt.left, attempt.right) for part in side.walk()):
+        return True
+    if _has_imaginary_unit(case):
         return True
     # In a list, x^1 and x^2 are coordinates.
     listed = ("sym", "tuple", "transpose", "num", "matrix", *["pow"] * case.left.holds("tuple", "matrix"))
@@ -192,6 +226,20 @@ def _is_vouched(case: Case, fix: Fix) -> bool:
     return not beside.search(beside.question()).success and beside.search(repaired).success is not None
 
 
+def _is_worked_example(case: Case, attempt: Attempt) -> bool:
+    """Plain arithmetic, once the values that its own sentence gives are put in."""
+    sentence = case.step.chain.formula.sentence
+    return (
+        attempt.comparison.conclusive
+        and case.step.chain.role == "concludes"
+        and not (attempt.left.free or case.right.free)
+        and case.left.op != "sym"
+        and all(part.op in _ELEMENTARY for side in (case.left, case.right) for part in side.walk())
+        and all(each.special and each.origin and each.origin.formula.sentence is sentence for each in attempt.used)
+        and bool(attempt.used)
+    )
+
+
 def _shows_its_variables(term: Term) -> bool:
     return all(part.args[1].name in part.args[0].free for part in term.walk() if part.op == "diff")
 
@@ -209,6 +257,12 @@ def _stands_alone(case: Case, attempt: Attempt) -> bool:
     ):
         count = len(attempt.left.free)
         return count == 0 or (count > 1 and attempt.left.op in ("fn", "pow") and attempt.left.args[0].op != "sym")
+    if not (attempt.left.free or attempt.right.free or attempt.used) and attempt.left.op in (
+        "integral",
+        "limit",
+        "sum",
+    ):
+        return True
     following = step.following
     return (
         following is not None
@@ -270,7 +324,7 @@ def _fix(case: Case, attempt: Attempt, question: Question, evidence: Evidence) -
     left = search(step.left) if not step.is_first or case.left.op in ("sum", "integral") else None
     if step.is_first:
         # The left side says what is being computed, so only its limits can be at fault.
-        return left if left and left.term.args[:1] == case.left.args[:1] else None
+        return replace(left, has_rival=True) if left and left.term.args[:1] == case.left.args[:1] else None
     if not (left and right):
         return left or right
     following = step.following
@@ -281,6 +335,11 @@ def _fix(case: Case, attempt: Attempt, question: Question, evidence: Evidence) -
         if onward.holds_for(right.term):
             return right
     return replace(right, has_rival=True)
+
+
+def _spoken(name: str) -> str:
+    name = name.partition("\n")[0].rstrip("~°º")
+    return {":": "a list", "…": "a list", "'": "a prime"}.get(name, name)
 
 
 def undecided(case: Case, rule: str, outcome: Outcome) -> Ruling:
@@ -297,7 +356,7 @@ def undecided(case: Case, rule: str, outcome: Outcome) -> Ruling:
         advice = "; state the shape of each array" if kind == "shapes" else ""
         return verdicts.unchecked(case, rule, kind, f"This cannot be evaluated: {cause}{advice}.")
     if closest.gap:
-        names = ", ".join(sorted(name.partition("\n")[0].rstrip("~°º") for name in closest.gap)[:4])
+        names = ", ".join(sorted({_spoken(name) for name in closest.gap})[:4])
         return verdicts.unchecked(
             case,
             rule,

@@ -59,6 +59,11 @@ def other_reading(case: Case, outcome: Outcome) -> tuple[Attempt, str] | None:
     return None
 
 
+def is_ruled_out(case: Case, reading: str) -> bool:
+    """The section says in so many words which base its logs have."""
+    return "the base of log" in reading and case.scope.section in case.scope.lexicon.sections_with_base
+
+
 def supposed_values(case: Case) -> list[tuple[Term, Term]]:
     """The "when i = j" of the step's sentence, for symbols that both sides have."""
     pairs = [each.args for each in case.suppositions if each.name == "=" and not case.index_case]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 
 from verify.checks.case import Attempt, Case, Question, equal
-from verify.checks.edits import Evidence, changes
+from verify.checks.edits import Evidence, changes, is_absurd
 from verify.checks.sites import Change
 from verify.checks.verdicts import Fix, edited
 from verify.meaning.definitions import TooLarge, Unfolding
@@ -50,11 +50,11 @@ def find_fix(
             question = ask(change.term)
             if evidence is Evidence.FAIR and _needs_definitions(case, expression, change):
                 trials += 6
-                if found := case.search(question, 3).success:
+                if (found := case.search(question, 3).success) and not is_absurd(expression.term, change.term):
                     return _checked_fix(case, found, expression, ask, change)
             elif not _is_screened_out(case, attempt, unfolding, question):
                 trials += 1
-                if holds(case, attempt, question):
+                if holds(case, attempt, question) and not is_absurd(expression.term, change.term):
                     return _checked_fix(case, attempt, expression, ask, change)
     return None
 

@@ -78,14 +78,16 @@ def _claim(case: Case, verdict: Verdict, rule: str, message: str) -> Claim:
 
 def _grounds(attempt: Attempt, more: Sequence[str]) -> tuple[str, ...]:
     stated = attempt.instance.assumptions if attempt.instance else []
-    if attempt.instance and (
+    if attempt.comparison.holds and attempt.is_endless and (attempt.left.free or attempt.right.free):
+        stated.append("only values at which its series and integrals converge")
+    elif attempt.instance and (
         confined := sorted(
             name
             for name in attempt.comparison.confined & (attempt.left.free | attempt.right.free)
             if not attempt.instance.setting.traits.get(name)
         )
     ):
-        stated.append(f"{', '.join(confined)}: only values at which both sides are defined and converge")
+        stated.append(f"{', '.join(confined)}: only values at which both sides are defined")
     return tuple(dict.fromkeys([*(each.description for each in attempt.used), *stated, *more]))
 
 
@@ -97,6 +99,8 @@ def confirmed(
         raise ValueError("only a claim that held can be confirmed")
     if lapsed := attempt.lapsed_premise:
         return conditional(case, rule, attempt, f"${lapsed.latex}$")
+    if square := attempt.instance.square(case.scope.oblong):
+        return unchecked(case, rule, "shapes", f"This needs {square[0]} to be square, but the note gives it two sizes.")
     claim = _claim(case, Verdict.PROVED if proves(attempt.instance) else Verdict.TESTED, rule, message)
     result, sentence = attempt.comparison, case.step.chain.formula.sentence
     is_particular = any(

@@ -8,7 +8,9 @@ from verify.meaning.definitions import Premise
 from verify.meaning.scope import Scope
 from verify.meaning.steps import Chain, Step
 from verify.syntax.letters import unbold
-from verify.terms import ONE, ZERO
+from verify.terms import ONE, ZERO, Term, node
+
+_DENIED = {"=": "!=", "!=": "="}
 
 
 def branch_of(chain: Chain) -> list[Chain]:
@@ -19,6 +21,30 @@ def branch_of(chain: Chain) -> list[Chain]:
             branches.append([])
         branches[-1].append(each)
     return next((branch for branch in branches if chain in branch), [chain])
+
+
+def suppositions_for(chain: Chain) -> list[Term]:
+    """The relations that its sentence supposes for a chain. "Otherwise" denies the one equation supposed before."""
+    branch = branch_of(chain)
+    found = _supposed([each for each in branch if each is not chain])
+    if found or not is_alternative(branch[0]) or branch[0] not in chain.neighbours:
+        return found
+    previous = chain.formula.sentence.previous
+    earlier = chain.neighbours[: chain.neighbours.index(branch[0])] or (previous.chains[:40] if previous else [])
+    denied = _supposed(branch_of(earlier[-1])) if earlier else []
+    return [node("rel", *each.args, name=_DENIED[each.name]) for each in denied if each.name in _DENIED] * (
+        len(denied) == 1
+    )
+
+
+def _supposed(chains: list[Chain]) -> list[Term]:
+    return [
+        node("rel", step.left.term, step.right.term, name=step.relation.name)
+        for chain in chains
+        if chain.role == "supposes"
+        for step in chain.steps
+        if step.is_complete
+    ]
 
 
 def is_alternative(chain: Chain) -> bool:

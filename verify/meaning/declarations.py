@@ -8,8 +8,8 @@ from verify.meaning.kinds import Kind, key_of
 from verify.meaning.scope import Scope
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Step
-from verify.syntax.letters import is_capital
-from verify.terms import INFINITY, ONE, TWO, Term, node, power, rational
+from verify.syntax.letters import is_capital, unbold
+from verify.terms import INFINITY, ONE, Term, node, rational
 
 _UNSPOKEN = (Trait.INDEX, Trait.COUNT, Trait.NEGATIVE)
 PROPERTIES: dict[str, Trait | Kind | None] = {
@@ -26,6 +26,16 @@ def subjects(term: Term) -> list[Term]:
         return [term.args[0]]
     items = term.args if term.op == "tuple" else [term]
     return [item for item in items if item.op == "sym"]
+
+
+def member_of(family: Term) -> Term:
+    """X_i for X_1, ..., X_n."""
+    return family.with_args(Term("sym", "i") if index.name == ":" else index for index in family.args)
+
+
+def is_pair(term: Term) -> bool:
+    """The members of one (X_i, Y_i) may depend on each other, however independent the pairs are."""
+    return term.op == "tuple" and bool(term.name)
 
 
 def describe(symbol: Term, meaning: Trait | Kind | None, scope: Scope, *, lasting: bool = False) -> None:
@@ -45,6 +55,16 @@ def describe(symbol: Term, meaning: Trait | Kind | None, scope: Scope, *, lastin
             scope.kinds[key_of(symbol)] = meaning
 
 
+def declare_independent(first: Term, second: Term, scope: Scope) -> None:
+    """Of two plain symbols, "c is independent of x" only says that c is a constant."""
+    names = first.name, second.name
+    is_random = all(scope.has(name, Trait.RANDOM) or name in scope.averaged for name in names)
+    if is_random and first.op == second.op == "sym" and not (first.args or second.args):
+        for name in names:
+            scope.declare(name, Trait.INDEPENDENT, cased=True)
+        scope.group(names)
+
+
 def declare(step: Step, scope: Scope, line: int, *, lasting: bool = False) -> bool:
     """Take in a relation that fixes the domain, shape or law of its symbols, and say whether it was one."""
     left, right, relation = step.left.term, step.right.term, step.relation.name
@@ -59,21 +79,18 @@ def declare(step: Step, scope: Scope, line: int, *, lasting: bool = False) -> bo
         and step.chain.role in ("supposes", "defines")
     ):
         scope.declare(left.name, Trait.SIGN)
+    if relation == "⊥" and step.chain.role in ("supposes", "defines"):
+        declare_independent(left, right, scope)
     if relation == "~":
         variable = left.args[0] if left.op == "opaque" and left.name == "|" else left
-        for symbol in subjects(variable):
-            symbol = symbol.with_args(Term("sym", "i") if index.name == ":" else index for index in symbol.args)
+        for symbol in map(member_of, subjects(variable)):
             scope.declare(symbol.name, Trait.RANDOM)
             for trait in (Trait.INDEPENDENT, Trait.IDENTICAL):
                 if says(trait.value, step.relation.remark.replace(" ", "").replace(".", "")):
                     scope.declare(symbol.name, trait)
-            if (law := laws.as_law(right)) and variable is left and not step.chain.is_announced:
-                if (
-                    law.name == "normal"
-                    and not law.args[1].free
-                    and says("deviation", step.chain.formula.sentence.text)
-                ):
-                    law = law.with_args([law.args[0], power(law.args[1], TWO)])
+                    scope.group(each.name for each in ([] if is_pair(variable) else subjects(variable)))
+            law = laws.as_law(right) if variable is left and not step.chain.is_announced else None
+            if law := law and laws.as_meant(law, step.chain.formula.sentence):
                 laws.note_law(symbol, law, scope, line)
         return True
     if relation not in FLIPPED or not is_bound(step):
@@ -153,3 +170,5 @@ def give_shape(symbol: Term, sizes: tuple[Term, ...], scope: Scope) -> None:
             for size in sizes
         ]
         scope.shapes[key_of(symbol)] = names[0], names[1] if len(names) > 1 else "1"
+    is_oblong = kind is Kind.MATRIX and sizes[0] != sizes[1]
+    scope.oblong = scope.oblong | {unbold(symbol.name)} if is_oblong else scope.oblong - {unbold(symbol.name)}

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from verify.meaning.sequences import tidied
 from verify.results import Place
 from verify.syntax.letters import is_bold, styled, unbold
 from verify.terms import BINDERS, Term, node, substitute, sym
@@ -63,6 +64,8 @@ class Definition:
     """It is about a random symbol, and matters only where an expectation is taken."""
     premise: Premise | None = None
     """The case in which it was stated."""
+    shifted: bool = False
+    """One case of a formula for a sequence, which a step may use for one member and not for the others."""
 
     @property
     def key(self) -> HeadKey:
@@ -187,7 +190,7 @@ class Unfolding:
             hiding = [
                 each
                 for each in choices
-                if not each.special and not each.under_chance and self.hides(each, term, moving)
+                if not (each.special or each.under_chance or each.shifted) and self.hides(each, term, moving)
             ]
             if hiding and not self.required and term.op in ("sym", "call"):
                 self.required = hiding
@@ -216,7 +219,11 @@ class Unfolding:
         names = {each.name for each in (variable.args if variable.op == "tuple" else [variable])}
         moved = moving if term.op in ("sum", "prod") else moving | {unbold(name) for name in names}
         hidden = bound | names | ({twin(variable.name)} if term.op == "diff" else set())
+        if term.op == "diff" and body.op == "sym" and body.name == variable.name and body != variable:
+            return self.one_step_back(term, bound, moving, within)
         body = self.term(body, hidden, moved, within)
+        if term.op == "diff" and variable.name not in bound | body.free and body != term.args[0]:
+            body = self.refolded(body, variable)
         result = term.with_args([body, variable, *[self.term(arg, bound, moving, within) for arg in rest]])
         if term.op != "diff":
             return result
@@ -227,6 +234,35 @@ class Unfolding:
                     return node("let", result, definition.head, self.term(definition.head, bound, moving, within))
                 self.open[definition] = None
         return result
+
+    def refolded(self, body: Term, variable: Term) -> Term:
+        """∂f/∂q, where q names a part of f that f spells out."""
+        for definition in self.options(variable):
+            if (
+                definition.head == variable
+                and not definition.special
+                and not body.free.isdisjoint(definition.value.free)
+            ):
+                folded = _folded(body, definition.value, variable)
+                if folded == body:
+                    return node("call", body, variable, name="its dependence")
+                self.used[definition] = None
+                return folded
+        return body
+
+    def one_step_back(
+        self, term: Term, bound: frozenset[str], moving: frozenset[str], within: tuple[Definition, ...]
+    ) -> Term:
+        """∂h_t/∂h_{t-1}, where a recurrence ties the two."""
+        body, variable = term.args
+        for definition in self.options(body) if body.name not in bound else ():
+            if body.name in definition.value.free and definition.head.op == "sym":
+                value = substitute(definition.value, definition.match(body) or {})
+                if {tidied(part) for part in value.walk() if part.name == body.name} != {tidied(variable)}:
+                    return node("opaque", body, variable, name="∂")
+                self.used[definition] = None
+                return self.term(term.with_args([value, variable]), bound, moving, (*within, definition))
+        return term
 
     def gradient(
         self, term: Term, bound: frozenset[str], moving: frozenset[str], within: tuple[Definition, ...]
@@ -267,6 +303,17 @@ class Unfolding:
         if sum(1 for _ in value.walk()) > LARGEST_UNFOLDING:
             raise TooLarge
         return value
+
+
+def _folded(term: Term, value: Term, name: Term) -> Term:
+    """With the name put for the value, also where that is only some of the terms of a sum or a product."""
+    if term == value:
+        return name
+    term, width = term.map(lambda arg: _folded(arg, value, name)), len(value.args)
+    for at in range(len(term.args) - width + 1 if term.op == value.op and term.op in ("add", "mul") else 0):
+        if term.args[at : at + width] == value.args:
+            return term.with_args([*term.args[:at], name, *term.args[at + width :]])
+    return term
 
 
 def _with_arguments(body: Term, arguments: Bindings) -> Term:

@@ -17,8 +17,8 @@ class Family:
     mean: str
     variance: str
     discrete: bool = False
-    ambiguous: bool = False
-    """Authors parametrise it in more than one way."""
+    has_rate: bool = False
+    """Its last parameter is a rate, for which some authors write a scale."""
 
 
 _P, _U = Trait.POSITIVE, Trait.UNIT
@@ -39,11 +39,11 @@ FAMILIES = {
         r"\frac{a^x e^{-a}}{x!}", "0", r"\infty", "a", "a", discrete=True
     ),
     "exponential": Family(
-        "Exp Exponential", "exponential|指数", (_P,), "a e^{-a x}", "0", r"\infty", "1/a", "1/a^2", ambiguous=True
+        "Exp Exponential", "exponential|指数", (_P,), "a e^{-a x}", "0", r"\infty", "1/a", "1/a^2", has_rate=True
     ),
     "gamma": Family(
         "Gam Gamma Ga", "gamma|伽马", (_P, _P),
-        r"\frac{b^a}{\Gamma(a)} x^{a-1} e^{-b x}", "0", r"\infty", "a/b", "a/b^2", ambiguous=True,
+        r"\frac{b^a}{\Gamma(a)} x^{a-1} e^{-b x}", "0", r"\infty", "a/b", "a/b^2", has_rate=True,
     ),
     "beta": Family(
         "Bet Beta", "beta|贝塔", (_P, _P),
@@ -52,14 +52,21 @@ FAMILIES = {
     ),
     "uniform": Family(
         "U 𝒰 Unif Uniform", "uniform|均匀", (None, None), r"\frac{1}{b-a}", "a", "b",
-        r"\frac{a+b}{2}", r"\frac{(b-a)^2}{12}", ambiguous=True,
+        r"\frac{a+b}{2}", r"\frac{(b-a)^2}{12}",
     ),
 }  # fmt: skip
 
 MULTIVARIATE_NORMAL = r"\frac{1}{\sqrt{\det(2\pi b)}} e^{-\frac{1}{2} (x-a)^\top b^{-1} (x-a)}"
 
 _SPELLINGS = {spelling: name for name, family in FAMILIES.items() for spelling in family.spellings.split()}
-ONLY_AFTER_TILDE = {"B": "binomial", "b": "binomial", "U": "uniform"}
+ONLY_AFTER_TILDE = {
+    "B": "binomial",
+    "b": "binomial",
+    "U": "uniform",
+    "P": "poisson",
+    "π": "poisson",
+    "E": "exponential",
+}
 """Elsewhere these letters are other functions."""
 
 

@@ -13,7 +13,7 @@ from verify.meaning.scope import Scope
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Chain, Expression
 from verify.syntax.letters import is_bold, is_capital, undecorated
-from verify.terms import ONE, ZERO, Term, add, div, fn, minus, mul, neg, node, power, rational, substitute
+from verify.terms import ONE, TWO, ZERO, Term, add, div, fn, minus, mul, neg, node, power, rational, substitute
 
 EQUALS = ("=", ":=", "=:", "≡")
 _ARRAYS = frozenset({"transpose", "trace", "det", "norm", "inner"})
@@ -87,14 +87,14 @@ def upcoming(chain: Chain, scope: Scope, line: int) -> Iterator[Definition]:
             definition = definition_of(step.left.term, step.right.term, step.right, scope, line)
             # A result is no "where" clause: it must not vouch for the steps that led to it.
             is_result = chain.role != "defines" and (
-                says("derives", chain.formula.lead) or says("solves", chain.formula.lead)
+                says("derives", f"{chain.formula.lead} {chain.statement.lead}") or says("solves", chain.formula.lead)
             )
             if not definition.special and not is_result:
                 yield replace(definition, upcoming=True, names=chain.role == "defines")
         elif (
             step.is_complete and step.relation.name in EQUALS and chain.role == "defines" and step.left.term.op == "pow"
         ):
-            for symbol, value in _isolated(step.left.term, step.right.term):
+            for symbol, value in _isolated(step.left.term, step.right.term, scope):
                 yield replace(definition_of(symbol, value, step.right, scope, line), upcoming=True, names=True)
 
 
@@ -194,6 +194,16 @@ def _variants(definition: Definition, scope: Scope) -> list[Definition]:
     return [definition]
 
 
+def unit_length(vector: Term, scope: Scope, line: int) -> list[Definition]:
+    heads = [mul(node("transpose", vector), vector), node("norm", vector, TWO)]
+    parameters, description = parameters_of(vector, scope.lexicon), f"the words on line {line}"
+    return [
+        variant
+        for head in heads
+        for variant in _variants(Definition(head, ONE, parameters, description, section=scope.section), scope)
+    ]
+
+
 def _with_factors_replaced(term: Term, definition: Definition) -> Term | None:
     """A u = λ u applies inside a longer product too."""
     plain = replace(definition, rewrite=None)
@@ -225,7 +235,7 @@ def _consequences(left: Expression, right: Expression, scope: Scope, line: int) 
         scope.declare(last.name, Trait.SYMMETRIC, cased=bool(scope.premise))
     made = []
     for side, other in ((first, last), (last, first)):
-        for unknown, value in _isolated(side, other):
+        for unknown, value in _isolated(side, other, scope):
             if (
                 unknown.name not in value.free
                 and not scope.lexicon.is_index(unknown.name)
@@ -237,25 +247,30 @@ def _consequences(left: Expression, right: Expression, scope: Scope, line: int) 
     return made[:4]
 
 
-def _isolated(side: Term, value: Term) -> Iterator[tuple[Term, Term]]:
+def _isolated(side: Term, value: Term, scope: Scope) -> Iterator[tuple[Term, Term]]:
     """Each symbol that can be brought to one side, and what it then equals."""
     args = side.args
     if side.op == "sym":
         yield side, value
     elif side.op == "neg":
-        yield from _isolated(args[0], neg(value))
+        yield from _isolated(args[0], neg(value), scope)
     elif side.op == "add":
         for at, arg in enumerate(args):
-            yield from _isolated(arg, minus(value, add(*args[:at], *args[at + 1 :])))
-    elif any(part.op in _ARRAYS or (part.op == "sym" and is_bold(part.name)) for part in side.walk()):
+            yield from _isolated(arg, minus(value, add(*args[:at], *args[at + 1 :])), scope)
+    elif any(part.op in _ARRAYS or (part.op == "sym" and scope.is_array(part)) for part in side.walk()):
         return
+    elif side.op == "mul" and sum(is_capital(arg.name) for arg in args if arg.op == "sym") > 1 and value != ZERO:
+        # These may be matrices, so each factor is undone on its own side.
+        for at, arg in reversed(list(enumerate(args))):
+            before, after = ([power(each, neg(ONE)) for each in part[::-1]] for part in (args[:at], args[at + 1 :]))
+            yield from _isolated(arg, mul(*before, value, *after), scope)
     elif side.op == "mul" and value != ZERO:
         for at, arg in reversed(list(enumerate(args))):
-            yield from _isolated(arg, div(value, mul(*args[:at], *args[at + 1 :])))
+            yield from _isolated(arg, div(value, mul(*args[:at], *args[at + 1 :])), scope)
     elif side.op == "div" and value != ZERO:
-        yield from _isolated(args[0], mul(value, args[1]))
-        yield from _isolated(args[1], div(args[0], value))
+        yield from _isolated(args[0], mul(value, args[1]), scope)
+        yield from _isolated(args[1], div(args[0], value), scope)
     elif side.op == "pow" and (exponent := rational(args[1])) and args[0].op == "sym" and (value.free or exponent % 2):
         yield args[0], fn("sqrt", value) if exponent == 2 else power(value, div(ONE, args[1]))
     elif side.op == "fn" and side.name in ("log", "exp"):
-        yield from _isolated(args[0], fn("exp" if side.name == "log" else "log", value))
+        yield from _isolated(args[0], fn("exp" if side.name == "log" else "log", value), scope)

@@ -11,11 +11,13 @@ from verify.meaning.operators import UNSTATED
 from verify.meaning.scope import FOREVER, Scope
 from verify.meaning.setting import Setting, Trait
 from verify.meaning.shapes import ShapeError, Typer
-from verify.meaning.traits import conventional_traits, mark_counters, random_symbols
+from verify.meaning.traits import conventional_traits, independent_of_others_only, mark_counters, random_symbols
 from verify.syntax.letters import is_capital, unbold
 from verify.terms import ONE, ZERO, Shape, Term, node, substitute, sym
 
 _MENTIONED = frozenset(Trait) - {Trait.INDEX, Trait.SIZE, Trait.RANDOM, Trait.ARBITRARY}
+_OVERRIDING = Trait.BINARY, Trait.SIGN, Trait.UNIT, Trait.SIZE, Trait.NEGATIVE
+"""No convention applies to a symbol with one of these."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,13 @@ class Instance:
         relation = self.typer.again(node("rel", *_prepared(node("tuple", left, right), scope).args, name="="))
         return relation.args if relation else None
 
+    def square(self, names: set[str]) -> list[str]:
+        """Those of these matrices that the claim needs to be square."""
+        parts = [*self.left.walk(), *self.right.walk()] if names else []
+        return sorted(
+            {part.name for part in parts if part.op == "sym" and part.shape and len(set(part.shape)) == 1} & names
+        )
+
     @property
     def assumptions(self) -> list[str]:
         names = self.left.free | self.right.free
@@ -76,9 +85,7 @@ def instantiate(
     traits = {name: found - {Trait.RANDOM} for name, found in stated.items()}
     conventions = set()
     for name, trait in conventional_traits(parts):
-        if traits.get(name, {trait}).isdisjoint(
-            (trait, Trait.BINARY, Trait.SIGN, Trait.UNIT, Trait.SIZE, Trait.NEGATIVE)
-        ):
+        if traits.get(name, {trait}).isdisjoint((trait, *_OVERRIDING)) and name not in scope.disclaimed:
             traits[name].add(trait)
             conventions.add((name, trait))
     for name, trait in variation.traits:
@@ -97,6 +104,9 @@ def instantiate(
         ) == FOREVER
         if Trait.RANDOM not in found and not is_assumed:
             found -= {Trait.INDEPENDENT, Trait.IDENTICAL}
+    for name in independent_of_others_only(traits, scope):
+        if (name, Trait.INDEPENDENT) not in variation.traits:
+            traits[name].discard(Trait.INDEPENDENT)
     setting = Setting(
         {name: frozenset(found) for name, found in traits.items() if found}, ranges, moments, tuple(result[1:])
     )
@@ -165,9 +175,18 @@ def _prepared(whole: Term, scope: Scope) -> Term:
                 for name, limit in limits.items()
             },
         )
+    if any(scope.has(name, Trait.RANDOM) for name in whole.free & scope.lexicon.sizes):
+        whole = _without_random_limits(whole, scope)
     if not any(side.holds("diff") for side in whole.args):
         return whole
     return _with_hidden_arguments(whole, [part for part in whole.walk() if part.op == "diff"], scope)
+
+
+def _without_random_limits(term: Term, scope: Scope) -> Term:
+    """A size is the same at every outcome, so a sum of a random number of terms is beyond us."""
+    if term.op in ("sum", "prod") and any(scope.has(name, Trait.RANDOM) for name in term.args[3].free):
+        return node("opaque", substitute(term.args[0], {term.args[1].name: ONE}), *term.args[2:], name=term.op)
+    return term.map(lambda arg: _without_random_limits(arg, scope))
 
 
 def _with_hidden_arguments(whole: Term, derivatives: list[Term], scope: Scope) -> Term:
@@ -182,6 +201,9 @@ def _with_hidden_arguments(whole: Term, derivatives: list[Term], scope: Scope) -
             and not any(part.op == "call" for part in body.walk())
         ):
             dependent.setdefault(names[0], []).append(variable)
+        for name in sorted(body.free & scope.dependent.keys()):
+            if variable in scope.dependent[name]:
+                dependent.setdefault(name, []).append(variable)
 
     def changed(term: Term) -> Term:
         if term.op == "diff":

@@ -2,39 +2,95 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from verify.meaning.cues import says
 from verify.meaning.definitions import Definition, variable_of
 from verify.meaning.distributions import FAMILIES, ONLY_AFTER_TILDE
-from verify.meaning.library import of_law
+from verify.meaning.ellipses import DOTS
+from verify.meaning.library import is_deviation, of_law
+from verify.meaning.narrative import Sentence
 from verify.meaning.scope import Scope
 from verify.meaning.setting import Trait
-from verify.meaning.steps import Chain
+from verify.meaning.steps import Chain, Step
 from verify.syntax.letters import is_capital, unbold
 from verify.syntax.vocabulary import BAR
-from verify.terms import INFINITY, ONE, TWO, ZERO, Term, add, div, fn, minus, mul, neg, node, power, substitute, sym
+from verify.terms import (
+    INFINITY,
+    ONE,
+    TWO,
+    ZERO,
+    E,
+    Term,
+    add,
+    div,
+    fn,
+    minus,
+    mul,
+    neg,
+    node,
+    num,
+    power,
+    substitute,
+    sym,
+)
 
 STANDARD, CENTRED = "°", "º"
 """Name what is left of a random symbol once its mean and variance, or only its mean, are taken out."""
 
 _POINT = sym("x~")
+_COUNTING = (ZERO, ONE, DOTS), (ZERO, ONE, TWO, DOTS), (ONE, TWO, DOTS), (ONE, TWO, num(3), DOTS)
 
 
 def as_law(term: Term) -> Term | None:
     """The distribution on the right of ∼."""
     if term.op == "fn" and term.name == "beta":
         return node("law", *term.args, name="binomial") if term.args[0].name in ("n", "N", "m", "1") else None
-    if term.op == "call" and len(term.args) == 2 and term.name in ONLY_AFTER_TILDE:
-        return node("law", *term.args, name=ONLY_AFTER_TILDE[term.name])
+    if term.op == "density" and not term.args[1].args:
+        term = node("call", *term.args[0].args, name="P")
+    elif term.op == "expect":
+        term = node("call", *term.args, name="E")
+    family = ONLY_AFTER_TILDE.get(term.name) if term.op == "call" else None
+    # P(x) and π(a) name any law at all, so one parameter must look like a rate.
+    is_rate = len(term.args) == 1 and (term.args[0].op == "num" or term.args[0].name[:1] == "λ")
+    if family and len(term.args) == len(FAMILIES[family].parameters) and (len(term.args) > 1 or is_rate):
+        return node("law", *term.args, name=family)
     return term if term.op == "law" else None
+
+
+def as_meant(law: Term, sentence: Sentence) -> Term | None:
+    """The law in the parameters of our table, going by its sentence; None if that has a density of its own for it."""
+    *rest, last = law.args
+    is_named = [
+        each.formula for each in sentence.chains[:40] if each.first and each.first.term == last and not each.steps
+    ]
+    if law.name == "normal":
+        if not last.free and says("deviation", sentence.text):
+            return law.with_args([*rest, power(last, TWO)])
+        is_variance = any(says("variance", each.lead) or says("is the variance", each.tail) for each in is_named)
+        return law.with_args([*rest, power(last, ONE)]) if is_variance and is_deviation(last) else law
+    if not FAMILIES[law.name].has_rate:
+        return law
+    if says("scale", sentence.text) or (not rest and any(says("mean", each.lead) for each in is_named)):
+        return law.with_args([*rest, div(ONE, last)])
+    quotients = [part for each in sentence.chains[:40] for step in each.steps for part in _exponents(step)]
+    return None if any(part.op == "div" and part.args[1] == last for part in quotients) else law
+
+
+def _exponents(step: Step) -> Iterator[Term]:
+    for part in step.right.term.walk() if step.is_complete else ():
+        if (part.op == "fn" and part.name == "exp") or (part.op == "pow" and part.args[0] == E):
+            yield from part.args[-1].walk()
 
 
 def note_law(variable: Term, law: Term, scope: Scope, line: int) -> None:
     family, description = FAMILIES[law.name], f"the law on line {line}"
     scope.declare(variable.name, Trait.RANDOM)
     for parameter, trait in zip(law.args, family.parameters, strict=True):
-        is_square = parameter.op == "pow" and parameter.args[1] == TWO
-        if trait and (parameter.op == "sym" or is_square):
-            scope.declare(parameter.args[0].name if is_square else parameter.name, trait)
+        is_wrapped = parameter.op in ("pow", "div") and not {ONE, TWO}.isdisjoint(parameter.args)
+        symbols = [each for each in (parameter.args if is_wrapped else [parameter]) if each.op == "sym"]
+        if trait and symbols and (trait is Trait.POSITIVE or not is_wrapped):
+            scope.declare(symbols[0].name, trait)
     if law.name == "normal":
         for name in filter(is_capital, law.args[1].free):
             scope.declare(name, Trait.DEFINITE)
@@ -181,6 +237,13 @@ def _note_density(head: Term, value: Term, chain: Chain, scope: Scope, descripti
         for other in chain.neighbours
         for step in other.steps
         if step.is_complete and step.left.term == point and step.relation.name in (">", ">=")
+    ]
+    lowers += [
+        listed.args[0]
+        for other in chain.neighbours
+        for step in other.steps
+        if step.is_complete and step.left.term == point and step.relation.name == "="
+        if (listed := step.right.term).op == "tuple" and listed.args in _COUNTING
     ]
     if variable.op == "sym" and point.op == "sym" and not point.args and lowers:
         scope.declare(variable.name, Trait.RANDOM)

@@ -1,5 +1,6 @@
 """How a note uses its letters: as indices, sizes, functions or numbers."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -52,7 +53,11 @@ class Lexicon:
     terse_normals: int = 0
     """How often a normal density is written with a single parameter."""
     speaks_of_samples: bool = False
+    sums_silently: bool = False
+    """A repeated index is summed over."""
     log_base: int | None = None
+    sections_with_base: set[int] = field(default_factory=set)
+    """Those that state the base outright."""
 
     def is_index(self, letter: str) -> bool:
         return letter in self.indices or letter in self.sizes or letter in POSSIBLE_INDICES
@@ -149,6 +154,8 @@ def _survey_limits(lexicon: Lexicon, item: Term) -> None:
         letter = only_letter(part.args[0] if part.op == "rel" else part)
         if letter and (letter in POSSIBLE_INDICES or (part.op == "rel" and part.name == "=" and letter not in "xyz")):
             lexicon.indices.add(letter)
+        if part.op == "rel" and part.name == "!=" and letter in lexicon.indices:
+            lexicon.indices.update(filter(str.islower, [only_letter(part.args[1])]))
     if above and (letter := only_letter(above)) and letter != "∞":
         lexicon.sizes.add(letter)
 
@@ -213,7 +220,7 @@ def _survey_scripts(lexicon: Lexicon, name: str, scripts: list[Term], has_dots: 
                 lexicon.numbered.add(f"{name}_{spelled(below)}")
             if below.op == "list" or (len(below.args) == 2 and letters(below) & POSSIBLE_INDICES):
                 lexicon.two_indexed.add(name)
-            if has_dots:
+            if has_dots or re.fullmatch(r"[a-z][-+]\d", spelled(below)):
                 lexicon.families.add(name)
         elif node.op == "sup" and name != "e" and (is_upper_index(node.args[1]) or _is_no_power(name, node, scripts)):
             lexicon.upper_indexed.add(name)

@@ -26,6 +26,10 @@ def remember(
     ):
         expressions[0], confirmed = chain.first, [False, *confirmed[1:]]
     _note_objective(chain, expressions, scope)
+    if confirmed and facts.is_name(expressions[0].term) and scope.oblong:
+        # A definition that inverts a matrix is about a square one, whatever the letter meant before.
+        inverted = {unbold(part.args[0].name) for part in expressions[1].term.walk() if part.op in ("pow", "det")}
+        scope.oblong = scope.oblong if inverted.isdisjoint(scope.oblong) else set()
     if is_update and expressions[0].term in expressions[1].term.walk():
         return
     length = next((at for at, name in enumerate(relations) if name not in facts.EQUALS), len(relations))

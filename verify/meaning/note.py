@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field
 
 from verify.documents.model import Document, Span
-from verify.meaning.cues import says
+from verify.meaning.cues import last_of, says
 from verify.meaning.kinds import Key, Kind, infer
 from verify.meaning.lexicon import Lexicon, survey
 from verify.meaning.narrative import Sentence, narrate
 from verify.meaning.steps import Chain, chains_of, spoken_limits
 from verify.syntax.lexer import Unreadable
 from verify.terms import Term, node
+
+_BASES = {"base two": 2, "base ten": 10, "bits": 2}
 
 
 @dataclass
@@ -68,9 +69,13 @@ def _lexicon(sentences: list[Sentence]) -> Lexicon:
     words = " ".join(sentence.text for sentence in sentences)
     lexicon.speaks_of_chance |= says("random", words)
     lexicon.speaks_of_samples = says("sample variance", words)
+    lexicon.sums_silently = says("summation convention", words)
     lexicon.prime_transposes |= says("prime transposes", words)
-    if any(re.search(r"\blog|对数", each.text) and says("base two", each.text) for each in sentences):
-        lexicon.log_base = 2
+    for sentence in sentences:
+        base = last_of(sentence.text, *_BASES) if "log" in sentence.text or "对数" in sentence.text else ""
+        if base:
+            lexicon.log_base = _BASES[base]
+            lexicon.sections_with_base.update([sentence.section] * (base != "bits"))
     return lexicon
 
 

@@ -106,7 +106,7 @@ def _binders(r: Resolver, below: Term | None, above: Term | None) -> tuple[list[
             elif term.name == "∈":
                 ranges += [(each, set_label(piece.args[1], each)) for each in (*pending, variable)]
                 pending = []
-            elif term.name in ("!=", "<", "<=", ">", ">=") and variable.name in POSSIBLE_INDICES:
+            elif term.name in ("!=", "<", "<=", ">", ">=") and variable.name in POSSIBLE_INDICES | r.lexicon.indices:
                 conditions.append(term)
                 taken = [*r.bound, *(each.name for each, _ in ranges), *(each.name for each in pending)]
                 other = term.args[1]
@@ -152,6 +152,8 @@ def _consecutive(members: Term) -> tuple[Term, Term] | None:
 
 def _running_index(r: Resolver, body: Term, conditions: list[Term]) -> list[Term]:
     free = sorted(name for name in body.free if name in r.lexicon.indices and name not in r.bound)
+    below = {name for part in body.walk() if part.op == "sym" for index in part.args for name in index.free}
+    free = [name for name in free if name in below] or free
     return [sym(free[0])] if len(free) == 1 and not conditions else []
 
 

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from verify.meaning.definitions import Definition, HeadKey, Premise, head_key
-from verify.meaning.kinds import Key, Kind
+from verify.meaning.kinds import Key, Kind, key_of
 from verify.meaning.known import known_definitions
 from verify.meaning.lexicon import Lexicon
+from verify.meaning.sequences import member
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Chain, Expression, Step
 from verify.results import Place
@@ -78,6 +80,14 @@ class Scope:
     """The traits that hold only in the case at hand."""
     traits: dict[str, dict[Trait, int]] = field(default_factory=dict)
     """Each with the section that stated it."""
+    independent: list[frozenset[str]] = field(default_factory=list)
+    """Each group was said to be independent among itself."""
+    dependent: dict[str, list[Term]] = field(default_factory=dict)
+    """What this section's words say that a symbol is a function of."""
+    disclaimed: set[str] = field(default_factory=set)
+    """This section says that the usual convention does not hold for these."""
+    oblong: set[str] = field(default_factory=set)
+    """The matrices that this section gives two different sizes."""
     kinds: dict[Key, Kind] = field(default_factory=dict)
     shapes: dict[Key, Shape] = field(default_factory=dict)
     hints: dict[Key, Kind] = field(default_factory=dict)
@@ -102,6 +112,7 @@ class Scope:
     def enter(self, section: int, hints: dict[Key, Kind], averaged: set[str]) -> None:
         self.section, self.hints, self.averaged = section, dict(hints), averaged
         self.equations, self.constrained, self.states_limit_condition = [], set(), False
+        self.dependent, self.disclaimed, self.oblong = {}, set(), set()
         for traits in self.traits.values():
             for trait in [trait for trait, stated in traits.items() if stated + LASTING_SECTIONS < section]:
                 del traits[trait]
@@ -117,7 +128,17 @@ class Scope:
         ):
             for other in _SIGNS:
                 traits.pop(other, None)
+        if trait is Trait.INDEPENDENT and trait not in traits:
+            self.independent = [rest for group in self.independent if len(rest := group - {unbold(name)}) > 1]
         traits[trait] = FOREVER if lasting else self.section
+
+    def group(self, names: Iterable[str]) -> None:
+        """Note that symbols which were declared independent are so of each other."""
+        self.independent.append(frozenset(map(unbold, names)))
+
+    def is_array(self, symbol: Term) -> bool:
+        key = key_of(symbol)
+        return is_bold(symbol.name) or self.kinds.get(key, self.hints.get(key, Kind.SCALAR)) is not Kind.SCALAR
 
     def deny(self, name: str, *traits: Trait) -> None:
         for trait in traits:
@@ -210,11 +231,23 @@ class View:
             ]
             found += later[:1]
         found = [self.weakened(each) for each in sorted(found, key=lambda each: bool(each.lapsed_premise))]
+        if term.op == "sym" and term.args:
+            found += self.members(term, standing)[:2]
         return found[:MOST_FORMS] + (
             known_definitions(term, self.scope, self.step)
             if term.op in ("density", "expect") or all(each.upcoming or each.under_chance for each in found)
             else []
         )
+
+    def members(self, term: Term, standing: list[Definition]) -> list[Definition]:
+        """What the note's formulas for a sequence say of this one member."""
+        found = []
+        for each in standing:
+            is_usable = not (each.special or each.announced or each.under_chance or self.is_stale(each))
+            if is_usable and (value := member(each.head, each.value, term, is_generic=bool(each.parameters))):
+                made = replace(each, head=term, value=value, parameters=frozenset(), miswritten=None, shifted=True)
+                found.append(made)
+        return found
 
     def weakened(self, definition: Definition) -> Definition:
         """A stale definition serves, like a particular value, only to remove a symbol that one side lacks."""
@@ -263,7 +296,7 @@ class View:
             for part in definition.value.walk():
                 if part.op in ("sym", "call") and part.name not in definition.parameters:
                     for inner in self.options(part)[:2]:
-                        if not inner.special and not inner.under_chance:
+                        if not (inner.special or inner.under_chance or inner.shifted):
                             names |= self.depends(inner)
             self._depends[definition] = names - set(map(unbold, definition.parameters))
         return self._depends[definition]

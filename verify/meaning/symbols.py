@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from verify.meaning.lexicon import is_upper_index
@@ -26,6 +27,8 @@ def symbol(r: Resolver, base: Term, scripts: list[Term], *, after_number: bool =
         return constant, scripts
     if base.name in ("I", "𝐈") and len(scripts) <= 2 and scripts and (size := _size(scripts[0])):
         return Term("identity", size, (), None, base.start, scripts[0].end), scripts[1:]
+    if base.name == "C" and (binomial := _binomial(r, scripts[:2])):
+        return placed(binomial, base.start, scripts[1].end), scripts[2:]
     name, end = base.name, base.end
     upper: list[Term] = []
     lower: list[Term] = []
@@ -56,6 +59,18 @@ def filled(r: Resolver, digit: str, scripts: list[Term]) -> tuple[Term, list[Ter
     if scripts and scripts[0].op == "sub" and not size:
         return (ZERO if digit == "0" else r.unread(scripts[0], "an array of ones of this size")), scripts[1:]
     return (ones if digit == "1" else mul(ZERO, ones)), scripts[bool(size) :]
+
+
+def _binomial(r: Resolver, scripts: list[Term]) -> Term | None:
+    """C_n^k, as against the square of a C_k."""
+    found = {script.op: script.args[1] for script in scripts if script.op != "after"}
+    if len(found) < 2 or not all(re.fullmatch(r"[\d+\-ijkrxmnMN]+", spelled(each)) for each in found.values()):
+        return None
+    total, chosen = spelled(found["sub"]), spelled(found["sup"])
+    is_count = int(total) > max(int(chosen), 3) if (total + chosen).isdigit() else not set(total).isdisjoint("mnMN")
+    if not is_count or chosen.startswith("-") or r.unusual("C with two scripts"):
+        return None
+    return fn("binom", r.term(found["sub"]), r.term(found["sup"]))
 
 
 def _size(script: Term) -> str:

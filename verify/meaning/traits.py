@@ -62,7 +62,7 @@ def _is_whole(exponent: Term) -> bool:
     return all(
         part.op in ("add", "neg", "mul")
         or (part.op == "num" and part.name.isdigit())
-        or (part.op == "sym" and part.name in "ijklmnN")
+        or (part.op == "sym" and part.name in "ijklmnNι")
         for part in exponent.walk()
     )
 
@@ -160,6 +160,18 @@ def mark_counters(
     return ranges
 
 
+def independent_of_others_only(traits: Mapping[str, set[Trait]], scope: Scope) -> list[str]:
+    """The random symbols that were called independent, but not of all the rest of those in this claim."""
+    stems = {
+        name: name.rstrip(STANDARD + CENTRED)
+        for name, found in traits.items()
+        if {Trait.RANDOM, Trait.INDEPENDENT} <= found
+    }
+    groups = [*scope.independent, *({stem} for stem in sorted(stems.values()))]
+    kept = max((set(stems.values()) & group for group in groups), key=len) if stems else set()
+    return [name for name, stem in stems.items() if stem not in kept]
+
+
 def random_symbols(
     terms: Sequence[Term], parts: list[Term], scope: Scope, traits: Mapping[str, set[Trait]]
 ) -> set[str]:
@@ -183,7 +195,8 @@ def random_symbols(
         for name in names:
             stem = undecorated(name)
             is_usual_constant = stem in _USUAL_CONSTANTS and HAT not in name and BAR not in name
-            is_declared = name[-1] in STANDARD + CENTRED or scope.has(name, Trait.RANDOM)
+            is_sample_mean = name.endswith(BAR) and scope.has(name[:-1], Trait.INDEPENDENT)
+            is_declared = name[-1] in STANDARD + CENTRED or scope.has(name, Trait.RANDOM) or is_sample_mean
             if (name in scope.constants and not is_declared) or name.startswith("mean of "):
                 continue
             if (

@@ -3,17 +3,29 @@
 from __future__ import annotations
 
 import re
+from itertools import combinations
 
-from verify.meaning import laws
+from verify.meaning import facts, laws
 from verify.meaning.branches import enter_sentence
 from verify.meaning.cues import cue, says
-from verify.meaning.declarations import PROPERTIES, SIGNS, declare, describe, give_shape, subjects
+from verify.meaning.declarations import (
+    PROPERTIES,
+    SIGNS,
+    declare,
+    declare_independent,
+    describe,
+    give_shape,
+    is_pair,
+    member_of,
+    subjects,
+)
 from verify.meaning.definitions import Definition, head_key
 from verify.meaning.distributions import FAMILIES
 from verify.meaning.narrative import FORMULA, Sentence
 from verify.meaning.scope import Scope
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Chain
+from verify.syntax.letters import is_capital, unbold
 from verify.terms import ZERO, Term, node
 
 _FAR_REACHING = (Trait.SIMPLEX, Trait.INDEPENDENT, Trait.IDENTICAL, Trait.SIGN, Trait.BINARY, Trait.RANDOM)
@@ -21,16 +33,21 @@ _FAR_REACHING = (Trait.SIMPLEX, Trait.INDEPENDENT, Trait.IDENTICAL, Trait.SIGN, 
 _STRUCTURES = (Trait.SYMMETRIC, Trait.DEFINITE, Trait.DIAGONAL, Trait.ORTHONORMAL)
 _SUPPOSABLE = (*_STRUCTURES, *SIGNS, Trait.INDEPENDENT, Trait.IDENTICAL, Trait.CENTRED)
 """An "if" may suppose these for one case only."""
-_DENIALS = {"any matrix": _STRUCTURES, "dependent": (Trait.INDEPENDENT,)}
+_DENIALS = {
+    "any matrix": _STRUCTURES,
+    "dependent": (Trait.INDEPENDENT,),
+    "any sign": SIGNS,
+    "not symmetric": _STRUCTURES[:3],
+}
+_DISCLAIMERS = ("any sign", "not symmetric")
+"""After these, neither a convention nor a stock condition may bring the property back."""
 _STRONGER = {Trait.SYMMETRIC.value: _STRUCTURES[:3]}
 """To deny a property is to deny all that imply it."""
-_COPULA = re.compile(r"\s*(is|are|be|为|是|都是|均为|表示)(?P<rest>.*)", re.DOTALL)
+_COPULA = re.compile(r"\s*(is|are|be|has|have|为|是|都是|均为|表示)(?P<rest>.*)", re.DOTALL)
 
 
 def hear(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> None:
     """Take in a sentence's words about its symbols, before any of its claims is checked."""
-    if not chains:
-        return
     named: dict[int, list[Term]] = {}
     for chain in chains:
         if chain.expressions[0] and not chain.continues:
@@ -38,6 +55,8 @@ def hear(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> No
     scope.states_limit_condition |= says("tends to", sentence.text)
     enter_sentence(chains[0], scope)
     _hear_properties(sentence, named, scope)
+    _hear_dependence(sentence, named, scope)
+    _hear_unit_vectors(sentence, named, scope, line)
     _hear_any_variable(chains, scope)
     for chain in chains:
         for step in chain.steps:
@@ -57,16 +76,74 @@ def _hear_properties(sentence: Sentence, named: dict[int, list[Term]], scope: Sc
     for words, traits in _DENIALS.items():
         for symbol in (each for match in cue(words).finditer(text) for each in described(match, far=True)):
             scope.deny(symbol.name, *traits)
+            if words in _DISCLAIMERS:
+                scope.declare(symbol.name, Trait.ARBITRARY)
+                scope.disclaimed.add(unbold(symbol.name))
+    for match in cue("square").finditer(text):
+        scope.oblong -= {unbold(symbol.name) for symbol in described(match, far=True)}
     for words, meaning in PROPERTIES.items():
         for match in cue(words).finditer(text):
-            before = text[: match.start()]
-            for symbol in described(match, far=meaning in _FAR_REACHING):
-                if says("negation", before[-20:]):
+            before, symbols = text[: match.start()], described(match, far=meaning in _FAR_REACHING)
+            is_open = meaning in _SUPPOSABLE and says("whether", re.split("[,;，；]", before)[-1])
+            if meaning is Trait.INDEPENDENT and _is_conditional(sentence, named, before):
+                continue
+            if meaning is Trait.RANDOM and not says("is one", before):
+                # The n of "n random variables" only counts them.
+                symbols = [symbol for symbol in symbols if symbol.name not in scope.lexicon.sizes]
+            for symbol in symbols:
+                if is_open or says("negation", before[-20:]):
                     scope.deny(symbol.name, *_STRONGER.get(words, [meaning] if isinstance(meaning, Trait) else []))
                 elif meaning in _SUPPOSABLE and isinstance(meaning, Trait):
                     scope.declare(symbol.name, meaning, cased=says("case", before))
                 else:
                     describe(symbol, meaning, scope)
+            if meaning is Trait.INDEPENDENT:
+                _group_independent(sentence, symbols, before, scope)
+
+
+def _is_conditional(sentence: Sentence, named: dict[int, list[Term]], before: str) -> bool:
+    """Independence given a random variable. Given a parameter, every expectation is taken given it too."""
+    return says("conditionally", before) or any(
+        says("conditioned on", sentence.formulas[at].lead) and symbol.name.isascii() and is_capital(symbol.name)
+        for at, symbols in named.items()
+        for symbol in symbols[:1]
+        if len(symbols) == 1 and not symbol.args
+    )
+
+
+def _group_independent(sentence: Sentence, symbols: list[Term], before: str, scope: Scope) -> None:
+    pairs = [chain.first.term for chain in sentence.chains if chain.first and is_pair(chain.first.term)]
+    if says("all of them", before):
+        heads = [symbol for chain in sentence.chains[:40] if chain.first for symbol in subjects(chain.first.term)]
+        symbols = symbols + [each for each in heads if scope.has(each.name, Trait.INDEPENDENT)]
+    names = sorted({symbol.name for symbol in symbols if not any(symbol in pair.args for pair in pairs)})
+    for group in combinations(names[:8], 2) if says("pairwise", before) else [names]:
+        scope.group(group)
+
+
+def _hear_dependence(sentence: Sentence, named: dict[int, list[Term]], scope: Scope) -> None:
+    """ "h is a function of w", "X is independent of Y"."""
+    for at, symbols in named.items():
+        tail, causes = sentence.formulas[at].tail, named.get(at + 1)
+        is_function = says("depends on", tail) or (
+            causes and len(tail) < 6 and _COPULA.match(tail) and says("its function", sentence.formulas[at + 1].tail)
+        )
+        if causes and says("independent of", tail) and not _is_conditional(sentence, named, ""):
+            is_plain = len(symbols) == len(causes) == 1 and not says("negation", sentence.formulas[at].lead)
+            if is_plain and not says("whether", sentence.text):
+                declare_independent(symbols[0], causes[0], scope)
+        for symbol in symbols if causes and is_function else ():
+            scope.dependent[symbol.name] = causes = _group(sentence.gaps, named, at + 1, 1)
+            if any(scope.has(each.name, Trait.RANDOM) or each.name in scope.averaged for each in causes):
+                scope.declare(symbol.name, Trait.RANDOM)
+
+
+def _hear_unit_vectors(sentence: Sentence, named: dict[int, list[Term]], scope: Scope, line: int) -> None:
+    for match in cue("unit vector").finditer(sentence.text):
+        at = sentence.text.count(FORMULA, 0, match.start())
+        if not says("negation", sentence.text[: match.start()][-20:]):
+            for symbol in _described(sentence.text, sentence.gaps, named, at, match, far=False):
+                scope.define(facts.unit_length(symbol, scope, line))
 
 
 def _hear_any_function(chains: list[Chain], scope: Scope) -> None:
@@ -137,18 +214,19 @@ def _hear_shapes(sentence: Sentence, chains: list[Chain], named: dict[int, list[
     for chain in chains:
         term = chain.expressions[0].term if len(chain.expressions) == 1 and chain.expressions[0] else ZERO
         tail, at = chain.formula.tail, chain.formula.number - sentence.formulas[0].number
+        if term.op != "mul" or len(term.args) != 2 or not re.search("times|×", chain.formula.span.text):
+            continue
         word = cue("a matrix").search(tail[:32]) or cue("a vector").search(tail[:32])
-        if (
-            word
-            and term.op == "mul"
-            and len(term.args) == 2
-            and ("times" in chain.formula.span.text or "×" in chain.formula.span.text)
-        ):
-            is_ahead = not tail[word.end() :].strip()
-            for symbol in (
-                named.get(at + 1, []) if is_ahead else named.get(at - 1, []) * bool(_COPULA.match(chain.formula.lead))
-            ):
-                give_shape(symbol, term.args, scope)
+        if word and not tail[word.end() :].strip() and named.get(at + 1):
+            symbols = _group(sentence.gaps, named, at + 1, 1)
+        elif named.get(at - 1) and (copula := _COPULA.match(chain.formula.lead)):
+            is_bare = not copula["rest"].strip() and all(map(scope.lexicon.is_index, term.free)) and term.free
+            symbols = _group(sentence.gaps, named, at - 1, -1)
+            symbols = [each for each in symbols if word or (is_bare and is_capital(each.name))]
+        else:
+            continue
+        for symbol in symbols:
+            give_shape(symbol, term.args, scope)
 
 
 def _hear_laws(sentence: Sentence, chains: list[Chain], named: dict[int, list[Term]], scope: Scope, line: int) -> None:
@@ -188,6 +266,10 @@ def _hear_laws(sentence: Sentence, chains: list[Chain], named: dict[int, list[Te
             if len(parameters) == len(FAMILIES[family].parameters) and not (
                 family == "normal" or variable.name in term.free
             ):
-                laws.note_law(variable, node("law", *parameters, name=family), scope, line)
-        elif not part and (found := subjects(term)):
+                law = laws.as_meant(node("law", *parameters, name=family), sentence)
+                if law:
+                    laws.note_law(member_of(variable), law, scope, line)
+        elif not part and (found := subjects(term)) and not _is_size(formula.tail):
             variable = found[0]
+            if not chain.steps and says("has mean zero", formula.tail) and not says("negation", formula.lead):
+                laws.note_moment(member_of(variable), "mean", ZERO, scope, line)

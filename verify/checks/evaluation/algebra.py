@@ -11,7 +11,7 @@ from verify.checks.evaluation.arithmetic import entries, entrywise, is_finite, p
 from verify.checks.evaluation.evaluator import Environment, Evaluator, Layer, bind, evaluates
 from verify.checks.evaluation.world import Indices, Number, Range, Undefined, Unsupported, Value, uniform
 from verify.meaning.setting import Trait
-from verify.terms import INFINITY, Term
+from verify.terms import INFINITY, Term, substitute
 
 MOST_TERMS = 2000
 _LARGEST_ARGUMENT = arb(1e40)
@@ -202,7 +202,11 @@ def let(ev: Evaluator, term: Term, environment: Environment) -> Value:
             found[head] = dict(zip(ev.places(target, inner), entries(ev.value(value, inner)), strict=True))
         return found[head].get(indices)
 
-    return ev.value(body, {**environment, target.name: Layer({}, rule, environment.get(target.name))})
+    try:
+        return ev.value(body, {**environment, target.name: Layer({}, rule, environment.get(target.name))})
+    except Undefined as error:
+        # It is the symbols of the value that must be confined.
+        raise Undefined(error.culprit if target.args else substitute(error.culprit, {target.name: value})) from None
 
 
 @evaluates("opaque", "call")

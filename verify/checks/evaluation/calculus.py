@@ -54,6 +54,9 @@ def derivative(ev: Evaluator, term: Term, environment: Environment) -> Value:
     finally:
         ev.differentiating -= 1
     value = ev.shaped(term, [slope[at] for at in range(len(slopes[0])) for slope in slopes])
+    if 0 < scale < 4 * size(value) * step and size(value) < step**0.75:
+        # The body and its slope both vanish here, so what we measured is the error of the difference.
+        return widened(value, 2 * size(value))
     is_computed = ev.exact and any(
         part.op in ("integral", "total", "limit") or part == INFINITY for part in body.walk()
     )

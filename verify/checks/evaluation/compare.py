@@ -173,6 +173,18 @@ def compare(
     return settled(Sampler([left, right], setting, budget), both(left, right), compute=compute)
 
 
+@comparison
+def compare_widely(left: Term, right: Term, setting: Setting, budget: Budget) -> Comparison:
+    """With integrals computed, in enough worlds for `confined` to show where they diverge."""
+    sampler = Sampler([left, right], setting, budget)
+    result = Comparison()
+    for number in range(10):
+        result = equal(sampler, both(left, right), [number], exact=sampler.has_analysis)
+        if result.confined or not result.holds:
+            break
+    return result
+
+
 def _elsewhere(sampler: Sampler, ev: Evaluator, names: Iterable[str]) -> tuple[Evaluator, Environment]:
     """The same world, with other values for some symbols."""
     world = ev.world

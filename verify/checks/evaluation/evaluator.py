@@ -116,7 +116,7 @@ class Evaluator:
         if not symbol.shape:
             return [first]
         rows, columns = map(self.world.extent, symbol.shape)
-        self.budget.steps -= len(rows) * len(columns) // 2
+        self.spend(len(rows) * len(columns) // 2)
         if symbol.shape[1] == "1":
             return [(*first, row) for row in rows]
         return [(*first, row, column) for row in rows for column in columns]

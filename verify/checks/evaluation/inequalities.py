@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import product
 
 from flint import arb
 
@@ -10,7 +11,7 @@ from verify.checks.evaluation.arithmetic import RELATIONS, entries, order
 from verify.checks.evaluation.compare import NO_POINT, Comparison, Pair, both, comparison, pairs, shrinker
 from verify.checks.evaluation.evaluator import Budget, Environment, Evaluator
 from verify.checks.evaluation.sampler import Measure, Sampler
-from verify.checks.evaluation.world import Style, Undefined, World
+from verify.checks.evaluation.world import Style, Undefined, Unsupported, World
 from verify.meaning.setting import Setting, Trait
 from verify.terms import ONE, Term
 
@@ -70,9 +71,26 @@ def ordered(
             )
             if found and found[0][0]:
                 return Comparison(reason=f"it fails when a size is {size}")
+    if is_thorough and (size := _breaking_size(sampler, margin)):
+        return Comparison(reason=f"it fails when a size is {size}")
     if is_thorough and _descends_to_failure(sampler, margin, closest[2], closest[0]):
         return Comparison(reason="it fails near its tightest point")
     return Comparison(holds=True, instances=count, digits=13)
+
+
+def _breaking_size(sampler: Sampler, margin: Measure[tuple[bool, float]]) -> int:
+    """A constant that should grow with the dimension shows when there are many entries, all alike. 0 for none."""
+    budget, sampler.budget = sampler.budget, Budget(5000)
+    try:
+        for size, name in product((24, 300), sampler.sizes[:2]):
+            found = sampler.sample(0, margin, style=Style.LEVEL, sizes={name: size})
+            if found and found[0][0]:
+                return size
+    except Unsupported:
+        pass
+    finally:
+        sampler.budget = budget
+    return 0
 
 
 def _descends_to_failure(sampler: Sampler, margin: Measure[tuple[bool, float]], world: World, gap: float) -> bool:

@@ -69,7 +69,7 @@ class _Chance:
             indices = indices[world.arities.get(name, 0) :]
         if name in world.conditioners:
             # It must take a value more than once, or conditioning on it would leave nothing to chance.
-            outcomes = (outcomes[0] % 2,)
+            outcomes = (sum(outcomes) % 2,)
         if self.setting.has(name, Trait.BINARY, Trait.SIGN) and outcomes[0] < 2:
             return world.scalar(name, outcomes[0] * 0.75)
         return world.scalar(name, world.draw(name, indices, outcomes))

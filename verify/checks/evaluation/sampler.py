@@ -16,7 +16,7 @@ Measure = Callable[[Evaluator, Environment], Result]
 
 _SIZES = (3, 2, 4, 5)
 _ATTEMPTS = 12
-_KINKS = frozenset({"abs", "sign", "max", "min", "floor", "ceil"})
+KINKS = frozenset({"abs", "sign", "max", "min", "floor", "ceil"})
 
 
 class Sampler:
@@ -65,7 +65,7 @@ class Sampler:
                     self.shapes[part.name] = part.shape
                 self.arities[part.name] = min(self.arities.get(part.name, 9), len(part.args))
             elif op == "fn" or op == "pow":
-                self.is_piecewise |= part.name in _KINKS or self._hides_sign(part)
+                self.is_piecewise |= part.name in KINKS or self._hides_sign(part)
             elif op in ("indicator", "cases") or (op == "norm" and part.args[1].name != "2"):
                 self.is_piecewise = True
             elif op in ("integral", "limit") or (op == "sum" and part.args[3] == INFINITY):

@@ -38,6 +38,7 @@ class Style(Enum):
     NEGATIVE = "negative wherever that is allowed"
     MARKED = "at and around the numbers that the step itself mentions"
     SCALED = "all very small or all very large"
+    LEVEL = "the same value in every entry of a vector"
 
 
 class Range(Enum):
@@ -111,7 +112,7 @@ class World:
                 if self.style is Style.SIMPLE:
                     return 3 + int(2 * draw) if row == column else int(2 * draw)
                 return arb(2.5 + 2 * draw if row == column else 1.2 * draw - 0.6)
-        return self.scalar(name, self.draw(name, indices))
+        return self.scalar(name, self.draw(name, () if self.style is Style.LEVEL else indices))
 
     def scalar(self, name: str, draw: float) -> Number:
         """A value in the symbol's domain, from a uniform draw."""

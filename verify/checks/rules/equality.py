@@ -16,7 +16,8 @@ from verify.checks.copies import copied_error
 from verify.checks.evaluation.compare import Comparison, within
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.evaluation.strain import strained
-from verify.checks.readings import other_reading
+from verify.checks.ranges import covers_stated_range
+from verify.checks.readings import is_ruled_out, other_reading
 from verify.checks.rules import solution
 from verify.checks.verdicts import Ruling
 from verify.meaning.cues import says
@@ -48,6 +49,10 @@ def check(case: Case) -> Ruling:
         is_supposed_again = attempt.lapsed_premise and (is_stipulated or (step.is_first and is_name(case.left)))
         return verdicts.given(case, "This is a hypothesis.") if is_supposed_again else _confirmed(case, attempt)
     if not is_stipulated and (found := other_reading(case, outcome)):
+        if is_ruled_out(case, found[1]):
+            return verdicts.unchecked(
+                case, RULE, "unstated-fact", "This holds for another base of the log than the one that the note names."
+            )
         return _confirmed(case, *found)
     ruling = rounded(case, outcome, RULE) or copied_error(case, outcome) or (step.is_first and solution.check(case))
     if ruling:
@@ -63,7 +68,8 @@ def check(case: Case) -> Ruling:
             and (case.right.op == "sym" or case.view.options(case.left) or case.left.op == "density")
         )
     )
-    ruling = failure.judge(case, RULE, outcome, _DIFFER, strict=names_it) if not names_it or _is_derived(case) else None
+    is_judged = not names_it or _is_derived(case) or _applies_a_rule(case)
+    ruling = failure.judge(case, RULE, outcome, _DIFFER, strict=names_it) if is_judged else None
     if ruling and not (step.is_first and _is_another_example(case, ruling)):
         return ruling
     if (
@@ -116,6 +122,9 @@ def _confirmed(case: Case, attempt: Attempt, *readings: str) -> Ruling:
             "special-values",
             "This holds at ordinary points, but not at a larger size, at its own constants or to every digit.",
         )
+    if ruling.claim.verdict.confirmed and not covers_stated_range(case, attempt):
+        message = "This holds where both sides converge, but not on the whole range that the note states."
+        return verdicts.unchecked(case, RULE, "special-values", message)
     return ruling
 
 
@@ -172,6 +181,16 @@ def _is_derived(case: Case) -> bool:
         or bool(step.relation.cites)
         or (is_local and (has_premise or is_special_case or step.following is not None))
         or says("derives", step.chain.words)
+    )
+
+
+def _applies_a_rule(case: Case) -> bool:
+    """A probability in terms of others, by a rule that the sentence names, is a claim and no model."""
+    return (
+        case.left.op == "density"
+        and says("names a rule", case.step.chain.words)
+        and all(part.op in ("density", "mul", "div", "tuple", "sym") for part in case.right.walk())
+        and case.left.free == case.right.free
     )
 
 

@@ -88,6 +88,6 @@ def check(case: Case) -> Ruling:
                     RULE,
                     attempt,
                     "These objectives do not have the same optimum.",
-                    replace(fix, has_rival=not case.step.is_first and not case.step.left.trusted),
+                    replace(fix, has_rival=fix.term == case.left or not (case.step.is_first or case.step.left.trusted)),
                 )
     return failure.undecided(case, RULE, outcomes[ways[0]])

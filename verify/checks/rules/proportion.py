@@ -1,6 +1,7 @@
 """A step with `\\propto` or `+ const` may drop only what does not depend on the variable of interest.
 
-That variable is the one whose density or function heads the chain. Each `const` may be a different constant.
+That variable is the one that the sentence names, as in "as a function of w", or else the one whose density or function
+heads the chain. Each `const` may be a different constant.
 
 Wrong: `p(w) \\propto e^{-(w-1)^2/2} \\propto e^{-w^2/2 - w}`
 
@@ -16,8 +17,10 @@ from verify.checks.readings import other_reading
 from verify.checks.rules.equality import is_definable
 from verify.checks.verdicts import Ruling
 from verify.meaning.cues import says
+from verify.meaning.declarations import subjects
 from verify.meaning.instance import Instance
 from verify.meaning.setting import Trait
+from verify.meaning.steps import Chain
 from verify.syntax.letters import unbold
 from verify.terms import Term, div, minus
 
@@ -29,10 +32,31 @@ def has_constant(term: Term) -> bool:
     return term.op == "constant" or (term.op in ("add", "neg") and any(map(has_constant, term.args)))
 
 
+def _named_in_words(chain: Chain) -> frozenset[str]:
+    """The θ of "as a function of θ", or of "terms that do not depend on θ"."""
+    return frozenset(
+        unbold(symbol.name)
+        for each in chain.neighbours
+        if each.first and not each.steps
+        if says("function of", each.formula.lead) or says("is the variable", each.formula.tail)
+        for symbol in subjects(each.first.term)
+    )
+
+
 def _of_interest(case: Case) -> frozenset[str]:
     head = case.step.chain.first.term if case.step.chain.first else case.left
     while head.op in ("fn", "neg"):
         head = head.args[0]
+    if named := _named_in_words(case.step.chain):
+        return named
+    lead = case.step.chain.formula.lead
+    if (
+        head.op == "density"
+        and len(head.args[1].free) == 1
+        and says("likelihood", lead)
+        and not says("posterior", lead)
+    ):
+        return frozenset(map(unbold, head.args[1].free))
     count = int(head.name.partition("|")[2] or len(head.args)) if head.op == "call" else 0
     items = head.args[0].args if head.op == "density" else head.args[:count]
     values = [item.args[1] if item.op == "rel" else item for item in items]

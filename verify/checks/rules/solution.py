@@ -35,6 +35,8 @@ class Premise(NamedTuple):
     words: str
     is_immediate: bool
     is_near: bool = True
+    equals: Term = ZERO
+    """What `vanishing` comes to, where that is a symbol and not zero."""
 
 
 def check(case: Case) -> Ruling | None:
@@ -105,16 +107,16 @@ def check(case: Case) -> Ruling | None:
 def _is_wrong_way(case: Case, premise: Premise) -> bool:
     """The point is called a maximum of a bowl, or a minimum of a hill."""
     called = last_of(case.step.chain.words, "maximum", "minimum")
-    return (
-        bool(called)
-        and premise.vanishing.op == "diff"
-        and is_hill(case, *premise.vanishing.args) is (called == "minimum")
-    )
+    if not called or premise.vanishing.op != "diff":
+        return False
+    is_point = case.left.op == "sym" and _unknown(case) is not None
+    hill = is_hill(case, *premise.vanishing.args, at=_plain(case.right)) if is_point else None
+    return (is_hill(case, *premise.vanishing.args) if hill is None else hill) is (called == "minimum")
 
 
 def _is_binding(case: Case, plan: Plan, premise: Premise) -> bool:
     """An equation that these definitions make true of every value says nothing of this one."""
-    plain = case.replay(plan, Question(premise.vanishing, ZERO))
+    plain = case.replay(plan if premise.equals == ZERO else (), Question(premise.vanishing, premise.equals))
     return (
         plain is not None
         and plain.comparison.fails
@@ -152,6 +154,8 @@ def _premises(case: Case) -> Iterator[Premise]:
         if distance <= _REACH and is_about and equation.relation.args[0] != case.left:
             line = case.document.position(equation.step.chain.formula.span.start).line
             yield Premise(minus(*relation.args), f"the equation on line {line}", distance <= 2)
+    if unknown and says("solves", case.step.chain.words):
+        yield from _inverted(case, unknown)
     for objective in case.scope.objectives[-1:] if not unknown and says("solves", case.step.chain.words) else ():
         if objective.term.op == "diff" and here - objective.chain.formula.number <= 2 and names <= objective.term.free:
             yield Premise(objective.term, "the derivative just before it, set to zero", False)
@@ -176,14 +180,23 @@ def _premises(case: Case) -> Iterator[Premise]:
                 )
 
 
+def _inverted(case: Case, unknown: Term) -> Iterator[Premise]:
+    """p = f(z) is the equation that z = g(p) solves."""
+    for symbol in dict.fromkeys(part for part in case.right.walk() if part.op == "sym"):
+        for each in case.view.options(symbol)[:1]:
+            distance = case.step.chain.formula.number - each.origin.formula.number if each.origin else -1
+            if 0 <= distance <= 3 and each.head == symbol and unknown in each.value.walk():
+                yield Premise(each.value, each.description, True, equals=symbol)
+
+
 def _asker(case: Case, premise: Premise) -> Ask:
     unknown = _unknown(case)
 
     def ask(right: Term) -> Question:
         if unknown and all(index.op == "sym" for index in unknown.args) and (case.left.op == "sym" or right.free):
             value = _plain(right) if case.left.op == "sym" else fn("sqrt", _plain(right))
-            return Question(node("let", premise.vanishing, unknown, value), ZERO, generic=True)
-        constraint = node("rel", premise.vanishing, ZERO, name="=")
+            return Question(node("let", premise.vanishing, unknown, value), premise.equals, generic=True)
+        constraint = node("rel", premise.vanishing, premise.equals, name="=")
         return Question(_plain(case.left), _plain(right), variation=Variation(constraints=(constraint,)), generic=True)
 
     return ask

@@ -1,0 +1,193 @@
+"""What the words of a note say is heard exactly: no more, and no less."""
+
+from collections.abc import Callable
+
+import pytest
+
+from verify.results import Claim, Verdict
+
+Audit = Callable[..., list[Claim]]
+
+SQUARE = r"Let $P$, $Q$, $R$ be $d \times d$ matrices. Suppose $PQ = R$. Then "
+FACTORS = r"$E[UV] = E[U]E[V]$."
+SERIES = r"$\sum_{j=0}^\infty q^j = \frac{1}{1-q}$."
+TAIL = r"$\int_1^\infty s u^{-s} du = \frac{s}{s-1}$."
+SAMPLES = (
+    r"Let $U_1, \dots, U_n$ be i.i.d. with variance $a$ and $V_1, \dots, V_n$ be i.i.d. with variance $b$@. "
+    r"Then $\mathrm{Var}(\sum_{i=1}^n U_i - \sum_{i=1}^n V_i) = na + nb$."
+)
+MOMENTUM = r"Let $m_t = c m_{t-1} + u_t$. $$m_t = c m_{t-1} + u_t = c^2 m_{t-2} @ c u_{t-1} + u_t$$"
+
+# Each has a true and a false way to fill its gap.
+PAIRS = {
+    "order in a supposed product": (SQUARE + "$@ = R^T$.", "Q^T P^T", "P^T Q^T"),
+    "side of an inverse": (
+        r"Let $A, U, Q \in \mathbb{R}^{d \times d}$. From $AU = Q$ we get $U = @$.",
+        "A^{-1} Q",
+        "Q A^{-1}",
+    ),
+    "oblong matrix": (r"Let $Z \in \mathbb{R}^{n \times @}$. Then $(Z^T Z)^{-1} Z^T = Z^{-1}$.", "n", "p"),
+    "variable named in words": (r"As a function of $@$, $p(u \mid c) = c e^{-cu} \propto e^{-cu}$.", "u", "c"),
+    "variable named in Chinese": (r"看作 $@$ 的函数，$p(u \mid c) = c e^{-cu} \propto e^{-cu}$。", "u", "c"),
+    "independent pairs": (r"Let @ be i.i.d. Then $E[U_i V_i] = E[U_i]E[V_i]$.", "$U_i, V_i$", "$(U_i, V_i)$"),
+    "independence is not transitive": (
+        r"$U$ and $W$ are independent, and $@$ and $V$ are independent. Then " + FACTORS,
+        "U",
+        "W",
+    ),
+    "independence given a variable": ("@$U$ and $V$ are independent. Then " + FACTORS, "", "Given $W$, "),
+    "independence left open": ("@ $U$ and $V$ are independent, " + FACTORS, "If", "Whether or not"),
+    "independence left open in Chinese": ("设 $U$ 与 $V$ @独立，则 " + FACTORS, "相互", "不论是否"),
+    "pairwise independence": (
+        r"Let $U$, $V$ and $W$ be @ independent. Then $E[UVW] = E[U]E[V]E[W]$.",
+        "mutually",
+        "pairwise",
+    ),
+    "independence and a condition": (
+        r"Let $U$ and $V$ be independent random variables. Then $E[UV@] = E[U@]E[V@]$.",
+        "",
+        r"\mid W",
+    ),
+    "independent of": ("$U$ is @independent of $V$. Then " + FACTORS, "", "not "),
+    "a sign for independence": (r"Let $U \perp V@$. Then " + FACTORS, "", r"\mid W"),
+    "two samples": (SAMPLES, ", all independent", ""),
+    "scale of a gamma": (r"Let $U \sim \mathrm{Gamma}(a, s)$ with @ $s$. Then $E[U] = a/s$.", "rate", "scale"),
+    "density of an exponential": (
+        r"设 $U \sim \mathrm{Exp}(s)$，密度为 $f(u) = @$，则 $E(U) = 1/s$。",
+        "s e^{-s u}",
+        r"\frac1s e^{-u/s}",
+    ),
+    "sigma as a variance": (
+        r"Let $U \sim N(m, \sigma)$, where $\sigma$ is the variance. Then $\mathrm{Var}(U) = @$.",
+        r"\sigma",
+        r"\sigma^2",
+    ),
+    "terse Poisson": (r"设 $U \sim P(\lambda)$，则 $E(U^2) = \lambda^2 @ \lambda$。", "+", "-"),
+    "mean in words": (r"The noise $u$ has mean @ and variance $s^2$. Then $E[u^2] = s^2$.", "zero", "one"),
+    "base of the log": (r"All logs are to base @. Then $\frac{d}{du} \log u = \frac1u$.", "e", "two"),
+    "sample mean": (r"Let $U_1, \dots, U_n$ be i.i.d. Then $E[U_i @] = @ E[U_i]$.", "c", r"\bar U"),
+    "random count": (
+        r"Let $M$ be a @ and $U_1, \dots, U_M$ be i.i.d. with mean $a$. Then $E[\sum_{i=1}^M U_i] = Ma$.",
+        "constant",
+        "random variable",
+    ),
+    "dependence in words": (r"Here $s$ is a function of $@$. Then $\frac{d}{dv}(vs) = s$.", "u", "v"),
+    "which stationary point": (
+        r"The loss is $L(v) = (v^2-4)^2$. Setting the derivative to zero, the minimum is at $v^* = @$.",
+        "2",
+        "0",
+    ),
+    "range of a series": (r"Let $q @$. Then " + SERIES, "< 1", "> 1"),
+    "interval of a series": (r"Let $q \in @$. Then " + SERIES, "(0, 1)", "(1, 3)"),
+    "range of an integral": (r"For any $s > @$, " + TAIL, "1", "0"),
+    "constant and dimension": (r"For $u \in \mathbb{R}^d$, $\|u\|_1 \le @ \|u\|_2$.", r"\sqrt{d}", "5"),
+    "disclaimed sign": (r"The effect $\tau$ may be @. Then $\sqrt{\tau^2} = \tau$.", "large", "negative"),
+    "unit vector": (r"For a @ vector $u$, $s = c u^T u = c$.", "unit", "long"),
+    "unrolled recurrence": (MOMENTUM, "+", "-"),
+    "running mean": (
+        r"Let $a_n = \frac1n \sum_{i=1}^n u_i$. Then $a_{n+1} = \frac{1}{n+1}(@ a_n + u_{n+1})$.",
+        "n",
+        "(n-1)",
+    ),
+    "slope of a recurrence": (
+        r"Let $s_t = c s_{t-1} + u_t$. Then $\frac{\partial s_t}{\partial s_{t-1}} = @$.",
+        "c",
+        "0",
+    ),
+    "slope in a named part": (
+        r"Let $L = (ab + c)^2$ and $u = ab + c$. Then $\frac{\partial L}{\partial u} = @$.",
+        "2u",
+        "0",
+    ),
+    "finite geometric series": (r"$$1 + q + \dots + q^{@} = \frac{1-q^n}{1-q}$$", "n-1", "n"),
+    "endless series": (r"$$1 + u + \frac{u^2}{2!} + \frac{u^3}{3!} + \cdots = e^{@u}$$", "", "2"),
+    "C for a binomial": (r"$$\sum_{k=0}^n C_n^k a^k = (1+a)^{@}$$", "n", "n-1"),
+    "sum with no index": (r"Let $k_i = u_i / c$. Then $c^2 \sum k_i^2 = \sum u_i^@$.", "2", "3"),
+    "sum over unequal pairs": (
+        r"$$(\sum_{b=1}^B u_b)^2 = \sum_{b=1}^B u_b^2 + @\sum_{b \ne c} u_b u_c$$",
+        "",
+        "2",
+    ),
+}
+CAUGHT = {
+    "Bayes' rule": (r"By Bayes' rule, $P(U \mid V) = \frac{P(V \mid U) @}$.", "P(U)}{P(V)", "P(V)}{P(U)"),
+    "inverse of a definition": (r"From $v = cu + d$, solving for $u$ gives $u = \frac{v @ d}{c}$.", "-", "+"),
+    "estimate outside its range": (
+        r"The log-likelihood is $\ell(q) = k \ln q + (n-k) \ln(1-q)$. "
+        r"Setting the derivative to zero gives $\hat q = \frac{k}{n@}$.",
+        "",
+        "-k",
+    ),
+    "factor of a product": (r"$$L = \prod_{i=1}^n c e^{-c u_i} = c@ e^{-c \sum_{i=1}^n u_i}$$", "^n", ""),
+    "variance of a share": (
+        r"Let $K \sim \mathrm{Bin}(n, q)$ and $\hat q = K/n$. Then $\mathrm{Var}(\hat q) = q(1-q)@$.",
+        "/n",
+        "",
+    ),
+    "worked example": (r"With $s = 6$ and $n = 9$, the error is $\frac{s}{\sqrt n} = @$.", "2", "7"),
+    "closed integral": (r"$$\int_0^\infty u^2 e^{-u} du = @$$", "2", r"\pi"),
+    "disclaimed symmetry": (
+        r"Let $M$ be a matrix, not necessarily symmetric. Then $\nabla_u (u^T M u) = @u$.",
+        "(M + M^T)",
+        "2M",
+    ),
+    "otherwise": (
+        r"Let $s_k = \frac{e^{a_k}}{\sum_{c=1}^C e^{a_c}}$. "
+        r"If $k = j$, $$\frac{\partial s_k}{\partial a_j} = s_k(1-s_j).$$"
+        r" Otherwise, $$\frac{\partial s_k}{\partial a_j} = @s_k s_j.$$",
+        "-",
+        "",
+    ),
+}
+
+
+@pytest.mark.parametrize(("text", "right", "wrong"), PAIRS.values(), ids=list(PAIRS))
+def test_only_the_true_version_is_confirmed(audit: Audit, text: str, right: str, wrong: str) -> None:
+    assert [audit(text.replace("@", gap))[-1].verdict.confirmed for gap in (right, wrong)] == [True, False]
+
+
+@pytest.mark.parametrize(("text", "right", "wrong"), CAUGHT.values(), ids=list(CAUGHT))
+def test_the_false_version_is_refuted(audit: Audit, text: str, right: str, wrong: str) -> None:
+    assert audit(text.replace("@", right))[-1].verdict.confirmed
+    assert audit(text.replace("@", wrong))[-1].verdict is Verdict.REFUTED
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $t = c + v u$ and $L = (t - v s)^2$. With $t$ frozen, $$\frac{\partial L}{\partial v} = -2(t - v s)s$$",
+        r"Let $f(u, v) = u^2 v$ with $v = 1 - u$. Then $\frac{\partial f}{\partial u} = 2uv$.",
+        r"Let $J(v) = v^2 + c|v|$. On the left half-line, $$J'(v) = 2v - c.$$",
+        r"$$s = (1 + c e^{-iu})(1 + c e^{iu}) = 1 + c^2 + 2c\cos u$$",
+        r"The layer has $2048 \times 2048 = 4.2$ million weights.",
+        r"参数量为 $1000 \times 300 = 30$ 万。",
+        r"The rate is $\frac{3}{4} \times 100 = 75\%$.",
+        r"We use the summation convention. Let $f = c_{ij} u_i u_j$. "
+        r"$$\frac{\partial f}{\partial u_k} = c_{kj} u_j + c_{ik} u_i$$",
+        r"Let $L = \sum_i (t_i - v u_i)^2$. For a single example, "
+        r"$$\frac{\partial L}{\partial v} = -2(t_i - v u_i) u_i$$",
+    ],
+)
+def test_a_step_that_its_words_explain_raises_no_alarm(audit: Audit, text: str) -> None:
+    assert not {claim.verdict for claim in audit(text)} & {Verdict.REFUTED, Verdict.SLIP}
+
+
+def test_a_repair_never_cancels_a_term_against_itself(audit: Audit) -> None:
+    claim = audit(r"$$p(s \mid u) \propto \frac{1}{s} e^{-u/s} \propto e^{-u/s}$$")[-1]
+    assert not claim.verdict.confirmed
+    assert claim.repair is None
+
+
+def test_a_repair_to_the_limits_has_a_rival_in_the_result(audit: Audit) -> None:
+    repair = audit(r"$$\sum_{t=1}^T (u_t - u_{t+1}) = u_1 - u_T$$")[-1].repair
+    assert repair
+    assert not repair.safe
+
+
+def test_a_dimension_does_not_take_the_moments_of_its_vector(audit: Audit) -> None:
+    text = r"Let $u$ be an $n$-dimensional vector with mean $m$. Then $\sum_{i=1}^n c = nc$."
+    assert audit(text)[-1].verdict is Verdict.PROVED
+
+
+def test_rounding_at_a_flat_point_is_no_counterexample(audit: Audit) -> None:
+    assert audit(r"$$\left.\frac{d}{du} (u - c)^2\right|_{u=c} = c - c$$")[-1].verdict.confirmed
