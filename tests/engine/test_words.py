@@ -77,6 +77,27 @@ PAIRS = {
         "2",
         "0",
     ),
+    "which root of the slope": (r"Let $f(u) = u^3 - 3u$. Setting $f'(u) = 0$, the minimiser is $u^* = @$.", "1", "-1"),
+    "stated layout": (
+        r"We use the denominator layout. For a matrix $M$ and a vector $u$, $\frac{\partial (Mu)}{\partial u} = M@$.",
+        "^T",
+        "",
+    ),
+    "prior times likelihood": (
+        r"先验乘以似然：$$p(\theta \mid k) \propto \theta^k \theta^a \propto \theta^{k+@}$$",
+        "a",
+        "a+1",
+    ),
+    "direct slope of a recurrence": (
+        r"Let $s_t = \tanh(v s_{t-1})$. Then $\frac{\partial s_t}{\partial v} = (1 - s_t^2) s_{@}$.",
+        "t-1",
+        "t",
+    ),
+    "square of a diagonal matrix": (
+        r"Here $D$ is diagonal. Then $(D^2 + I)^{-1} (D^@ + I) = I$.",
+        "2",
+        "3",
+    ),
     "range of a series": (r"Let $q @$. Then " + SERIES, "< 1", "> 1"),
     "interval of a series": (r"Let $q \in @$. Then " + SERIES, "(0, 1)", "(1, 3)"),
     "range of an integral": (r"For any $s > @$, " + TAIL, "1", "0"),

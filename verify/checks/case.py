@@ -108,7 +108,7 @@ class Attempt:
         has_chance = self.left.holds(*CHANCE) or self.right.holds(*CHANCE)
         return all(
             each.special
-            or each.shifted
+            or (each.shifted and not self.left.holds("diff"))
             or (each.under_chance and not has_chance)
             or (each.upcoming and each.head.name not in self.gap)
             for each in self.open

@@ -160,7 +160,8 @@ def _is_doubtful(case: Case, attempt: Attempt) -> bool:
     # Our stand-ins for unknown functions never tie, so an event about them is always or never true.
     if any(part.op == "rel" and part.holds("call") for side in (attempt.left, attempt.right) for part in side.walk()):
         return True
-    if _has_imaginary_unit(case):
+    # Under a derivative, the members of a recurrence that were not unrolled may move too.
+    if _has_imaginary_unit(case) or (attempt.left.holds("diff") and any(each.shifted for each in attempt.open)):
         return True
     # In a list, x^1 and x^2 are coordinates.
     listed = ("sym", "tuple", "transpose", "num", "matrix", *["pow"] * case.left.holds("tuple", "matrix"))

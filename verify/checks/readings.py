@@ -60,8 +60,11 @@ def other_reading(case: Case, outcome: Outcome) -> tuple[Attempt, str] | None:
 
 
 def is_ruled_out(case: Case, reading: str) -> bool:
-    """The section says in so many words which base its logs have."""
-    return "the base of log" in reading and case.scope.section in case.scope.lexicon.sections_with_base
+    """The note says in so many words which base its logs have, or how its derivatives are laid out."""
+    lexicon = case.scope.lexicon
+    if "laid out" in reading:
+        return bool(lexicon.layout)
+    return "the base of log" in reading and case.scope.section in lexicon.sections_with_base
 
 
 def supposed_values(case: Case) -> list[tuple[Term, Term]]:

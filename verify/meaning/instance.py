@@ -126,7 +126,7 @@ def _typed(terms: list[Term], scope: Scope, guessed: dict[Key, Kind], variation:
         ladder += [(scope.kinds, hints, {})] * bool(scope.shapes) + [({}, matrices, {})]
     for declared, hinted, shapes in ladder:
         try:
-            typer = Typer(infer(terms, declared, hinted), shapes, variation.layout)
+            typer = Typer(infer(terms, declared, hinted), shapes, variation.layout or scope.lexicon.layout)
             return typer, typer.all(terms, variation.size_guess)
         except ShapeError:
             if hinted is ladder[-1][1] and shapes is ladder[-1][2]:

@@ -55,6 +55,8 @@ class Lexicon:
     speaks_of_samples: bool = False
     sums_silently: bool = False
     """A repeated index is summed over."""
+    layout: str = ""
+    """Of derivatives, where the note names one that is not our default."""
     log_base: int | None = None
     sections_with_base: set[int] = field(default_factory=set)
     """Those that state the base outright."""

@@ -71,6 +71,8 @@ def _lexicon(sentences: list[Sentence]) -> Lexicon:
     lexicon.speaks_of_samples = says("sample variance", words)
     lexicon.sums_silently = says("summation convention", words)
     lexicon.prime_transposes |= says("prime transposes", words)
+    if says("denominator layout", words) and not says("numerator layout", words):
+        lexicon.layout = "columns"
     for sentence in sentences:
         base = last_of(sentence.text, *_BASES) if "log" in sentence.text or "对数" in sentence.text else ""
         if base:

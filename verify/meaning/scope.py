@@ -232,21 +232,24 @@ class View:
             found += later[:1]
         found = [self.weakened(each) for each in sorted(found, key=lambda each: bool(each.lapsed_premise))]
         if term.op == "sym" and term.args:
-            found += self.members(term, standing)[:2]
+            members = self.members(term, standing)
+            # A recurrence is unrolled one member at a time, so that the two sides can meet.
+            found = [each for each in found if each not in members] + list(members.values())[:2]
         return found[:MOST_FORMS] + (
             known_definitions(term, self.scope, self.step)
             if term.op in ("density", "expect") or all(each.upcoming or each.under_chance for each in found)
             else []
         )
 
-    def members(self, term: Term, standing: list[Definition]) -> list[Definition]:
+    def members(self, term: Term, standing: list[Definition]) -> dict[Definition, Definition]:
         """What the note's formulas for a sequence say of this one member."""
-        found = []
+        found = {}
         for each in standing:
             is_usable = not (each.special or each.announced or each.under_chance or self.is_stale(each))
             if is_usable and (value := member(each.head, each.value, term, is_generic=bool(each.parameters))):
-                made = replace(each, head=term, value=value, parameters=frozenset(), miswritten=None, shifted=True)
-                found.append(made)
+                found[each] = replace(
+                    each, head=term, value=value, parameters=frozenset(), miswritten=None, shifted=True
+                )
         return found
 
     def weakened(self, definition: Definition) -> Definition:

@@ -21,6 +21,7 @@ from verify.meaning.declarations import (
 )
 from verify.meaning.definitions import Definition, head_key
 from verify.meaning.distributions import FAMILIES
+from verify.meaning.kinds import Kind
 from verify.meaning.narrative import FORMULA, Sentence
 from verify.meaning.scope import Scope
 from verify.meaning.setting import Trait
@@ -95,6 +96,8 @@ def _hear_properties(sentence: Sentence, named: dict[int, list[Term]], scope: Sc
                     scope.deny(symbol.name, *_STRONGER.get(words, [meaning] if isinstance(meaning, Trait) else []))
                 elif meaning in _SUPPOSABLE and isinstance(meaning, Trait):
                     scope.declare(symbol.name, meaning, cased=says("case", before))
+                    if meaning is Trait.DIAGONAL and not symbol.args:
+                        describe(symbol, Kind.MATRIX, scope)
                 else:
                     describe(symbol, meaning, scope)
             if meaning is Trait.INDEPENDENT:

@@ -51,7 +51,10 @@ def check(case: Case) -> Ruling:
     if not is_stipulated and (found := other_reading(case, outcome)):
         if is_ruled_out(case, found[1]):
             return verdicts.unchecked(
-                case, RULE, "unstated-fact", "This holds for another base of the log than the one that the note names."
+                case,
+                RULE,
+                "unstated-fact",
+                "This holds only under another convention than the one that the note names.",
             )
         return _confirmed(case, *found)
     ruling = rounded(case, outcome, RULE) or copied_error(case, outcome) or (step.is_first and solution.check(case))

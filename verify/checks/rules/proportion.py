@@ -49,12 +49,11 @@ def _of_interest(case: Case) -> frozenset[str]:
         head = head.args[0]
     if named := _named_in_words(case.step.chain):
         return named
-    lead = case.step.chain.formula.lead
     if (
         head.op == "density"
         and len(head.args[1].free) == 1
-        and says("likelihood", lead)
-        and not says("posterior", lead)
+        and all(map(str.isascii, head.args[0].free))
+        and says("the likelihood is", case.step.chain.formula.lead)
     ):
         return frozenset(map(unbold, head.args[1].free))
     count = int(head.name.partition("|")[2] or len(head.args)) if head.op == "call" else 0

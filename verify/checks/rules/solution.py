@@ -23,7 +23,7 @@ from verify.meaning.cues import last_of, says
 from verify.meaning.instance import Variation
 from verify.syntax.letters import unbold, undecorated
 from verify.syntax.vocabulary import HAT
-from verify.terms import TWO, ZERO, Term, fn, minus, neg, node
+from verify.terms import TWO, ZERO, Term, fn, minus, neg, node, substitute
 
 RULE = "solution"
 _REACH = 10
@@ -107,11 +107,15 @@ def check(case: Case) -> Ruling | None:
 def _is_wrong_way(case: Case, premise: Premise) -> bool:
     """The point is called a maximum of a bowl, or a minimum of a hill."""
     called = last_of(case.step.chain.words, "maximum", "minimum")
-    if not called or premise.vanishing.op != "diff":
+    slope = premise.vanishing
+    slope = slope.args[0] if slope.op == "add" and slope.args[1:] == (neg(ZERO),) else slope
+    if slope.op == "let" and slope.args[0].op == "diff" and slope.args[2].op == "sym":
+        slope = node("diff", substitute(slope.args[0].args[0], {slope.args[1].name: slope.args[2]}), slope.args[2])
+    if not called or slope.op != "diff":
         return False
     is_point = case.left.op == "sym" and _unknown(case) is not None
-    hill = is_hill(case, *premise.vanishing.args, at=_plain(case.right)) if is_point else None
-    return (is_hill(case, *premise.vanishing.args) if hill is None else hill) is (called == "minimum")
+    hill = is_hill(case, *slope.args, at=_plain(case.right)) if is_point else None
+    return (is_hill(case, *slope.args) if hill is None else hill) is (called == "minimum")
 
 
 def _is_binding(case: Case, plan: Plan, premise: Premise) -> bool:
