@@ -98,6 +98,40 @@ PAIRS = {
         "2",
         "3",
     ),
+    "Fisher information": (
+        r"Let $U \sim \mathrm{Poisson}(c)$ and $g(c) = U \log c - c$. $$E[g''(c)] = @\frac1c$$",
+        "-",
+        "",
+    ),
+    "square matrices in Chinese": (r"设 $M,N$ 为 $k$ 阶方阵，则 $(M+N)^2 = M^2 + @ + N^2$。", "MN + NM", "2MN"),
+    "inverses mark matrices": (r"$$(M N M^{-1})^2 = @$$", "M N^2 M^{-1}", "M^2 N^2 M^{-2}"),
+    "dot product of a vector with itself": (
+        r"For vectors $u$ and $v$, $(u \cdot u)(v \cdot v) = @$.",
+        r"\|u\|^2 \|v\|^2",
+        r"(u \cdot v)^2",
+    ),
+    "tall matrix": (r"For a @ matrix $M$, $\det(M^T M) = \det(M)^2$.", "square", "tall"),
+    "conditioning on a sum": (r"Let $U$ and $V$ be independent. Then $E[UV@] = E[U@]E[V@]$.", "", r"\mid U + V"),
+    "counterfactual": ("If $U$ and $V$ were independent, @" + FACTORS, "", "all would be well. They are not. "),
+    "dropped assumption": (
+        r"Suppose $U$ has mean zero. @Then $\mathrm{Var}(U) = E[U^2]$.",
+        "",
+        "Now drop that assumption. ",
+    ),
+    "lost root": (r"$$u^@ = 64 \implies u = 4$$", "3", "2 + 48"),
+    "another norm": (r"Let $\|\cdot\|$ be the $\ell_@$ norm. Then $\|u\|^2 = u^T u$.", "2", "1"),
+    "complex number": (r"For a @ number $u$, $|u|^2 = u^2$.", "real", "complex"),
+    "log of any real": (r"For any @ $u$, $\log u^2 = 2 \log u$.", "positive", "real"),
+    "star before a bar": (r"$$\|u - u^*\|^2 = \|u\|^2 @ 2 u^T u^* + \|u^*\|^2$$", "-", "+"),
+    "Unicode root": ("$$√36 = @$$", "6", "6√3"),
+    "decimal with no zero": (r"$$\frac34 = @75$$", ".", ""),
+    "limit that runs into its integrand": (r"$$\int_0^12u\,du = @$$", "1", "72"),
+    "ones of one size": (r"$$I_n + \mathbf 1\mathbf 1^T\mathbf 1\mathbf 1^T = I_n + @\mathbf 1\mathbf 1^T$$", "n", ""),
+    "equation number": (r"$$u^2 - 1 = (u-1)(u@1) (3)$$", "+", "-"),
+    "largest of three": (r"$$\max\{1, 5, 3\} = @$$", "5", "3"),
+    "density on an interval": (r"设 $U$ 的密度为 $f(u) = 3u^2$，$0 < u < 1$，则 $E(U) = @$。", "3/4", "1/2"),
+    "chance of an interval": (r"Let $U \sim N(1, 4)$. Then $P(1 < U \le 3) = \Phi(@) - \Phi(0)$.", "1", "2"),
+    "pi as a probability": (r"$$\ln\frac{\pi}{1-\pi} = \ln\pi @ \ln(1-\pi)$$", "-", "+"),
     "range of a series": (r"Let $q @$. Then " + SERIES, "< 1", "> 1"),
     "interval of a series": (r"Let $q \in @$. Then " + SERIES, "(0, 1)", "(1, 3)"),
     "range of an integral": (r"For any $s > @$, " + TAIL, "1", "0"),
@@ -146,6 +180,11 @@ CAUGHT = {
         "",
     ),
     "worked example": (r"With $s = 6$ and $n = 9$, the error is $\frac{s}{\sqrt n} = @$.", "2", "7"),
+    "numeric matrices": (
+        r"$$\begin{pmatrix}1&2\\0&1\end{pmatrix}^{-1} = \begin{pmatrix}@\end{pmatrix}$$",
+        r"1&-2\\0&1",
+        r"1&0\\-2&1",
+    ),
     "closed integral": (r"$$\int_0^\infty u^2 e^{-u} du = @$$", "2", r"\pi"),
     "disclaimed symmetry": (
         r"Let $M$ be a matrix, not necessarily symmetric. Then $\nabla_u (u^T M u) = @u$.",
@@ -181,6 +220,15 @@ def test_the_false_version_is_refuted(audit: Audit, text: str, right: str, wrong
         r"Let $J(v) = v^2 + c|v|$. On the left half-line, $$J'(v) = 2v - c.$$",
         r"$$s = (1 + c e^{-iu})(1 + c e^{iu}) = 1 + c^2 + 2c\cos u$$",
         r"The layer has $2048 \times 2048 = 4.2$ million weights.",
+        r"We test $\mu = \mu_0$ against $\mu = \mu_1 > \mu_0$.",
+        r"The last row reads $0 = 1$, so there is no solution.",
+        r"$$\frac23 = 0.\overline{6}$$",
+        r"$$\frac{1}{1 + e^{-12}} = 1$$",
+        r"Step $2 8 \times 3 = 24$.",
+        r"True or false: $\sqrt{a + b} = \sqrt a + \sqrt b$.",
+        r"Let $L = u^2 + v^2 - c(u + v - 2)$. $$\frac{\partial L}{\partial v} = 2v - c = 0$$ "
+        r"Solving gives $v = 1$, $c = 2$.",
+        r"Let $I(\mu) = 1/\sigma^2$. Then $I(\sigma) = \frac{4}{2\sigma^2} = \frac{2}{\sigma^2}$.",
         r"参数量为 $1000 \times 300 = 30$ 万。",
         r"The rate is $\frac{3}{4} \times 100 = 75\%$.",
         r"We use the summation convention. Let $f = c_{ij} u_i u_j$. "
@@ -203,6 +251,17 @@ def test_a_repair_to_the_limits_has_a_rival_in_the_result(audit: Audit) -> None:
     repair = audit(r"$$\sum_{t=1}^T (u_t - u_{t+1}) = u_1 - u_T$$")[-1].repair
     assert repair
     assert not repair.safe
+
+
+def test_a_defining_row_is_not_rewritten_unasked(audit: Audit) -> None:
+    repair = audit(r"$$q = (3-c)^2 - 1 = c^2 - 6c + 10$$")[-1].repair
+    assert repair
+    assert not repair.safe
+
+
+def test_a_repair_must_hold_at_other_sizes(audit: Audit) -> None:
+    text = r"Let $Z \in \mathbb{R}^{n \times d}$. $$\mathrm{tr}(Z(Z^TZ)^{-1}Z^T) = \mathrm{tr}((Z^TZ)^{-1}Z^TZ) = n$$"
+    assert "1/2" not in str(audit(text)[-1].repair)
 
 
 def test_a_dimension_does_not_take_the_moments_of_its_vector(audit: Audit) -> None:

@@ -14,7 +14,7 @@ from verify.checks.evaluation.world import Undefined, Unsupported
 from verify.checks.proof import prove
 from verify.documents.model import Document
 from verify.meaning.branches import suppositions_for
-from verify.meaning.definitions import Definition, Premise, TooLarge, Unfolding, variable_of
+from verify.meaning.definitions import CHANCE, Definition, Premise, TooLarge, Unfolding, variable_of
 from verify.meaning.instance import Instance, Variation, instantiate
 from verify.meaning.scope import Scope, View
 from verify.meaning.shapes import ShapeError
@@ -26,8 +26,6 @@ MOST_UNFOLDINGS = 36
 MOST_TRIALS = 7
 MOST_STEPS = 45_000
 MOST_STEPS_OF_A_TRIAL = 22_000
-
-CHANCE = "expect", "variance", "covariance"
 
 Plan = tuple[Definition, ...]
 Test = Callable[[Instance, Budget], Comparison]

@@ -106,8 +106,9 @@ def number(site: Site) -> Iterator[Change]:
     }
     candidates = [value - 1, value + 1, *sorted(others)[:4], 2 * value, value * value, 3 * value, value // 2]
     is_limit = site.role in ("sum", "prod", "integral")
+    is_idle = site.role in ("pow", "mul") or (site.role == "div" and site.at == 1)
     for new in dict.fromkeys(candidates):
-        if new != value and (new > 0 or (new == 0 and is_limit)) and (new != 1 or site.role not in ("pow", "mul")):
+        if new != value and (new > 0 or (new == 0 and is_limit)) and (new != 1 or not is_idle):
             yield site.rewritten(num(new), f"change {value} to {new}", str(new))
 
 
@@ -116,6 +117,10 @@ def numeric_factor(site: Site) -> Iterator[Change]:
     term = site.term
     if term.op == "mul":
         yield from _dropped_factors(site, numeric=True)
+    if term.op == "div" and term.args[1].op == "num" and term.args[0].start >= 0 and term.args[0].free:
+        top = site.text[term.args[0].start : term.args[0].end]
+        is_loose = term.args[0].op in ("add", "neg") and not top.startswith(("(", "\\left"))
+        yield site.rewritten(term.args[0], f"do not divide by {term.args[1].name}", f"({top})" if is_loose else top)
     is_exponent = site.parent is not None and (
         site.parent.name == "exp" or (site.role == "call" and len(site.parent.args) == 1)
     )
@@ -469,11 +474,16 @@ def is_absurd(written: Term, changed: Term) -> bool:
         return sum(
             (part.op == "add" and any(neg(arg) in part.args for arg in part.args))
             or (part.op == "div" and part.args[0] == part.args[1])
-            or (part.op == "mul" and any(div(ONE, arg) in part.args for arg in part.args))
+            or (part.op == "mul" and any(each.free and each in part.args for each in _divisors(part)))
             for part in _flat(term).walk()
         )
 
     return cancellations(changed) > cancellations(written)
+
+
+def _divisors(product: Term) -> list[Term]:
+    bottoms = [arg.args[1] for arg in product.args if arg.op == "div"]
+    return [factor for bottom in bottoms for factor in (bottom.args if bottom.op == "mul" else [bottom])]
 
 
 def _flat(term: Term) -> Term:

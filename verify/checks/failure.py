@@ -23,6 +23,7 @@ from verify.terms import Term
 
 _WIDEST_GAP = 8
 _ELEMENTARY = frozenset({"num", "const", "sym", "add", "neg", "mul", "div", "pow", "fn"})
+_EXPLICIT = _ELEMENTARY | {"integral", "sum", "prod", "limit", "matrix", "transpose", "det", "trace"}
 
 
 def is_closed(case: Case, attempt: Attempt) -> bool:
@@ -176,6 +177,10 @@ def _is_doubtful(case: Case, attempt: Attempt) -> bool:
         return True
     if not case.step.is_first:
         return False
+    # I(μ) and I(σ) are two functions, when the first one's formula holds a σ of its own.
+    arguments = {arg.name for arg in case.left.args if arg.op == "sym"} if case.left.op == "call" else set()
+    if any(each.head.name == case.left.name and arguments & case.view.depends(each) for each in attempt.used):
+        return True
     chain = case.step.chain
     sentence = chain.formula.sentence
     specials = [each for each in attempt.used if each.special]
@@ -258,11 +263,8 @@ def _stands_alone(case: Case, attempt: Attempt) -> bool:
     ):
         count = len(attempt.left.free)
         return count == 0 or (count > 1 and attempt.left.op in ("fn", "pow") and attempt.left.args[0].op != "sym")
-    if not (attempt.left.free or attempt.right.free or attempt.used) and attempt.left.op in (
-        "integral",
-        "limit",
-        "sum",
-    ):
+    parts = [*case.left.walk(), *case.right.walk()]
+    if not (case.left.free or case.right.free) and all(part.op in _EXPLICIT and "." not in part.name for part in parts):
         return True
     following = step.following
     return (
@@ -327,7 +329,9 @@ def _fix(case: Case, attempt: Attempt, question: Question, evidence: Evidence) -
         # The left side says what is being computed, so only its limits can be at fault.
         return replace(left, has_rival=True) if left and left.term.args[:1] == case.left.args[:1] else None
     if not (left and right):
-        return left or right
+        # The row after a name defines it, so nothing tells that row from a right one.
+        is_definition = step.at == 1 and step.chain.first and step.chain.first.term.op in ("sym", "call", "density")
+        return replace(left, has_rival=True) if left and is_definition else left or right
     following = step.following
     if following and following.relation.name == "=":
         onward = Case(following, case.scope, case.document)

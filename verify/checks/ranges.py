@@ -1,12 +1,13 @@
-"""Whether a series or an integral converges wherever the note says that it may be used."""
+"""Whether a step has a value on the whole range for which the note states it."""
 
 from verify.checks.case import Attempt, Case, Question, Test, equal
 from verify.checks.evaluation.compare import compare_widely
 from verify.meaning.cues import says
 from verify.meaning.declarations import FLIPPED, is_bound, subjects
 from verify.meaning.instance import Variation
+from verify.meaning.setting import Trait
 from verify.meaning.steps import Chain, Step
-from verify.terms import ZERO, Term, node, rational
+from verify.terms import ZERO, Term, node, rational, sym
 
 
 def covers_stated_range(case: Case, attempt: Attempt) -> bool:
@@ -37,6 +38,22 @@ def covers_stated_range(case: Case, attempt: Attempt) -> bool:
     return True
 
 
+def wider_than_convention(case: Case, attempt: Attempt) -> list[str]:
+    """The symbols that a convention makes positive, though the step's own sentence states it for every real one."""
+    names = [
+        symbol.name
+        for chain in case.step.chain.neighbours
+        if chain is not case.step.chain and (says("a real", chain.formula.lead[-30:]) or _is_real(chain))
+        for symbol in _for_every(chain)
+    ]
+    conventions = attempt.instance.conventions if attempt.instance else frozenset()
+    return [name for name in names if (name, Trait.POSITIVE) in conventions and name not in "στ"]
+
+
+def _is_real(chain: Chain) -> bool:
+    return any(step.is_complete and step.right.term == sym("ℝ") for step in chain.steps)
+
+
 def _mentioned(chain: Chain) -> frozenset[str]:
     return frozenset().union(*[each.term.free for each in chain.expressions if each])
 
@@ -47,7 +64,7 @@ def _for_every(chain: Chain) -> list[Term]:
 
 def _bounds(step: Step) -> list[Term]:
     left, right = step.left.term, step.right.term
-    if step.relation.name in FLIPPED and is_bound(step) and "tuple" not in (left.op, right.op):
+    if step.relation.name in (*FLIPPED, "=") and is_bound(step) and "tuple" not in (left.op, right.op):
         return [node("rel", left, right, name=step.relation.name)]
     if step.relation.name == "∈" and left.op == "sym" and right.op in ("tuple", "interval") and len(right.args) == 2:
         ends = zip(right.args, (">=", "<="), strict=True)

@@ -7,6 +7,7 @@ from itertools import islice
 
 from verify.checks.case import Attempt, Case, Question, equal
 from verify.checks.edits import Evidence, changes, is_absurd
+from verify.checks.evaluation.strain import fails_at_other_sizes
 from verify.checks.sites import Change
 from verify.checks.verdicts import Fix, edited
 from verify.meaning.definitions import TooLarge, Unfolding
@@ -54,7 +55,7 @@ def find_fix(
                     return _checked_fix(case, found, expression, ask, change)
             elif not _is_screened_out(case, attempt, unfolding, question):
                 trials += 1
-                if holds(case, attempt, question) and not is_absurd(expression.term, change.term):
+                if _repairs(case, attempt, question) and not is_absurd(expression.term, change.term):
                     return _checked_fix(case, attempt, expression, ask, change)
     return None
 
@@ -80,6 +81,16 @@ def _is_screened_out(case: Case, attempt: Attempt, unfolding: Unfolding, questio
 def holds(case: Case, attempt: Attempt, question: Question) -> bool:
     result = case.replay(attempt.plan, question)
     return result is not None and result.comparison.holds
+
+
+def _repairs(case: Case, attempt: Attempt, question: Question) -> bool:
+    """Among so many changes, one may fit the sizes of two small worlds by chance."""
+    result = case.replay(attempt.plan, question)
+    if not (result and result.instance and result.comparison.holds):
+        return False
+    return question.test is not equal or not fails_at_other_sizes(
+        result.instance.left, result.instance.right, result.instance.setting
+    )
 
 
 def _checked_fix(case: Case, attempt: Attempt, expression: Expression, ask: Ask, change: Change) -> Fix:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial, reduce
 from typing import TYPE_CHECKING
 
 from verify.meaning import symbols
@@ -22,7 +23,7 @@ _MOMENTS = {
 }  # fmt: skip
 _PROBABILITIES = frozenset({"p", "P", "Pr", "ℙ", "Prob"})
 _INDICATORS = frozenset({"I", "𝕀", "𝟙", "𝟏", "1", "𝐈", "δ"})
-_SPECIAL = {("Γ", 1): "gamma", ("B", 2): "beta", ("max", 2): "max", ("min", 2): "min"}
+_SPECIAL = {("Γ", 1): "gamma", ("B", 2): "beta"}
 _ARRAY_FUNCTIONS = {"det": "det", "tr": "trace", "diag": "diag"}
 _USUAL_FUNCTIONS = frozenset("fgϕφℓ")
 
@@ -209,6 +210,8 @@ def _applied(r: Resolver, item: Term, bracket: Term) -> tuple[Term | None, list[
         return node("named" if behind else "law", *(r.term(part) for part in before + behind), name=family), []
     if base.name in ("O", "o", "𝒪") and not scripts and bracket.name == "(":
         return node("order", r.term(inside), name="small" if base.name == "o" else "big"), []
+    if base.name in ("max", "min") and not scripts and len(before) > 1 and not behind and not inside.holds("dots"):
+        return reduce(partial(fn, base.name), r.arguments(inside)), []
     if not _is_call(r, item, bracket):
         return None, []
     primes = [script for script in scripts if script.op == "after" and script.name == "'"]

@@ -11,7 +11,7 @@ from verify.meaning.steps import Step
 from verify.syntax.letters import is_capital, unbold
 from verify.terms import INFINITY, ONE, Term, node, rational
 
-_UNSPOKEN = (Trait.INDEX, Trait.COUNT, Trait.NEGATIVE)
+_UNSPOKEN = (Trait.INDEX, Trait.COUNT)
 PROPERTIES: dict[str, Trait | Kind | None] = {
     **{trait.value: trait for trait in Trait if trait not in _UNSPOKEN},
     **{kind.value: kind for kind in (Kind.SCALAR, Kind.COLUMN, Kind.MATRIX)},

@@ -18,6 +18,9 @@ HeadKey = tuple[str, str]
 Bindings = dict[str, Term]
 
 LARGEST_UNFOLDING = 600
+CHANCE = "expect", "variance", "covariance"
+_HELD = "∂"
+"""Among the names that move, it says that we are in a derivative, and in no expectation within that."""
 
 
 class TooLarge(Exception):
@@ -182,6 +185,8 @@ class Unfolding:
         if not (options := self.options(term)):
             return self.inside(term, bound, moving, within)
         choices = [each for each in options if each not in within and self.is_free(each, bound)]
+        if _HELD in moving and term.op == "sym":
+            choices = [each for each in choices if not each.under_chance]
         for definition in self.plan.get(head_key(term), ()) if choices else ():
             if definition in choices:
                 return self.applied(definition, term, bound, moving, within)
@@ -213,6 +218,8 @@ class Unfolding:
             return term
         if term.op == "gradient":
             return self.gradient(term, bound, moving, within)
+        if term.op in CHANCE:
+            moving -= {_HELD}
         if term.op not in BINDERS and term.op not in ("diff", "let"):
             return term.with_args([self.term(arg, bound, moving, within) for arg in term.args])
         body, variable, *rest = term.args
@@ -221,12 +228,13 @@ class Unfolding:
         hidden = bound | names | ({twin(variable.name)} if term.op == "diff" else set())
         if term.op == "diff" and body.op == "sym" and body.name == variable.name and body != variable:
             return self.one_step_back(term, bound, moving, within)
-        body = self.term(body, hidden, moved, within)
+        body = self.term(body, hidden, moved | {_HELD} if term.op == "diff" else moved, within)
         if term.op == "diff" and variable.name not in bound | body.free and body != term.args[0]:
             body = self.refolded(body, variable)
         result = term.with_args([body, variable, *[self.term(arg, bound, moving, within) for arg in rest]])
         if term.op != "diff":
             return result
+        result = result if _HELD in moving else self.with_moments(result, bound, moving, within)
         # The derivative in a defined symbol is taken first, and its definition goes in afterwards.
         for definition in self.options(variable) if variable.name not in bound else ():
             if definition.head.op == "sym" and not definition.special and definition not in within:
@@ -234,6 +242,19 @@ class Unfolding:
                     return node("let", result, definition.head, self.term(definition.head, bound, moving, within))
                 self.open[definition] = None
         return result
+
+    def with_moments(
+        self, slope: Term, bound: frozenset[str], moving: frozenset[str], within: tuple[Definition, ...]
+    ) -> Term:
+        """An observation stays as it is while a parameter of its law moves, so its moments go in afterwards."""
+        symbols = [part for part in dict.fromkeys(slope.walk()) if part.op == "sym" and part.name not in bound]
+        for definition in dict.fromkeys(each for part in symbols for each in self.options(part) if each.under_chance):
+            if definition in self.plan.get(definition.key, ()):
+                self.used[definition] = None
+                slope = node("let", slope, definition.head, self.term(definition.value, bound, moving, within))
+            else:
+                self.open[definition] = None
+        return slope
 
     def refolded(self, body: Term, variable: Term) -> Term:
         """∂f/∂q, where q names a part of f that f spells out."""

@@ -13,7 +13,7 @@ from verify.meaning.setting import Setting, Trait
 from verify.meaning.shapes import ShapeError, Typer
 from verify.meaning.traits import conventional_traits, independent_of_others_only, mark_counters, random_symbols
 from verify.syntax.letters import is_capital, unbold
-from verify.terms import ONE, ZERO, Shape, Term, node, substitute, sym
+from verify.terms import ONE, ZERO, Shape, Term, node, rational, substitute, sym
 
 _MENTIONED = frozenset(Trait) - {Trait.INDEX, Trait.SIZE, Trait.RANDOM, Trait.ARBITRARY}
 _OVERRIDING = Trait.BINARY, Trait.SIGN, Trait.UNIT, Trait.SIZE, Trait.NEGATIVE
@@ -124,14 +124,21 @@ def _typed(terms: list[Term], scope: Scope, guessed: dict[Key, Kind], variation:
     ]
     if scope.kinds or hints:
         ladder += [(scope.kinds, hints, {})] * bool(scope.shapes) + [({}, matrices, {})]
+    if any(map(_is_inverse, (part for term in terms for part in term.walk())) if guessed else ()):
+        ladder.insert(0, ({**guessed, **scope.kinds}, hints, scope.shapes))
     for declared, hinted, shapes in ladder:
         try:
             typer = Typer(infer(terms, declared, hinted), shapes, variation.layout or scope.lexicon.layout)
             return typer, typer.all(terms, variation.size_guess)
         except ShapeError:
-            if hinted is ladder[-1][1] and shapes is ladder[-1][2]:
+            if declared is ladder[-1][0] and shapes is ladder[-1][2]:
                 raise
     raise AssertionError
+
+
+def _is_inverse(term: Term) -> bool:
+    """Whoever means a number divides by it."""
+    return term.op == "pow" and is_capital(term.args[0].name or "x") and rational(term.args[1]) == -1
 
 
 def _side_by_side(whole: Term, scope: Scope) -> dict[Key, Kind]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial, reduce
 
 from verify.meaning.cues import says
 from verify.meaning.definitions import Definition, variable_of
@@ -186,6 +187,8 @@ def note_expectations(
 
         indices = {old.name: new for old, new in zip(variable.args, used.args, strict=True) if old.op == "sym"}
         weight, lower, upper = (substitute(part, indices) for part in (density, *limits))
+        if not discrete and (ends := _interval(term.args[0], used, lower, upper)):
+            return node("integral", weight, _POINT, *ends)
         return node("sum" if discrete else "integral", mul(at_point(term.args[0]), weight), _POINT, lower, upper)
 
     heads = [node(op, variable) for op in ("expect", "variance")]
@@ -194,6 +197,22 @@ def note_expectations(
         for head in heads
     ]
     scope.define(made, replacing=True)
+
+
+def _interval(body: Term, variable: Term, lower: Term, upper: Term) -> tuple[Term, Term] | None:
+    """The part of the range on which an indicator such as that of a < X ≤ b is 1."""
+    event = body.args[0] if body.op == "indicator" else ZERO
+    starts, ends = [lower] * (lower != neg(INFINITY)), [upper] * (upper != INFINITY)
+    for bound in event.args if event.op == "and" else [event]:
+        if bound.op != "rel" or bound.name[0] not in "<>" or variable not in bound.args:
+            return None
+        smaller, larger = bound.args[:: 1 if bound.name[0] == "<" else -1]
+        if variable.name in (other := larger if smaller == variable else smaller).free:
+            return None
+        (ends if smaller == variable else starts).append(other)
+    start = reduce(partial(fn, "max"), starts) if starts else lower
+    end = reduce(partial(fn, "min"), ends) if ends else upper
+    return start, fn("max", start, end) if starts and ends else end
 
 
 def note_equality(head: Term, value: Term, chain: Chain, scope: Scope, line: int) -> None:
@@ -221,7 +240,10 @@ def note_equality(head: Term, value: Term, chain: Chain, scope: Scope, line: int
 def _note_density(head: Term, value: Term, chain: Chain, scope: Scope, description: str) -> None:
     """A stated density or mass function, with its range stated in the same sentence."""
     items = head.args[0].args if head.op == "density" else head.args
-    if len(items) != 1 or (head.op == "density" and head.args[1].args):
+    has_parameters = head.name.endswith("|1") or (head.op == "density" and bool(head.args[1].args))
+    if (len(items) != 1 and not head.name.endswith("|1")) or (
+        has_parameters and not says("density", chain.formula.lead)
+    ):
         return
     named = [
         each.expressions[0].term for each in chain.neighbours if len(each.expressions) == 1 and each.expressions[0]
@@ -232,12 +254,14 @@ def _note_density(head: Term, value: Term, chain: Chain, scope: Scope, descripti
         variable, point = named[0], items[0]
     else:
         return
-    lowers = [
-        step.right.term
+    bounds = [
+        (step.left.term, step.right.term)[:: 1 if step.relation.name[0] == "<" else -1]
         for other in chain.neighbours
         for step in other.steps
-        if step.is_complete and step.left.term == point and step.relation.name in (">", ">=")
+        if step.is_complete and step.relation.name in ("<", "<=", ">", ">=")
     ]
+    lowers = [smaller for smaller, larger in bounds if larger == point]
+    uppers = [larger for smaller, larger in bounds if smaller == point]
     lowers += [
         listed.args[0]
         for other in chain.neighbours
@@ -245,13 +269,13 @@ def _note_density(head: Term, value: Term, chain: Chain, scope: Scope, descripti
         if step.is_complete and step.left.term == point and step.relation.name == "="
         if (listed := step.right.term).op == "tuple" and listed.args in _COUNTING
     ]
-    if variable.op == "sym" and point.op == "sym" and not point.args and lowers:
+    if variable.op == "sym" and point.op == "sym" and not point.args and len(lowers) == 1:
         scope.declare(variable.name, Trait.RANDOM)
         density = substitute(value, {point.name: _POINT})
         note_expectations(
             variable,
             density,
-            (lowers[0], INFINITY),
+            (lowers[0], uppers[0] if uppers else INFINITY),
             scope.lexicon.is_index(point.name) and point.name != "t",
             scope,
             description,

@@ -130,6 +130,8 @@ def _is_operand(items: tuple[Term, ...], at: int) -> bool:
 
 def _survey_row(lexicon: Lexicon, items: tuple[Term, ...]) -> None:
     has_dots = any(item.op == "dots" for item in items)
+    if len(items) == 3 and [item.name for item in items] == ["1", "-", "π"]:
+        lexicon.assigned.add("π")
     for at, item in enumerate(items):
         base, scripts = peel(item)
         following = items[at + 1] if at + 1 < len(items) else None

@@ -15,7 +15,7 @@ from fractions import Fraction
 
 from verify.meaning import calls, derivatives, ellipses, operators, symbols
 from verify.meaning.lexicon import Lexicon, operands
-from verify.meaning.trees import base_of, letters, only_item, parts, peel, placed, spelled
+from verify.meaning.trees import base_of, letters, only_item, parts, peel, placed, row_of, spelled
 from verify.terms import ONE, Term, add, div, fn, neg, node, power, sym
 
 Items = tuple[Term, ...]
@@ -137,12 +137,19 @@ class Resolver:
                 and self.unusual("a whole number before a fraction")
             ):
                 factors, at = [placed(add(factors[0], self.item(items, at)), start, item.end)], at + 1
-            elif factors and at == len(items) - 1 and _is_remark(item):
+            elif factors and at == len(items) - 1 and (_is_remark(item) or self.is_tag(items[at - 1], item)):
                 at += 1
+            elif factors and item.op == items[at - 1].op == "number":
+                factors, at = [self.unread(row_of(items[at - 1 : at + 1]), "two numbers side by side")], at + 1
             else:
                 factor, at = self.operand(items, at)
                 factors.append(factor)
         return self.joined(factors, dotted), at
+
+    def is_tag(self, before: Term, item: Term) -> bool:
+        """A trailing (3) that stands apart may number the equation."""
+        is_number = item.op == "bracket" and item.name == "(" and spelled(item.args[0]).replace(".", "").isdigit()
+        return is_number and before.end < item.start and self.unusual("a number in brackets at the end")
 
     def joined(self, factors: list[Term], dotted: bool = False) -> Term:
         if len(factors) == 1:

@@ -86,6 +86,9 @@ class Scope:
     """What this section's words say that a symbol is a function of."""
     disclaimed: set[str] = field(default_factory=set)
     """This section says that the usual convention does not hold for these."""
+    complex: set[str] = field(default_factory=set)
+    has_other_norm: bool = False
+    """In this section, bars with no subscript are not the Euclidean norm."""
     oblong: set[str] = field(default_factory=set)
     """The matrices that this section gives two different sizes."""
     kinds: dict[Key, Kind] = field(default_factory=dict)
@@ -112,7 +115,8 @@ class Scope:
     def enter(self, section: int, hints: dict[Key, Kind], averaged: set[str]) -> None:
         self.section, self.hints, self.averaged = section, dict(hints), averaged
         self.equations, self.constrained, self.states_limit_condition = [], set(), False
-        self.dependent, self.disclaimed, self.oblong = {}, set(), set()
+        self.dependent, self.disclaimed, self.oblong, self.complex = {}, set(), set(), set()
+        self.has_other_norm = False
         for traits in self.traits.values():
             for trait in [trait for trait, stated in traits.items() if stated + LASTING_SECTIONS < section]:
                 del traits[trait]
@@ -144,6 +148,11 @@ class Scope:
         for trait in traits:
             self.cased.discard((unbold(name), trait))
             self.traits.get(unbold(name), {}).pop(trait, None)
+
+    def forget_law(self, name: str) -> None:
+        self.moments.pop(name, None)
+        for forms in self.definitions.values():
+            forms[:] = [each for each in forms if not (each.under_chance and name in each.head.free)]
 
     def end_case(self) -> None:
         for name, trait in list(self.cased):

@@ -51,6 +51,7 @@ class Typer:
         if self.parents or self.occurrences:
             self.link_sums(result)
             self.link_determinants(result, size_guess)
+            self.link_ones(result)
             self.occurrences, self.done = 0, {}
             result = [self.term(term) for term in terms]
         return result
@@ -93,6 +94,16 @@ class Typer:
             self.unify(
                 unnamed[0], sorted(letters, key=lambda name: (name not in powers, _SIZE_LETTERS.index(name)))[guess]
             )
+
+    def link_ones(self, terms: list[Term]) -> None:
+        """The two vectors of ones in 1ᵀ1 are the one that stands elsewhere in the formula."""
+        parts = [part for term in terms if term.holds("ones") for part in term.walk() if part.shape]
+        tied = {self.root(side) for part in parts if part.op in ("sym", "identity") for side in part.shape or ()}
+        sizes = list(dict.fromkeys(self.root(part.shape[0]) for part in parts if part.op == "ones" and part.shape))
+        known = [size for size in sizes if size in tied or not size.startswith("#")] or sizes[:1]
+        for size in sizes if len(known) == 1 else ():
+            if size not in self.stacks:
+                self.unify(known[0], size)
 
     def size(self, name: str) -> str:
         root = self.root(name)
@@ -220,7 +231,7 @@ class Typer:
         args = [self.term(arg) for arg in term.args]
         arrays = [arg for arg in args if arg.shape]
         if term.name == "·" and len(arrays) == 2 and all(arg.shape and arg.shape[1] == "1" for arg in arrays):
-            args = [_transposed(arg) if arg is arrays[0] else arg for arg in args]
+            args[args.index(arrays[0])] = _transposed(arrays[0])
         return self.product_of(term, args)
 
     def product_of(self, term: Term, args: list[Term]) -> Term:

@@ -67,7 +67,7 @@ def _binomial(r: Resolver, scripts: list[Term]) -> Term | None:
     if len(found) < 2 or not all(re.fullmatch(r"[\d+\-ijkrxmnMN]+", spelled(each)) for each in found.values()):
         return None
     total, chosen = spelled(found["sub"]), spelled(found["sup"])
-    is_count = int(total) > max(int(chosen), 3) if (total + chosen).isdigit() else not set(total).isdisjoint("mnMN")
+    is_count = int(total) >= max(int(chosen), 2) if (total + chosen).isdigit() else not set(total).isdisjoint("mnMN")
     if not is_count or chosen.startswith("-") or r.unusual("C with two scripts"):
         return None
     return fn("binom", r.term(found["sub"]), r.term(found["sup"]))

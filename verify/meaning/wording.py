@@ -23,7 +23,7 @@ from verify.meaning.definitions import Definition, head_key
 from verify.meaning.distributions import FAMILIES
 from verify.meaning.kinds import Kind
 from verify.meaning.narrative import FORMULA, Sentence
-from verify.meaning.scope import Scope
+from verify.meaning.scope import FOREVER, Scope
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Chain
 from verify.syntax.letters import is_capital, unbold
@@ -44,6 +44,7 @@ _DISCLAIMERS = ("any sign", "not symmetric")
 """After these, neither a convention nor a stock condition may bring the property back."""
 _STRONGER = {Trait.SYMMETRIC.value: _STRUCTURES[:3]}
 """To deny a property is to deny all that imply it."""
+_BARE_NORM = re.compile(r"(\\left)?(\\\||\|\||\\l?Vert)\\cdot(\\right)?(\\\||\|\||\\r?Vert)")
 _COPULA = re.compile(r"\s*(is|are|be|has|have|为|是|都是|均为|表示)(?P<rest>.*)", re.DOTALL)
 
 
@@ -55,10 +56,12 @@ def hear(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> No
             named.setdefault(chain.formula.number - sentence.formulas[0].number, subjects(chain.expressions[0].term))
     scope.states_limit_condition |= says("tends to", sentence.text)
     enter_sentence(chains[0], scope)
+    _hear_withdrawals(sentence, chains, scope)
+    _hear_any_variable(chains, scope)
     _hear_properties(sentence, named, scope)
+    _hear_norm(sentence, scope)
     _hear_dependence(sentence, named, scope)
     _hear_unit_vectors(sentence, named, scope, line)
-    _hear_any_variable(chains, scope)
     for chain in chains:
         for step in chain.steps:
             if step.is_complete:
@@ -80,6 +83,10 @@ def _hear_properties(sentence: Sentence, named: dict[int, list[Term]], scope: Sc
             if words in _DISCLAIMERS:
                 scope.declare(symbol.name, Trait.ARBITRARY)
                 scope.disclaimed.add(unbold(symbol.name))
+    for match in cue("complex").finditer(text):
+        scope.complex |= {unbold(symbol.name) for symbol in described(match, far=False)}
+    for match in cue("oblong").finditer(text):
+        scope.oblong |= {unbold(symbol.name) for symbol in described(match, far=False)}
     for match in cue("square").finditer(text):
         scope.oblong -= {unbold(symbol.name) for symbol in described(match, far=True)}
     for words, meaning in PROPERTIES.items():
@@ -102,6 +109,31 @@ def _hear_properties(sentence: Sentence, named: dict[int, list[Term]], scope: Sc
                     describe(symbol, meaning, scope)
             if meaning is Trait.INDEPENDENT:
                 _group_independent(sentence, symbols, before, scope)
+
+
+def _hear_withdrawals(sentence: Sentence, chains: list[Chain], scope: Scope) -> None:
+    """Sentences with no formula are not heard on their own, so those just before this one count too."""
+    words, earlier = sentence.text, sentence.previous
+    while earlier and not earlier.chains and len(words) < 600:
+        words, earlier = f"{earlier.text} {words}", earlier.previous
+    if earlier and says("counterfactual", earlier.text):
+        scope.end_case()
+    if says("drops an assumption", words):
+        for name in scope.traits:
+            scope.deny(name, *(trait for trait in _SUPPOSABLE if scope.traits[name].get(trait) != FOREVER))
+        for name in list(scope.moments):
+            scope.forget_law(name)
+    if says("for negative values", sentence.text):
+        for name in frozenset().union(*[each.term.free for chain in chains for each in chain.expressions if each]):
+            scope.deny(name, *SIGNS)
+
+
+def _hear_norm(sentence: Sentence, scope: Scope) -> None:
+    """Whether ‖x‖ now stands for something other than the Euclidean norm."""
+    is_about_bars = any(_BARE_NORM.fullmatch(formula.span.text.replace(" ", "")) for formula in sentence.formulas)
+    if is_about_bars or says("another norm", sentence.text):
+        text = " ".join([sentence.text, *(each.span.text for each in sentence.formulas if len(each.span.text) < 12)])
+        scope.has_other_norm = not says("Euclidean", text) and "2" not in text
 
 
 def _is_conditional(sentence: Sentence, named: dict[int, list[Term]], before: str) -> bool:
@@ -164,9 +196,8 @@ def _hear_any_variable(chains: list[Chain], scope: Scope) -> None:
     for chain in chains:
         if says("any variable", chain.formula.lead) or says("is any variable", chain.formula.tail):
             for symbol in subjects(chain.expressions[0].term) if chain.expressions[0] else ():
-                scope.moments.pop(symbol.name, None)
-                for forms in scope.definitions.values():
-                    forms[:] = [each for each in forms if not (each.under_chance and symbol.name in each.head.free)]
+                scope.forget_law(symbol.name)
+                scope.deny(symbol.name, Trait.INDEPENDENT, Trait.IDENTICAL)
 
 
 def _is_from(definition: Definition, sentence: Sentence) -> bool:
@@ -201,7 +232,7 @@ def _described(
 
 
 def _is_size(words_after: str) -> bool:
-    return words_after.startswith(("-", "维", "个", "阶"))
+    return words_after.startswith("-") or words_after.lstrip().startswith(("维", "个", "阶"))
 
 
 def _group(gaps: list[str], named: dict[int, list[Term]], place: int, direction: int) -> list[Term]:
@@ -223,7 +254,7 @@ def _hear_shapes(sentence: Sentence, chains: list[Chain], named: dict[int, list[
         if word and not tail[word.end() :].strip() and named.get(at + 1):
             symbols = _group(sentence.gaps, named, at + 1, 1)
         elif named.get(at - 1) and (copula := _COPULA.match(chain.formula.lead)):
-            is_bare = not copula["rest"].strip() and all(map(scope.lexicon.is_index, term.free)) and term.free
+            is_bare = not copula["rest"].strip() and all(map(scope.lexicon.is_index, term.free))
             symbols = _group(sentence.gaps, named, at - 1, -1)
             symbols = [each for each in symbols if word or (is_bare and is_capital(each.name))]
         else:

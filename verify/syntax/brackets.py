@@ -85,7 +85,9 @@ def _pair_bars(tokens: list[Token]) -> list[Token]:
     levels: list[list[Token]] = [[]]
     openers: list[Token] = []
     for at, token in enumerate(tokens):
-        after_operand = bool(levels[-1]) and levels[-1][-1].kind in _OPERANDS
+        last = [each.kind for each in levels[-1][-2:]]
+        # Any one token after a ^ ends an operand, as the star of x^* does.
+        after_operand = bool(last) and (last[-1] in _OPERANDS or (len(last) == 2 and last[0] == "script"))
         if token.kind != "bar":
             levels[-1].append(token)
         elif openers and openers[-1].text == token.text and after_operand:

@@ -13,6 +13,7 @@ MAX_DEPTH = 40
 
 _PIECE = re.compile(
     r"\\(?:begin|end)\s*\{[^{}]*\}|\\\\\*?(?:\[[^\]]*(?:pt|ex|em|mm|cm)\])?|\\operatorname\*|\\[a-zA-Z]+|\\.|"
+    r"\d+\.\d*(?=\\(?:dot(?!s)|overline|bar))\\|(?<![\w.)}])\.\d+|"
     r"\d+(?:\.\d+)?(?:e-\d\d?(?![\d.^_a-zA-Z]))?|[a-zA-Z]+|\.{3,}|:=|=:|<=|>=|->|"
     r"[\u3400-\u9fff]+|[⁰¹²³⁴-⁹⁺⁻ⁿⁱᵀ⁽⁾]+|[₀-₉ᵢⱼₖₙₜₘ₊₋]+|\S",
     re.DOTALL,
@@ -84,7 +85,9 @@ class _Lexer:
             self.command(tokens, piece.rstrip("*"), start, end, font, depth)
         elif piece[0].isascii() and piece[0].isalpha():
             tokens += _letters(piece, start, font, self.peek(self.peek() == "}") in ("(", "[", r"\left"))
-        elif piece[0].isdecimal():
+        elif piece[-1] == "\\":
+            tokens.append(Token("unknown", "a recurring decimal", start, end))
+        elif piece.lstrip(".")[:1].isdecimal():
             special = font in ("BOLD", "DOUBLE-STRUCK") and piece in ("0", "1")
             tokens.append(
                 Token("letter" if special else "number", styled(piece, font) if special else piece, start, end)

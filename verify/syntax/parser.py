@@ -139,7 +139,8 @@ class Parser:
             if token.kind == "postfix":
                 base = Term("after", token.text, (base,), None, base.start, token.end)
                 continue
-            script, end = self.argument(pending, token)
+            is_limit = token.text == "^" and base.op == "sub" and base.args[0].name == "int"
+            script, end = self.argument(pending, token, one_digit=is_limit and _runs_into_integrand(pending))
             if script.op == "row" and script.args and all(node.name in ("'", "") for node in script.walk()):
                 for _ in range(sum(node.name == "'" for node in script.walk())):
                     base = Term("after", "'", (base,), None, base.start, end)
@@ -157,7 +158,7 @@ class Parser:
             base = Term("sup", "", (base, self.braced(limit)), None, base.start, limit.end)
         return base
 
-    def argument(self, pending: list[Token], command: Token) -> tuple[Term, int]:
+    def argument(self, pending: list[Token], command: Token, *, one_digit: bool = False) -> tuple[Term, int]:
         """One TeX argument, and where it ends."""
         if not pending:
             return _over(
@@ -166,7 +167,9 @@ class Parser:
         token = pending[-1]
         if token.kind == "group":
             return self.braced(pending.pop()), token.end
-        if token.kind == "number" and len(token.text) > 1 and command.kind != "script":
+        # TeX takes one digit, but whoever types x^10 or √36 means them all.
+        takes_all = (command.kind == "script" and not one_digit) or command.end - command.start == 1 < len(command.text)
+        if token.kind == "number" and len(token.text) > 1 and token.text[0] != "." and not takes_all:
             rest = Token("number", token.text[1:], token.start + 1, token.end)
             pending[-1:] = [rest, Token("number", token.text[0], token.start, token.start + 1)]
         self.depth += 1
@@ -245,6 +248,12 @@ class Parser:
         return (
             Term("bracket", bracket, (_over("row", "", [table]),), None, token.start, token.end) if bracket else table
         )
+
+
+def _runs_into_integrand(pending: list[Token]) -> bool:
+    """The 12x of \\int_0^12x is the limit 1, and 2x."""
+    digits, following = pending[-1:], pending[-2:-1]
+    return bool(following) and digits[0].text[1:2] in "123456789" and digits[0].end == following[0].start
 
 
 def _lacks_partial(top: Term, bottom: Term) -> bool:

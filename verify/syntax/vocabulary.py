@@ -31,7 +31,22 @@ FUNCTIONS = {
 
 OPTIMISERS = frozenset({"max", "min", "sup", "inf", "argmax", "argmin"})
 
-BARE_WORDS = ("argmax", "argmin", "arctan", "const", "tanh", "exp", "log", "sin", "cos", "max", "min", "arg", "ln")
+BARE_WORDS = (
+    "argmax",
+    "argmin",
+    "arctan",
+    "const",
+    "sqrt",
+    "tanh",
+    "exp",
+    "log",
+    "sin",
+    "cos",
+    "max",
+    "min",
+    "arg",
+    "ln",
+)
 """Recognised inside a run of letters that has no backslash, as in `nlnL`."""
 
 WHOLE_WORDS = frozenset(

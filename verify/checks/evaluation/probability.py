@@ -28,8 +28,10 @@ _LIFT = arb(1.2)
 class _Chance:
     """The values of the random symbols while one expectation runs through its outcomes."""
 
-    def __init__(self, ev: Evaluator, measure: object) -> None:
+    def __init__(self, ev: Evaluator, measure: object, *, is_entangled: bool = False) -> None:
         self.ev = ev
+        self.is_entangled = is_entangled
+        """Given a function of several symbols, no independence between them is left."""
         self.setting = ev.world.setting
         self.measure = measure
         self.outcomes: dict[Source, int] = {}
@@ -39,6 +41,8 @@ class _Chance:
         return {name: Layer({}, partial(self.cell, name), None) for name in names}
 
     def sources(self, name: str, indices: Indices) -> list[Source]:
+        if self.is_entangled:
+            return [_SHARED]
         arity = self.ev.world.arities.get(name, 0)
         if self.setting.has(name, Trait.INDEPENDENT) or (arity > len(indices) and len(self.ev.world.random) == 1):
             return [(name, *indices[:arity])]
@@ -123,7 +127,9 @@ def expectation(ev: Evaluator, term: Term, environment: Environment) -> Value:
     key = term, outer, tuple(map(label, seen)), fixed
     if key in ev.known:
         return ev.known[key][0]
-    chance = _Chance(ev, (term.name, fixed))
+    conditions = [item.args[0] if item.op == "rel" else item for item in given]
+    is_entangled = any(item.op != "sym" and not item.free.isdisjoint(random & body.free) for item in conditions)
+    chance = _Chance(ev, (term.name, fixed), is_entangled=is_entangled)
     inner = {**environment, **chance.layers(random & term.free)}
     value = _average(ev, chance, body, list(zip(observed, seen, strict=True)), inner)
     # The environment is kept so that the identities in the key cannot be reused.

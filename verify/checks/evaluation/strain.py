@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from flint import ctx
 
-from verify.checks.evaluation.compare import Comparison, agreement, both, comparison
+from verify.checks.evaluation.compare import PRECISION, Comparison, agreement, both, comparison
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.evaluation.sampler import Sampler
 from verify.checks.evaluation.world import Style, Unsupported
@@ -21,6 +21,16 @@ def has_extremes(*terms: Term) -> bool:
         part for part in parts if part.op == "pow" and not part.free and abs(float(rational(part.args[1]) or 0)) > 2
     ]
     return bool(powers) or any(part.op == "num" and not 1e-2 < float(rational(part) or 1) < 200 for part in parts)
+
+
+def fails_at_other_sizes(left: Term, right: Term, setting: Setting) -> bool:
+    sampler = Sampler([left, right], setting, Budget(12_000))
+    with ctx.workprec(PRECISION), suppress(Unsupported):
+        for name in sampler.sizes[:2] if not sampler.has_analysis else ():
+            found = sampler.sample(30, lambda *scene: agreement(*both(left, right)(*scene)), sizes={name: 7})
+            if found and not found[0]:
+                return True
+    return False
 
 
 @comparison

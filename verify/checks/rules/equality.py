@@ -11,20 +11,22 @@ Right: `\\log \\prod_{i=1}^n p_i = \\sum_{i=1}^n \\log p_i`
 from fractions import Fraction
 
 from verify.checks import failure, verdicts
-from verify.checks.case import CHANCE, MOST_TRIALS, Attempt, Case, Outcome, atoms, proves
+from verify.checks.case import MOST_TRIALS, Attempt, Case, Outcome, atoms, proves
 from verify.checks.copies import copied_error
 from verify.checks.evaluation.compare import Comparison, within
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.evaluation.strain import strained
-from verify.checks.ranges import covers_stated_range
+from verify.checks.ranges import covers_stated_range, wider_than_convention
 from verify.checks.readings import is_ruled_out, other_reading
 from verify.checks.rules import solution
 from verify.checks.verdicts import Ruling
 from verify.meaning.cues import says
+from verify.meaning.definitions import CHANCE
 from verify.meaning.facts import is_name
 from verify.meaning.instance import Instance
 from verify.meaning.resolve import unread_cause
 from verify.results import Verdict
+from verify.syntax.letters import latex_of
 from verify.terms import ZERO, Term, node, num, rational
 
 RULE = "equality"
@@ -112,6 +114,8 @@ def _confirmed(case: Case, attempt: Attempt, *readings: str) -> Ruling:
     ]
     if case.step.is_first and restated and not attempt.lapsed_premise:
         return verdicts.given(case, f"This restates {restated[0].description}.")
+    if names := wider_than_convention(case, attempt):
+        return verdicts.conditional(case, RULE, attempt, f"{latex_of(names[0])} is positive")
     ruling = verdicts.confirmed(case, RULE, attempt, proves, "The two sides are equal.", *readings)
     instance = attempt.instance
     if (
@@ -220,7 +224,7 @@ def rounded(case: Case, outcome: Outcome, rule: str) -> Ruling | None:
     numeric = [
         each for each in outcome.closest if not each.left.free and not each.right.free and each.comparison.conclusive
     ]
-    if not numeric or not (has_decimals or case.step.relation.name == "≈"):
+    if not numeric:
         return None
     unit = scale / 10 ** len(last.name.partition(".")[2])
 
@@ -231,13 +235,19 @@ def rounded(case: Case, outcome: Outcome, rule: str) -> Ruling | None:
         attempt = case.replay(numeric[0].plan, case.question(test))
         return attempt if attempt and attempt.comparison.holds else None
 
+    if not (has_decimals or case.step.relation.name == "≈"):
+        slack = min(Fraction(1, 2), Fraction(last.name) / 100) if last.op == "num" and scale == 1 else 0
+        is_whole = slack and close(num(slack))
+        return (
+            verdicts.unchecked(case, rule, "rounding", "This is right only once it is rounded.") if is_whole else None
+        )
     if last.op == "num" and ("." in last.name or case.step.relation.name == "≈") and (attempt := close(num(unit / 2))):
         return verdicts.confirmed(case, rule, attempt, lambda _: False, "The value is right to the digits shown.")
     is_rough = case.step.relation.name == "≈" or any(
         "." in part.name for part in numeric[0].left.walk() if part.op == "num"
     )
-    slack = node("fn", node("div", numeric[0].right, num(4 if case.step.relation.name == "≈" else 25)), name="abs")
-    if (last.op == "num" and close(num(unit))) or ((is_rough or last.op != "num") and close(slack)):
+    margin = node("fn", node("div", numeric[0].right, num(4 if case.step.relation.name == "≈" else 25)), name="abs")
+    if (last.op == "num" and close(num(unit))) or ((is_rough or last.op != "num") and close(margin)):
         return verdicts.unchecked(
             case,
             rule,

@@ -47,9 +47,8 @@ def approach_of(step: Step) -> Step | None:
     second = pair[1].chain
     lead = second.statement.lead if second.formula is pair[0].chain.formula else second.formula.lead
     approach, result = pair[::-1] if says("trailing condition", lead) else pair
-    return (
-        approach if result == step and approach.left.term != step.left.term and _is_point(approach.right.term) else None
-    )
+    is_moving = bool(approach.left.term.free) and approach.left.term != step.left.term
+    return approach if result == step and is_moving and _is_point(approach.right.term) else None
 
 
 def _test(instance: Instance, budget: Budget) -> Comparison:

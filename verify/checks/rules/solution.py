@@ -1,7 +1,7 @@
 """A solution or a rearranged equation is checked against the equation, or the objective, that it comes from.
 
 A value is right if it satisfies the last equation that the note set up, or makes the derivative of the note's objective
-vanish. The check does not show that there is no other solution.
+vanish. The check does not show that there is no other solution, though it looks for one after an arrow.
 
 Wrong: `2w - 6 = 0`, so `w = -3`
 
@@ -23,7 +23,7 @@ from verify.meaning.cues import last_of, says
 from verify.meaning.instance import Variation
 from verify.syntax.letters import unbold, undecorated
 from verify.syntax.vocabulary import HAT
-from verify.terms import TWO, ZERO, Term, fn, minus, neg, node, substitute
+from verify.terms import ONE, TWO, ZERO, Term, fn, minus, neg, node, num, substitute
 
 RULE = "solution"
 _REACH = 10
@@ -60,6 +60,9 @@ def check(case: Case) -> Ruling | None:
         if all(outcome.success for outcome in outcomes) and (attempt := outcomes[0].success):
             if not _is_binding(case, attempt.plan, premise) or _is_wrong_way(case, premise):
                 continue
+            if _loses_a_root(case, premise):
+                message = f"This satisfies {premise.words}, but so does another value."
+                return replace(verdicts.unchecked(case, RULE, "unstated-fact", message), solved=True)
             return replace(
                 verdicts.confirmed(case, RULE, attempt, proves, f"This agrees with {premise.words}."), solved=True
             )
@@ -72,6 +75,9 @@ def check(case: Case) -> Ruling | None:
         if not (is_next or (is_claimed and premise.is_near)) or not outcome.closest or outcome.closest[0].mismatch:
             continue
         attempt = next((each for each in outcome.closest if each.comparison.conclusive), outcome.closest[0])
+        # One value of a joint solution is right only together with the others.
+        if not case.right.free and attempt.left.free and sum(bool(each.steps) for each in chain.neighbours) > 1:
+            continue
         is_closed = (
             is_claimed
             and attempt.comparison.conclusive
@@ -102,6 +108,19 @@ def check(case: Case) -> Ruling | None:
                 verdicts.refuted(case, RULE, attempt, f"This does not agree with {premise.words}.", fix), solved=True
             )
     return None
+
+
+def _loses_a_root(case: Case, premise: Premise) -> bool:
+    """An arrow says that this is the only solution of an equation in one unknown."""
+    chain, unknown = case.step.chain, _unknown(case)
+    is_last = chain is chain.neighbours[-1] and chain.statement.lead == "so" and case.right.op != "either"
+    if not (is_last and unknown and premise.vanishing.free == {unknown.name}):
+        return False
+    rest = node("div", minus(premise.vanishing, premise.equals), minus(unknown, case.right))
+    is_other = node("rel", fn("abs", minus(unknown, case.right)), node("div", ONE, num(1000)), name=">")
+    constraints = node("rel", rest, ZERO, name="="), is_other
+    found = case.replay((), Question(unknown, case.right, variation=Variation(constraints=constraints)))
+    return found is not None and found.comparison.fails
 
 
 def _is_wrong_way(case: Case, premise: Premise) -> bool:
