@@ -109,9 +109,18 @@ class Term:
             stack = list(self.args[::-1])
             while stack:
                 parts.append(part := stack.pop())
-                stack += part.args[::-1]
+                if part._parts is not None:
+                    parts += part._parts
+                elif part.args:
+                    stack += part.args[::-1]
             self._parts = tuple(parts)
         return iter((self, *self._parts))
+
+    @property
+    def size(self) -> int:
+        """How many nodes it has."""
+        self.walk()
+        return 1 + len(self._parts or ())
 
     def holds(self, *ops: str) -> bool:
         """Whether any node has one of these operators."""

@@ -204,7 +204,7 @@ class Case:
         return None
 
     def unfolding(self, plan: Plan) -> Unfolding:
-        return Unfolding(plan, self.view.options, self.view.depends)
+        return Unfolding(plan, self.view)
 
     def unfold(self, term: Term, unfolding: Unfolding) -> Term:
         term, indices = unfolding.term(term), self.index_case
@@ -247,7 +247,7 @@ class Case:
 
     def tried(self, attempt: Attempt, question: Question) -> Attempt:
         # Typing costs about as much as one evaluation.
-        self.budget.steps -= sum(1 for side in (attempt.left, attempt.right) for _ in side.walk())
+        self.budget.steps -= attempt.left.size + attempt.right.size
         names = attempt.left.free | attempt.right.free
         stated = tuple(each for each in self.scope.assumed + self._supposed() if each.free <= names)
         variation = replace(question.variation, constraints=attempt.constraints + stated)

@@ -22,11 +22,7 @@ def _verbatim(case: Case) -> Ruling | None:
     expression = case.step.right
     for miscopy in case.scope.miscopies:
         is_inner = miscopy.written.op == miscopy.repaired.op and miscopy.repaired.op not in ("mul", "neg", "add")
-        if (
-            not is_inner
-            or miscopy.written not in case.right.walk()
-            or sum(1 for _ in miscopy.written.walk()) < _SMALLEST_COPY
-        ):
+        if not is_inner or miscopy.written not in case.right.walk() or miscopy.written.size < _SMALLEST_COPY:
             continue
 
         def repaired(term: Term, old: Term = miscopy.written, new: Term = miscopy.repaired) -> Term:

@@ -12,6 +12,7 @@ from verify.syntax.letters import is_bold, styled, unbold
 from verify.terms import BINDERS, Term, node, substitute, sym
 
 if TYPE_CHECKING:
+    from verify.meaning.scope import View
     from verify.meaning.steps import Expression
 
 HeadKey = tuple[str, str]
@@ -145,20 +146,14 @@ def twin(name: str) -> str:
     return unbold(name) if is_bold(name) else styled(name, "BOLD")
 
 
-Options = Callable[[Term], list[Definition]]
-
-
 class Unfolding:
     """Applies a plan of definitions, and notes which others could still be applied, and which must."""
 
-    def __init__(
-        self, plan: Iterable[Definition], options: Options, depends: Callable[[Definition], frozenset[str]]
-    ) -> None:
+    def __init__(self, plan: Iterable[Definition], view: View) -> None:
         self.plan: dict[HeadKey, list[Definition]] = {}
         for definition in plan:
             self.plan.setdefault(definition.key, []).append(definition)
-        self.options = options
-        self.depends = depends
+        self.options, self.depends, self.is_plain = view.options, view.depends, view.is_plain
         self.used: dict[Definition, None] = {}
         self.open: dict[Definition, None] = {}
         self.required: list[Definition] = []
@@ -172,7 +167,7 @@ class Unfolding:
         moving: frozenset[str] = frozenset(),
         within: tuple[Definition, ...] = (),
     ) -> Term:
-        if term.op in ("num", "const") or (term.op == "sym" and term.name in bound):
+        if term.op in ("num", "const") or (term.op == "sym" and term.name in bound) or self.is_plain(term):
             return term
         key = term, bound, moving, within
         if (found := self.done.get(key)) is None:
@@ -321,7 +316,7 @@ class Unfolding:
         value = _with_arguments(value, arguments)
         if term.op == definition.head.op == "sym" and (extra := term.args[len(definition.head.args) :]):
             return node("entry", value, *extra)
-        if sum(1 for _ in value.walk()) > LARGEST_UNFOLDING:
+        if value.size > LARGEST_UNFOLDING:
             raise TooLarge
         return value
 

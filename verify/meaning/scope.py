@@ -202,6 +202,7 @@ class View:
         self.scope = scope
         self.step = step
         self._options: dict[Term, list[Definition]] = {}
+        self._plain: dict[Term, bool] = {}
         self._weakened: dict[Definition, Definition] = {}
         self._depends: dict[Definition, frozenset[str]] = {}
         labels = [*step.relation.cites, *_CITATION.findall(step.chain.formula.before)] if step else []
@@ -213,6 +214,13 @@ class View:
             return []
         if (found := self._options.get(term)) is None:
             found = self._options[term] = self._find(term)
+        return found
+
+    def is_plain(self, term: Term) -> bool:
+        """No definition touches any part of it."""
+        if (found := self._plain.get(term)) is None:
+            is_own = term.op not in ("diff", "gradient") and not self.options(term)
+            found = self._plain[term] = is_own and (term.op == "density" or all(map(self.is_plain, term.args)))
         return found
 
     def _find(self, term: Term) -> list[Definition]:

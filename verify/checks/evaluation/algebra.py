@@ -1,7 +1,7 @@
 """Evaluation rules for numbers, arrays, finite sums and unknown functions."""
 
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from random import Random
 
 from flint import arb, arb_mat
@@ -59,9 +59,12 @@ def multiplication(ev: Evaluator, term: Term, environment: Environment) -> Value
 @evaluates("div")
 def division(ev: Evaluator, term: Term, environment: Environment) -> Value:
     top, bottom = ev.value(term.args[0], environment), ev.value(term.args[1], environment)
-    if any(arb(entry).contains(0) for entry in entries(bottom)):
-        raise Undefined(term.args[1])
-    return entrywise(lambda a, b: arb(a) / b, top, bottom) if isinstance(bottom, arb_mat) else top / arb(bottom)
+    if isinstance(bottom, arb_mat):
+        if all(entry != 0 for entry in bottom.entries()):
+            return entrywise(lambda a, b: arb(a) / b, top, bottom)
+    elif bottom != 0:
+        return top / arb(bottom)
+    raise Undefined(term.args[1])
 
 
 @evaluates("pow")
@@ -180,7 +183,7 @@ def finite_repetition(ev: Evaluator, term: Term, environment: Environment) -> Va
     place = ev.indices(index.args, environment)
     total: Value = ev.shaped(term, [0] * ev.count(term)) if term.op == "sum" else 1
     for at in range(first, last + 1):
-        value = ev.value(body, bind(environment, index.name, {place: at}))
+        value = ev.value(body, ev.moved(environment, index.name, (place, at), partial(dict, [(place, at)])))
         total = total + value if term.op == "sum" else total * value
     return total
 
@@ -225,10 +228,10 @@ def _waves(seed: int, name: str, cell: int, count: int) -> arb_mat:
 def smooth(ev: Evaluator, term: Term, arguments: list[Number]) -> Value:
     """A random smooth function of the arguments, the same one wherever the name is the same."""
     world, name = ev.world, term.name or term.op
-    if not all(map(is_finite, arguments)):
+    if not sum(map(abs, arguments)) < _LARGEST_ARGUMENT:
         arguments = [argument if is_finite(argument) else 977 * arithmetic.order(argument, 0) for argument in arguments]
-    if max(map(abs, arguments), default=0) > _LARGEST_ARGUMENT:
-        raise Undefined(term)
+        if max(map(abs, arguments)) > _LARGEST_ARGUMENT:
+            raise Undefined(term)
     seed = world.reseeded.get(name, world.seed)
     ev.budget.steps -= ev.count(term) * (1 + len(arguments) // 4)
     point = arb_mat(len(arguments) + 1, 1, [1, *arguments])

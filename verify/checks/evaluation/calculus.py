@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache, partial
 
 from flint import arb, arb_mat
 
 from verify.checks.evaluation.algebra import finite_repetition, smooth
 from verify.checks.evaluation.arithmetic import entries, entrywise, is_finite
 from verify.checks.evaluation.evaluator import Environment, Evaluator, bind, evaluates, label
-from verify.checks.evaluation.world import Number, Undefined, Unsupported, Value, uniform
+from verify.checks.evaluation.world import Indices, Number, Undefined, Unsupported, Value, uniform
 from verify.meaning.setting import Trait
 from verify.terms import INFINITY, Term
 
@@ -20,7 +20,7 @@ NODES = 3
 
 
 def size(value: Value) -> arb:
-    return sum((abs(arb(entry)) for entry in entries(value)), arb(0)).upper()
+    return (sum(map(abs, value.entries()), arb(0)) if isinstance(value, arb_mat) else abs(arb(value))).upper()
 
 
 def widened(value: Value, error: arb) -> Value:
@@ -45,9 +45,19 @@ def derivative(ev: Evaluator, term: Term, environment: Environment) -> Value:
         here = ev.value(body, environment) if is_alone else None
         for place in ev.places(variable, environment):
             centre = ev.cell(variable.name, place, environment)
-            ahead = ev.value(body, bind(environment, variable.name, {place: centre + step}))
-            behind = (
-                here if here is not None else ev.value(body, bind(environment, variable.name, {place: centre - step}))
+            ahead, behind = (
+                ev.value(
+                    body,
+                    ev.moved(
+                        environment,
+                        variable.name,
+                        (place, way, is_alone),
+                        partial(dict, [(place, centre + way * step)]),
+                    ),
+                )
+                if here is None or way > 0
+                else here
+                for way in (1, -1)
             )
             slopes.append(entries((ahead - behind) / (step if is_alone else 2 * step)))
             scale += size(ahead)
@@ -71,19 +81,24 @@ def node(key: object, at: int) -> float:
     return 0.1 + 0.8 * (at + uniform("node", key, at)) / NODES
 
 
+@lru_cache(maxsize=1024)
 def weight(key: object, at: int) -> arb:
     return arb(0.4 + uniform("weight", key, at))
 
 
 def at_node(ev: Evaluator, variable: Term, environment: Environment, key: object, at: int) -> Environment:
     """Every entry of the variable moves; the first is the node itself, which is what a density looks at."""
-    cells: dict[tuple[int | float, ...], Number] = {}
-    for count, place in enumerate(ev.places(variable, environment)):
-        is_diagonal = len(place) >= 2 and variable.shape is not None and variable.shape[1] != "1"
-        cells[place] = arb(node((key, tuple(sorted(place[-2:]))) if count else key, at))
-        if is_diagonal and place[-1] == place[-2]:
-            cells[place] += 4
-    return bind(environment, variable.name, cells)
+    places = tuple(ev.places(variable, environment))
+    is_matrix = variable.shape is not None and variable.shape[1] != "1"
+
+    def cells() -> dict[Indices, Number]:
+        return {
+            place: arb(node((key, tuple(sorted(place[-2:]))) if count else key, at))
+            + 4 * (is_matrix and place[-1] == place[-2])
+            for count, place in enumerate(places)
+        }
+
+    return ev.moved(environment, variable.name, ("node", key, at, places), cells)
 
 
 @evaluates("total")

@@ -19,6 +19,8 @@ class Layer(NamedTuple):
     cells: Mapping[Indices, Number]
     rule: Callable[[Indices], Number | None] | None
     below: Layer | None
+    token: int = 0
+    """Layers that share a token other than 0 hold the same values, so what was computed under one serves for all."""
 
 
 Environment = Mapping[str, Layer]
@@ -57,6 +59,7 @@ class Evaluator:
         """Compute integrals, series and limits. Otherwise each is an arbitrary linear functional, which is cheap and
         is enough for a step that only rewrites what is inside."""
         self.known: dict[object, Any] = {}
+        self.layers: dict[object, Layer] = {}
         self.differentiating = 0
         self.branches: dict[Term, set[int]] = {}
         """The sides of each kink that were met."""
@@ -66,8 +69,11 @@ class Evaluator:
     def value(self, term: Term, environment: Environment) -> Value:
         if term.op == "sym" and not term.shape:
             return self.cell(term.name, self.indices(term.args, environment) if term.args else (), environment)
-        is_closed = not environment or term.free.isdisjoint(environment)
-        if is_closed and (found := self.known.get(term)) is not None:
+        key: object = term
+        if environment and not (free := term.free).isdisjoint(environment):
+            tokens = [layer.token for name, layer in environment.items() if name in free]
+            key = (term, *tokens) if all(tokens) else None
+        if key and (found := self.known.get(key)) is not None:
             return found
         self.spend(len(term.args) or 1)
         try:
@@ -76,9 +82,21 @@ class Evaluator:
             raise Undefined(term) from None
         except (ValueError, TypeError, IndexError, OverflowError):
             raise Unsupported("the shapes do not match") from None
-        if is_closed:
-            self.known[term] = value
+        if key:
+            self.known[key] = value
         return value
+
+    def moved(
+        self, environment: Environment, name: str, place: object, cells: Callable[[], Mapping[Indices, Number]]
+    ) -> Environment:
+        """Like `bind`, for cells that are the same whenever `place` is."""
+        below = environment.get(name)
+        if below and not below.token:
+            return bind(environment, name, cells())
+        key = name, place, below and below.token
+        if (layer := self.layers.get(key)) is None:
+            layer = self.layers[key] = Layer(cells(), None, below, len(self.layers) + 2)
+        return {**environment, name: layer}
 
     def spend(self, steps: int) -> None:
         self.budget.steps -= steps
@@ -95,9 +113,12 @@ class Evaluator:
         return count
 
     def indices(self, terms: tuple[Term, ...], environment: Environment) -> Indices:
-        return tuple(
-            [value if isinstance(value := self.value(term, environment), int) else label(value) for term in terms]
-        )
+        found = []
+        for term in terms:
+            is_letter = term.op == "sym" and not term.args and not term.shape
+            value = self.cell(term.name, (), environment) if is_letter else self.value(term, environment)
+            found.append(value if isinstance(value, int) else label(value))
+        return tuple(found)
 
     def cell(self, name: str, indices: Indices, environment: Environment) -> Number:
         layer = environment.get(name)
@@ -124,7 +145,7 @@ class Evaluator:
     def shaped(self, term: Term, cells: list[Number]) -> Value:
         if not term.shape:
             return cells[0]
-        return arb_mat(*(len(self.world.extent(side)) for side in term.shape), cells)
+        return arb_mat(len(self.world.extent(term.shape[0])), len(self.world.extent(term.shape[1])), cells)
 
     def count(self, term: Term) -> int:
         """How many entries the term has."""

@@ -37,8 +37,8 @@ class _Chance:
         self.outcomes: dict[Source, int] = {}
         self.touched: dict[Source, None] = {}
 
-    def layers(self, names: frozenset[str]) -> Environment:
-        return {name: Layer({}, partial(self.cell, name), None) for name in names}
+    def layers(self, names: frozenset[str], token: int = 0) -> Environment:
+        return {name: Layer({}, partial(self.cell, name), None, token) for name in sorted(names)}
 
     def sources(self, name: str, indices: Indices) -> list[Source]:
         if self.is_entangled:
@@ -162,7 +162,7 @@ def _average(
 
 def observed(ev: Evaluator) -> Environment:
     """Outside any expectation, the random symbols take their values at the first outcome."""
-    return _Chance(ev, ("", ())).layers(ev.world.random)
+    return _Chance(ev, ("", ())).layers(ev.world.random, token=1) if ev.world.random else {}
 
 
 @evaluates("density")
