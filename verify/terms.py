@@ -39,6 +39,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from operator import attrgetter, is_
 
 Shape = tuple[str, str]
@@ -47,6 +48,7 @@ Shape = tuple[str, str]
 BINDERS = frozenset({"sum", "prod", "integral", "total", "limit", "optimum"})
 """Their second argument is bound in their first."""
 _HASH = attrgetter("_hash")
+_fraction = lru_cache(maxsize=512)(Fraction)
 
 
 class Term:
@@ -193,7 +195,7 @@ PI, E, INFINITY = Term("const", "pi"), Term("const", "e"), Term("const", "inf")
 def rational(term: Term) -> Fraction | None:
     """The value of a numeral, perhaps negated or divided."""
     if term.op == "num":
-        return Fraction(term.name)
+        return _fraction(term.name)
     if term.op == "neg":
         inner = rational(term.args[0])
         return None if inner is None else -inner

@@ -55,7 +55,7 @@ class Chain:
         """The chains of its sentence."""
         return self.formula.sentence.chains[:40]
 
-    @property
+    @cached_property
     def steps(self) -> list[Step]:
         return [Step(self, at) for at in range(len(self.statement.relations))]
 

@@ -180,6 +180,7 @@ def finite_repetition(ev: Evaluator, term: Term, environment: Environment) -> Va
         raise Unsupported("a sum has too many terms")
     if last < first - 1:
         raise Undefined(upper)
+    ev.spend((last - first) // 2 + 1)
     place = ev.indices(index.args, environment)
     total: Value = ev.shaped(term, [0] * ev.count(term)) if term.op == "sum" else 1
     for at in range(first, last + 1):

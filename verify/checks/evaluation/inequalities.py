@@ -82,7 +82,8 @@ def _breaking_size(sampler: Sampler, margin: Measure[tuple[bool, float]]) -> int
     """A constant that should grow with the dimension shows when there are many entries, all alike. 0 for none."""
     budget, sampler.budget = sampler.budget, Budget(5000)
     try:
-        for size, name in product((24, 300), sampler.sizes[:2]):
+        has_matrices = any("1" not in part.shape for term in sampler.terms for part in term.walk() if part.shape)
+        for size, name in product((12,) if has_matrices else (24, 300), sampler.sizes[:2]):
             found = sampler.sample(0, margin, style=Style.LEVEL, sizes={name: size})
             if found and found[0][0]:
                 return size
