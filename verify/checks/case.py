@@ -14,11 +14,13 @@ from verify.checks.evaluation.world import Undefined, Unsupported
 from verify.checks.proof import prove
 from verify.documents.model import Document
 from verify.meaning.branches import suppositions_for
-from verify.meaning.definitions import CHANCE, Definition, Premise, TooLarge, Unfolding, variable_of
+from verify.meaning.definitions import CHANCE, Definition, Premise, variable_of
 from verify.meaning.instance import Instance, Variation, instantiate
-from verify.meaning.scope import Scope, View
+from verify.meaning.scope import Scope
 from verify.meaning.shapes import ShapeError
 from verify.meaning.steps import Step
+from verify.meaning.unfolding import TooLarge, Unfolding
+from verify.meaning.view import View
 from verify.syntax.letters import unbold
 from verify.terms import INFINITY, Term, node, substitute
 

@@ -10,10 +10,10 @@ from verify.checks.edits import Evidence, changes, is_absurd
 from verify.checks.evaluation.strain import fails_at_other_sizes
 from verify.checks.sites import Change
 from verify.checks.verdicts import Fix, edited
-from verify.meaning.definitions import TooLarge, Unfolding
 from verify.meaning.resolve import Reading, resolve
 from verify.meaning.shapes import ShapeError
 from verify.meaning.steps import Expression
+from verify.meaning.unfolding import TooLarge, Unfolding
 from verify.syntax.lexer import Unreadable
 from verify.syntax.statements import read_statements
 from verify.terms import Term, node, sym

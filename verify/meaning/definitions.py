@@ -1,31 +1,22 @@
-"""A definition lets one term stand for another. Unfolding puts the chosen definitions into a claim."""
+"""A definition lets one term stand for another."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from verify.meaning.sequences import tidied
 from verify.results import Place
-from verify.syntax.letters import is_bold, styled, unbold
-from verify.terms import BINDERS, Term, node, substitute, sym
+from verify.syntax.letters import unbold
+from verify.terms import BINDERS, Term, substitute
 
 if TYPE_CHECKING:
-    from verify.meaning.scope import View
     from verify.meaning.steps import Expression
 
 HeadKey = tuple[str, str]
 Bindings = dict[str, Term]
 
-LARGEST_UNFOLDING = 600
 CHANCE = "expect", "variance", "covariance"
-_HELD = "∂"
-"""Among the names that move, it says that we are in a derivative, and in no expectation within that."""
-
-
-class TooLarge(Exception):
-    pass
 
 
 @dataclass(eq=False)
@@ -139,223 +130,3 @@ def _same_variables(
 
 def variable_of(item: Term) -> str:
     return unbold((item.args[0] if item.op == "rel" else item).name).lower()
-
-
-def twin(name: str) -> str:
-    """The bold letter of a plain one, and the reverse: x_i is an entry of bold x."""
-    return unbold(name) if is_bold(name) else styled(name, "BOLD")
-
-
-class Unfolding:
-    """Applies a plan of definitions, and notes which others could still be applied, and which must."""
-
-    def __init__(self, plan: Iterable[Definition], view: View) -> None:
-        self.plan: dict[HeadKey, list[Definition]] = {}
-        for definition in plan:
-            self.plan.setdefault(definition.key, []).append(definition)
-        self.options, self.depends, self.is_plain = view.options, view.depends, view.is_plain
-        self.used: dict[Definition, None] = {}
-        self.open: dict[Definition, None] = {}
-        self.required: list[Definition] = []
-        """The choices for the first symbol that hides a variable from a derivative, an integral or a call."""
-        self.done: dict[tuple[object, ...], Term] = {}
-
-    def term(
-        self,
-        term: Term,
-        bound: frozenset[str] = frozenset(),
-        moving: frozenset[str] = frozenset(),
-        within: tuple[Definition, ...] = (),
-    ) -> Term:
-        if term.op in ("num", "const") or (term.op == "sym" and term.name in bound) or self.is_plain(term):
-            return term
-        key = term, bound, moving, within
-        if (found := self.done.get(key)) is None:
-            found = self.done[key] = self.unfolded(term, bound, moving, within)
-        return found
-
-    def unfolded(
-        self, term: Term, bound: frozenset[str], moving: frozenset[str], within: tuple[Definition, ...]
-    ) -> Term:
-        if not (options := self.options(term)):
-            return self.inside(term, bound, moving, within)
-        choices = [each for each in options if each not in within and self.is_free(each, bound)]
-        if _HELD in moving and term.op == "sym":
-            choices = [each for each in choices if not each.under_chance]
-        for definition in self.plan.get(head_key(term), ()) if choices else ():
-            if definition in choices:
-                return self.applied(definition, term, bound, moving, within)
-        if choices and not any(each.head == other.head for each in choices for other in within):
-            self.open.update(dict.fromkeys(choices))
-            hiding = [
-                each
-                for each in choices
-                if not (each.special or each.under_chance or each.shifted) and self.hides(each, term, moving)
-            ]
-            if hiding and not self.required and term.op in ("sym", "call"):
-                self.required = hiding
-        return self.inside(term, bound, moving, within)
-
-    def is_free(self, definition: Definition, bound: frozenset[str]) -> bool:
-        """A fact about E[X] says nothing of an X that is bound here."""
-        return definition.head.op in ("sym", "call", "density") or bound.isdisjoint(
-            definition.head.free - definition.parameters
-        )
-
-    def hides(self, definition: Definition, term: Term, moving: frozenset[str]) -> bool:
-        hidden = self.depends(definition)
-        if term.op == "sym" and definition.head.op == "call":
-            hidden |= {unbold(name) for name in definition.parameters}
-        return not moving.isdisjoint(hidden)
-
-    def inside(self, term: Term, bound: frozenset[str], moving: frozenset[str], within: tuple[Definition, ...]) -> Term:
-        if not term.args or term.op == "density":
-            return term
-        if term.op == "gradient":
-            return self.gradient(term, bound, moving, within)
-        if term.op in CHANCE:
-            moving -= {_HELD}
-        if term.op not in BINDERS and term.op not in ("diff", "let"):
-            return term.with_args([self.term(arg, bound, moving, within) for arg in term.args])
-        body, variable, *rest = term.args
-        names = {each.name for each in (variable.args if variable.op == "tuple" else [variable])}
-        moved = moving if term.op in ("sum", "prod") else moving | {unbold(name) for name in names}
-        hidden = bound | names | ({twin(variable.name)} if term.op == "diff" else set())
-        if term.op == "diff" and body.op == "sym" and body.name == variable.name and body != variable:
-            return self.one_step_back(term, bound, moving, within)
-        body = self.term(body, hidden, moved | {_HELD} if term.op == "diff" else moved, within)
-        if term.op == "diff" and variable.name not in bound | body.free and body != term.args[0]:
-            body = self.refolded(body, variable)
-        result = term.with_args([body, variable, *[self.term(arg, bound, moving, within) for arg in rest]])
-        if term.op != "diff":
-            return result
-        result = result if _HELD in moving else self.with_moments(result, bound, moving, within)
-        # The derivative in a defined symbol is taken first, and its definition goes in afterwards.
-        for definition in self.options(variable) if variable.name not in bound else ():
-            if definition.head.op == "sym" and not definition.special and definition not in within:
-                if definition in self.plan.get(definition.key, ()):
-                    return node("let", result, definition.head, self.term(definition.head, bound, moving, within))
-                self.open[definition] = None
-        return result
-
-    def with_moments(
-        self, slope: Term, bound: frozenset[str], moving: frozenset[str], within: tuple[Definition, ...]
-    ) -> Term:
-        """An observation stays as it is while a parameter of its law moves, so its moments go in afterwards."""
-        symbols = [part for part in dict.fromkeys(slope.walk()) if part.op == "sym" and part.name not in bound]
-        for definition in dict.fromkeys(each for part in symbols for each in self.options(part) if each.under_chance):
-            if definition in self.plan.get(definition.key, ()):
-                self.used[definition] = None
-                slope = node("let", slope, definition.head, self.term(definition.value, bound, moving, within))
-            else:
-                self.open[definition] = None
-        return slope
-
-    def refolded(self, body: Term, variable: Term) -> Term:
-        """∂f/∂q, where q names a part of f that f spells out."""
-        for definition in self.options(variable):
-            if (
-                definition.head == variable
-                and not definition.special
-                and not body.free.isdisjoint(definition.value.free)
-            ):
-                folded = _folded(body, definition.value, variable)
-                if folded == body:
-                    return node("call", body, variable, name="its dependence")
-                self.used[definition] = None
-                return folded
-        return body
-
-    def one_step_back(
-        self, term: Term, bound: frozenset[str], moving: frozenset[str], within: tuple[Definition, ...]
-    ) -> Term:
-        """∂h_t/∂h_{t-1}, where a recurrence ties the two."""
-        body, variable = term.args
-        for definition in self.options(body) if body.name not in bound else ():
-            if body.name in definition.value.free and definition.head.op == "sym":
-                value = substitute(definition.value, definition.match(body) or {})
-                if {tidied(part) for part in value.walk() if part.name == body.name} != {tidied(variable)}:
-                    return node("opaque", body, variable, name="∂")
-                self.used[definition] = None
-                return self.term(term.with_args([value, variable]), bound, moving, (*within, definition))
-        return term
-
-    def gradient(
-        self, term: Term, bound: frozenset[str], moving: frozenset[str], within: tuple[Definition, ...]
-    ) -> Term:
-        """∇J is in the one parameter of J."""
-        body = term.args[0]
-        heads = [each.head for each in self.options(body) if each.head.op == "call" and len(each.head.args) == 1]
-        if body.op != "sym" or not heads or heads[0].args[0].op != "sym":
-            return term
-        for _ in range(int(term.name) if term.name.isdigit() else 1):
-            body = node("diff", body, heads[0].args[0])
-        return self.term(body, bound, moving, within)
-
-    def applied(
-        self,
-        definition: Definition,
-        term: Term,
-        bound: frozenset[str],
-        moving: frozenset[str],
-        within: tuple[Definition, ...],
-    ) -> Term:
-        self.used[definition] = None
-        inner = (*within, definition)
-        if definition.rewrite:
-            return self.term(definition.rewrite(term) or term, bound, moving, inner)
-        bindings = definition.match(term) or {}
-        changed = {
-            name: self.term(value, bound, moving, within) for name, value in bindings.items() if value != sym(name)
-        }
-        indices = {name: value for name, value in changed.items() if definition.head.op == "sym"}
-        # Indices go in first, so that y_1 can meet a definition of its own; arguments last, to reach hidden uses.
-        value = substitute(definition.value, indices)
-        arguments = {name: value for name, value in changed.items() if name not in indices}
-        value = self.term(value, bound.union(arguments), moving | {unbold(name) for name in arguments}, inner)
-        value = _with_arguments(value, arguments)
-        if term.op == definition.head.op == "sym" and (extra := term.args[len(definition.head.args) :]):
-            return node("entry", value, *extra)
-        if value.size > LARGEST_UNFOLDING:
-            raise TooLarge
-        return value
-
-
-def _folded(term: Term, value: Term, name: Term) -> Term:
-    """With the name put for the value, also where that is only some of the terms of a sum or a product."""
-    if term == value:
-        return name
-    term, width = term.map(lambda arg: _folded(arg, value, name)), len(value.args)
-    for at in range(len(term.args) - width + 1 if term.op == value.op and term.op in ("add", "mul") else 0):
-        if term.args[at : at + width] == value.args:
-            return term.with_args([*term.args[:at], name, *term.args[at + width :]])
-    return term
-
-
-def _with_arguments(body: Term, arguments: Bindings) -> Term:
-    values = dict(arguments)
-    for name, value in arguments.items():
-        if is_bold(name):
-            values[twin(name)] = Term("sym", unbold(value.name), value.args) if value.op == "sym" else value
-    shielded = {
-        name for name, value in arguments.items() if not is_bold(name) and value.op != "sym" and _is_query(body, name)
-    }
-    if not shielded:
-        return substitute(body, values)
-
-    def renamed(term: Term) -> Term:
-        return (
-            sym(term.name + "~~") if term.op == "sym" and not term.args and term.name in shielded else term.map(renamed)
-        )
-
-    return substitute(renamed(body), {name + "~~" * (name in shielded): value for name, value in values.items()})
-
-
-def _is_query(body: Term, name: str) -> bool:
-    """The x of k(x, x_i) is not the array of the x_i."""
-    uses = [part for part in body.walk() if part.op == "sym" and part.name == name]
-    return (
-        any(part.args for part in uses)
-        and not all(part.args for part in uses)
-        and not any(part.op in ("transpose", "norm") for part in body.walk())
-    )

@@ -1,28 +1,22 @@
-"""What the note has said so far, and the part of it that one step may use."""
+"""What the note has said so far."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from verify.meaning.definitions import Definition, HeadKey, Premise, head_key
+from verify.meaning.definitions import Definition, HeadKey, Premise
 from verify.meaning.kinds import Key, Kind, key_of
-from verify.meaning.known import known_definitions
 from verify.meaning.lexicon import Lexicon
-from verify.meaning.sequences import member
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Chain, Expression, Step
 from verify.results import Place
-from verify.syntax.letters import is_bold, is_capital, unbold
+from verify.syntax.letters import is_bold, unbold
 from verify.terms import Shape, Term
 
 LASTING_SECTIONS = 2
 """For how many sections after its own a stated property holds."""
-LOOK_AHEAD = 12
-"""Within how many formulas a "where" clause may follow."""
-MOST_FORMS = 5
 FOREVER = 10**9
 
 _SIGNS = {
@@ -35,8 +29,6 @@ _SIGNS = {
     Trait.SIZE,
     Trait.COUNT,
 }
-_ARITHMETIC = frozenset({"add", "neg", "mul", "div", "pow", "transpose", "sum"})
-_CITATION = re.compile(r"\\(?:eq|c)?ref\{([^}]*)\}")
 
 
 class Equation(NamedTuple):
@@ -193,137 +185,3 @@ def _displaces(new: Definition, old: Definition, replacing: bool) -> bool:
         new.head.op in ("sym", "call", "density") and new.match(old.head) is not None
     )
     return is_same_head and (old.value == new.value or (replacing and not new.special) or (old.special and new.special))
-
-
-class View:
-    """The definitions that one step may use."""
-
-    def __init__(self, scope: Scope, step: Step | None) -> None:
-        self.scope = scope
-        self.step = step
-        self._options: dict[Term, list[Definition]] = {}
-        self._plain: dict[Term, bool] = {}
-        self._weakened: dict[Definition, Definition] = {}
-        self._depends: dict[Definition, frozenset[str]] = {}
-        labels = [*step.relation.cites, *_CITATION.findall(step.chain.formula.before)] if step else []
-        self.cited = [definition for label in labels for definition in scope.labelled.get(label, [])]
-        self.subject = step.chain.first.term if step and step.chain.first else None
-
-    def options(self, term: Term) -> list[Definition]:
-        if term.op in _ARITHMETIC and (term.op, "") not in self.scope.definitions:
-            return []
-        if (found := self._options.get(term)) is None:
-            found = self._options[term] = self._find(term)
-        return found
-
-    def is_plain(self, term: Term) -> bool:
-        """No definition touches any part of it."""
-        if (found := self._plain.get(term)) is None:
-            is_own = term.op not in ("diff", "gradient") and not self.options(term)
-            found = self._plain[term] = is_own and (term.op == "density" or all(map(self.is_plain, term.args)))
-        return found
-
-    def _find(self, term: Term) -> list[Definition]:
-        key = head_key(term)
-        standing = [*(each for each in self.cited if each.key == key), *self.scope.definitions.get(key, ())]
-        if not standing and key[0] != "name" and term.op != "density":
-            return known_definitions(term, self.scope, self.step)
-        found = [each for each in dict.fromkeys(standing) if self.fits(each, term)]
-        if self.step and not any(each.section == self.scope.section and not each.announced for each in found):
-            here = self.step.chain.formula.number
-            later = [
-                each
-                for each in self.scope.upcoming.get(key, ())
-                if each.origin
-                and 0 <= each.origin.formula.number - here <= LOOK_AHEAD
-                and each.section == self.scope.section
-                if each.origin.formula is not self.step.chain.formula
-                or each.origin.side.start > self.step.right.side.end
-                if each.names
-                or not self.step.is_first
-                or (self.subject is not None and self.subject.op in ("call", "density"))
-                if each.head != self.subject
-                and each.origin not in self.step.chain.expressions
-                and self.fits(each, term)
-            ]
-            found += later[:1]
-        found = [self.weakened(each) for each in sorted(found, key=lambda each: bool(each.lapsed_premise))]
-        if term.op == "sym" and term.args:
-            members = self.members(term, standing)
-            # A recurrence is unrolled one member at a time, so that the two sides can meet.
-            found = [each for each in found if each not in members] + list(members.values())[:2]
-        return found[:MOST_FORMS] + (
-            known_definitions(term, self.scope, self.step)
-            if term.op in ("density", "expect") or all(each.upcoming or each.under_chance for each in found)
-            else []
-        )
-
-    def members(self, term: Term, standing: list[Definition]) -> dict[Definition, Definition]:
-        """What the note's formulas for a sequence say of this one member."""
-        found = {}
-        for each in standing:
-            is_usable = not (each.special or each.announced or each.under_chance or self.is_stale(each))
-            if is_usable and (value := member(each.head, each.value, term, is_generic=bool(each.parameters))):
-                found[each] = replace(
-                    each, head=term, value=value, parameters=frozenset(), miswritten=None, shifted=True
-                )
-        return found
-
-    def weakened(self, definition: Definition) -> Definition:
-        """A stale definition serves, like a particular value, only to remove a symbol that one side lacks."""
-        if definition.special or not self.is_stale(definition):
-            return definition
-        return self._weakened.setdefault(definition, replace(definition, special=True))
-
-    def is_stale(self, definition: Definition) -> bool:
-        """Long notes reuse their letters, so an old definition of one may not be meant any more."""
-        is_old = 0 <= definition.section < self.scope.section - LASTING_SECTIONS and definition not in self.cited
-        return is_old and (
-            len(self.scope.upcoming.get(definition.key, ())) != 1 or definition.head.name in ("f", "x", "𝐱", "X", "𝐗")
-        )
-
-    def fits(self, definition: Definition, term: Term) -> bool:
-        head = definition.head
-        if (
-            (definition.special or head.op == "add")
-            and definition.section != self.scope.section
-            and not definition.value.free
-        ):
-            return False
-        if term.op == "sym" and len(term.args) > len(head.args) and self.is_stale(definition):
-            return False
-        if definition.announced and (head.op != "sym" or head == self.subject):
-            return False
-        if head.op in ("sym", "call") and not definition.rewrite:
-            is_entry = term.op == head.op == "sym" and len(term.args) > len(head.args)
-            is_array = is_bold(head.name) or (head.name, len(head.args)) in self.scope.hints
-            if is_entry and (not is_array or (term.name, len(term.args)) in self.scope.hints or is_bold(term.name)):
-                return False
-            if (head.name != term.name and not is_entry) or (head.op == "sym" and term.op == "call"):
-                return False
-        bindings = definition.match(term)
-        if bindings and head.op == "call" and definition.value.holds("density", "call", "opaque"):
-            # KL[P || Q] = ∫ p log p/q says nothing of KL[P_1 || Q_1]: its value does not follow its arguments.
-            changed = {unbold(name) for name, value in bindings.items() if (value.name, value.args) != (name, ())}
-            visible = set(map(unbold, definition.value.free))
-            return all(name in visible or not is_capital(name) for name in changed)
-        return bindings is not None
-
-    def depends(self, definition: Definition) -> frozenset[str]:
-        """The symbols that a definition hides, directly or through others."""
-        if definition not in self._depends:
-            self._depends[definition] = names = frozenset(map(unbold, definition.value.free))
-            for part in definition.value.walk():
-                if part.op in ("sym", "call") and part.name not in definition.parameters:
-                    for inner in self.options(part)[:2]:
-                        if not (inner.special or inner.under_chance or inner.shifted):
-                            names |= self.depends(inner)
-            self._depends[definition] = names - set(map(unbold, definition.parameters))
-        return self._depends[definition]
-
-    def reaches(self, term: Term) -> frozenset[str]:
-        """The symbols that a term depends on, through its definitions too."""
-        hidden = [
-            self.depends(each) for part in term.walk() if part.op in ("sym", "call") for each in self.options(part)[:1]
-        ]
-        return frozenset(map(unbold, term.free)).union(*hidden)

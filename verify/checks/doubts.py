@@ -1,0 +1,124 @@
+"""Reasons to think that a failure is ours, and not the author's."""
+
+from __future__ import annotations
+
+import re
+
+from verify.checks.case import Attempt, Case, Plan, Question
+from verify.checks.evaluation.sampler import KINKS
+from verify.meaning.cues import says
+from verify.syntax.letters import unbold
+from verify.terms import Term, num
+
+
+def holds_as_partial(case: Case, question: Question) -> bool:
+    """Whether a defined symbol moves with the variable of a derivative is the author's choice."""
+    plan: Plan = ()
+    while len(plan) < 4 and (attempt := case.unfolded(plan, question)) and attempt.required:
+        if shows_its_variables(attempt.left) and case.tried(attempt, question).comparison.holds:
+            return True
+        plan += attempt.required[:1]
+    return False
+
+
+def may_take_one_branch(case: Case, attempts: list[Attempt]) -> bool:
+    """A smooth result for the slope of |x| or max is meant for one side of the kink, which words often name."""
+
+    def jumps(term: Term) -> bool:
+        return any(part.op in ("cases", "indicator") or part.name in ("sign", "abs") for part in term.walk())
+
+    instances = [each.instance for each in attempts if each.instance and each.left.holds("diff")]
+    return any(
+        (jumps(each.left) or any(part.name in KINKS for part in each.left.walk())) and not jumps(each.right)
+        for each in instances
+    )
+
+
+def _has_imaginary_unit(case: Case) -> bool:
+    """An i or j that is a factor, and indexes nothing."""
+    parts = [*case.left.walk(), *case.right.walk()]
+    indices = {name for part in parts if part.op in ("sym", "entry") for index in part.args for name in index.free}
+    factors = {arg.name for part in parts if part.op == "mul" for arg in part.args if arg.op == "sym" and not arg.args}
+    return bool((factors & {"i", "j"} & (case.left.free | case.right.free)) - indices - case.scope.ranges.keys())
+
+
+def is_doubtful(case: Case, attempt: Attempt) -> bool:
+    """Whether the failure is likelier to be ours than the author's, whatever repair turns up."""
+    # Our stand-ins for unknown functions never tie, so an event about them is always or never true.
+    if any(part.op == "rel" and part.holds("call") for side in (attempt.left, attempt.right) for part in side.walk()):
+        return True
+    # Under a derivative, the members of a recurrence that were not unrolled may move too.
+    if _has_imaginary_unit(case) or (attempt.left.holds("diff") and any(each.shifted for each in attempt.open)):
+        return True
+    # In a list, x^1 and x^2 are coordinates.
+    listed = ("sym", "tuple", "transpose", "num", "matrix", *["pow"] * case.left.holds("tuple", "matrix"))
+    is_listing = all(part.op in listed for part in case.left.walk())
+    is_numeral = all(part.op in ("num", "neg", "div", "tuple", "transpose", "matrix") for part in case.right.walk())
+    has_differential = (
+        "d" in case.left.free | case.right.free
+        and "d" not in case.scope.lexicon.sizes
+        and ((case.left.holds("mul") and case.right.holds("mul")) or "d" not in case.left.free)
+    )
+    if (is_listing and case.left.free and is_numeral and not attempt.left.holds("diff")) or has_differential:
+        return True
+    if not case.step.is_first:
+        return False
+    # I(μ) and I(σ) are two functions, when the first one's formula holds a σ of its own.
+    arguments = {arg.name for arg in case.left.args if arg.op == "sym"} if case.left.op == "call" else set()
+    if any(each.head.name == case.left.name and arguments & case.view.depends(each) for each in attempt.used):
+        return True
+    chain = case.step.chain
+    sentence = chain.formula.sentence
+    specials = [each for each in attempt.used if each.special]
+    if any(each.origin and each.origin.formula.sentence not in (sentence, sentence.previous) for each in specials):
+        return True
+    is_supposed = (
+        says("if", chain.words)
+        and not (specials or _knows_supposition(case))
+        and (chain.formula.span.kind == "inline" or bool(attempt.used))
+    )
+    equations = [
+        each for each in case.scope.equations[-1:] if chain.formula.number - each.step.chain.formula.number <= 2
+    ]
+    is_rearranged = case.left.op in ("mul", "add", "div") and any(
+        case.left.free <= each.relation.free for each in equations
+    )
+    spells_out = case.left.op == case.right.op == "diff" and any(
+        each.section != case.scope.section for each in attempt.used
+    )
+    return is_supposed or is_rearranged or spells_out
+
+
+def _knows_supposition(case: Case) -> bool:
+    """The "if" holds only formulas that the check has used, and no room for a condition in words."""
+    formulas = case.step.chain.formula.sentence.formulas
+    is_terse = all(len(re.findall(r"[A-Za-z]+|\w", each.lead)) <= 3 for each in formulas)
+    is_law = bool(case.suppositions) and all(each.name == "~" for each in case.suppositions)
+    return is_terse and (is_law or case.index_case is not None)
+
+
+def shows_its_variables(term: Term) -> bool:
+    return all(part.args[1].name in part.args[0].free for part in term.walk() if part.op == "diff")
+
+
+def beyond_us(case: Case) -> str:
+    """What the words say of the step's symbols, if we have no model of it."""
+    if names := sorted(case.scope.complex.intersection(map(unbold, case.left.free | case.right.free))):
+        return f"{names[0]} is complex"
+    has_norm = case.scope.has_other_norm and (case.left.holds("norm") or case.right.holds("norm"))
+    if has_norm and not re.search(r"(\||Vert)\s*(\^\{?\d\}?)?_", case.step.left.latex + case.step.right.latex):
+        return "the norm is not the Euclidean one"
+    return ""
+
+
+def is_excused(case: Case) -> bool:
+    formula = case.step.chain.formula
+    if says("excuses", f"{formula.before[-80:]} {formula.tail[:40]}") or says("option", formula.lead):
+        return True
+    if not case.right.free and not case.step.following:
+        is_percentage = "%" in case.step.right.latex and num(100) in case.left.walk()
+        # Nobody takes 0 for 1: such an equation is the end of a contradiction.
+        is_absurd = case.step.is_first and case.left.op == case.right.op == "num"
+        is_shape = case.right.op == "mul" and says("shapes", formula.lead)
+        return is_percentage or is_absurd or is_shape or says("unit", formula.tail)
+    return case.scope.lexicon.sums_silently and any(part.op == "sym" and part.args for part in case.right.walk())

@@ -1,0 +1,39 @@
+"""Reads what the words of a sentence say about its symbols: "A is symmetric", "X has mean μ"."""
+
+from __future__ import annotations
+
+from verify.meaning.branches import enter_sentence
+from verify.meaning.cues import says
+from verify.meaning.declarations import declare, subjects
+from verify.meaning.narrative import Sentence
+from verify.meaning.scope import Scope
+from verify.meaning.steps import Chain
+from verify.meaning.wording.chance import hear_dependence, hear_laws
+from verify.meaning.wording.properties import hear_denials, hear_norm, hear_properties, hear_shapes, hear_unit_vectors
+from verify.meaning.wording.speech import Named
+from verify.meaning.wording.withdrawals import hear_any_function, hear_any_variable, hear_withdrawals
+
+
+def hear(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> None:
+    """Take in a sentence's words about its symbols, before any of its claims is checked."""
+    named: Named = {}
+    for chain in chains:
+        if chain.expressions[0] and not chain.continues:
+            named.setdefault(chain.formula.number - sentence.formulas[0].number, subjects(chain.expressions[0].term))
+    scope.states_limit_condition |= says("tends to", sentence.text)
+    enter_sentence(chains[0], scope)
+    hear_withdrawals(sentence, chains, scope)
+    hear_any_variable(chains, scope)
+    if any(named.values()):
+        hear_denials(sentence, named, scope)
+        hear_properties(sentence, named, scope)
+        hear_dependence(sentence, named, scope)
+        hear_unit_vectors(sentence, named, scope, line)
+    hear_norm(sentence, scope)
+    for chain in chains:
+        for step in chain.steps:
+            if step.is_complete:
+                declare(step, scope, line)
+    hear_any_function(chains, scope)
+    hear_shapes(sentence, chains, named, scope)
+    hear_laws(sentence, chains, named, scope, line)

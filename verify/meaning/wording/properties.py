@@ -1,0 +1,116 @@
+"""Hears properties and shapes: "A is symmetric", "X is an n × p matrix"."""
+
+from __future__ import annotations
+
+import re
+
+from verify.meaning import facts
+from verify.meaning.cues import cue, says
+from verify.meaning.declarations import (
+    PROPERTIES,
+    SIGNS,
+    describe,
+    give_shape,
+)
+from verify.meaning.kinds import Kind
+from verify.meaning.narrative import Sentence
+from verify.meaning.scope import Scope
+from verify.meaning.setting import Trait
+from verify.meaning.steps import Chain
+from verify.meaning.wording.chance import group_independent, is_conditional
+from verify.meaning.wording.speech import COPULA, Named, conjoined, described
+from verify.syntax.letters import is_capital, unbold
+from verify.terms import ZERO
+
+_FAR_REACHING = (Trait.SIMPLEX, Trait.INDEPENDENT, Trait.IDENTICAL, Trait.SIGN, Trait.BINARY, Trait.RANDOM)
+"""These are often said a clause away from their subject."""
+_STRUCTURES = (Trait.SYMMETRIC, Trait.DEFINITE, Trait.DIAGONAL, Trait.ORTHONORMAL)
+SUPPOSABLE = (*_STRUCTURES, *SIGNS, Trait.INDEPENDENT, Trait.IDENTICAL, Trait.CENTRED)
+"""An "if" may suppose these for one case only."""
+_DENIALS = {
+    "any matrix": _STRUCTURES,
+    "dependent": (Trait.INDEPENDENT,),
+    "any sign": SIGNS,
+    "not symmetric": _STRUCTURES[:3],
+}
+_DISCLAIMERS = ("any sign", "not symmetric")
+"""After these, neither a convention nor a stock condition may bring the property back."""
+_STRONGER = {Trait.SYMMETRIC.value: _STRUCTURES[:3]}
+"""To deny a property is to deny all that imply it."""
+_BARE_NORM = re.compile(r"(\\left)?(\\\||\|\||\\l?Vert)\\cdot(\\right)?(\\\||\|\||\\r?Vert)")
+
+
+def hear_denials(sentence: Sentence, named: Named, scope: Scope) -> None:
+    """Words that rule out what we would otherwise take a symbol to be."""
+
+    def names(words: str, *, far: bool = False) -> set[str]:
+        matches = cue(words).finditer(sentence.text)
+        return {unbold(symbol.name) for match in matches for symbol in described(sentence, named, match, far=far)}
+
+    for words, traits in _DENIALS.items():
+        for name in sorted(names(words, far=True)):
+            scope.deny(name, *traits)
+            if words in _DISCLAIMERS:
+                scope.declare(name, Trait.ARBITRARY)
+                scope.disclaimed.add(name)
+    scope.complex |= names("complex")
+    scope.oblong = (scope.oblong | names("oblong")) - names("square", far=True)
+
+
+def hear_properties(sentence: Sentence, named: Named, scope: Scope) -> None:
+    for words, meaning in PROPERTIES.items():
+        for match in cue(words).finditer(sentence.text):
+            before = sentence.text[: match.start()]
+            symbols = described(sentence, named, match, far=meaning in _FAR_REACHING)
+            is_open = meaning in SUPPOSABLE and says("whether", re.split("[,;，；]", before)[-1])
+            if meaning is Trait.INDEPENDENT and is_conditional(sentence, named, before):
+                continue
+            if meaning is Trait.RANDOM and not says("is one", before):
+                # The n of "n random variables" only counts them.
+                symbols = [symbol for symbol in symbols if symbol.name not in scope.lexicon.sizes]
+            for symbol in symbols:
+                if is_open or says("negation", before[-20:]):
+                    scope.deny(symbol.name, *_STRONGER.get(words, [meaning] if isinstance(meaning, Trait) else []))
+                elif meaning in SUPPOSABLE and isinstance(meaning, Trait):
+                    scope.declare(symbol.name, meaning, cased=says("case", before))
+                    if meaning is Trait.DIAGONAL and not symbol.args:
+                        describe(symbol, Kind.MATRIX, scope)
+                else:
+                    describe(symbol, meaning, scope)
+            if meaning is Trait.INDEPENDENT:
+                group_independent(sentence, symbols, before, scope)
+
+
+def hear_norm(sentence: Sentence, scope: Scope) -> None:
+    """Whether ‖x‖ now stands for something other than the Euclidean norm."""
+    is_about_bars = any(_BARE_NORM.fullmatch(formula.span.text.replace(" ", "")) for formula in sentence.formulas)
+    if is_about_bars or says("another norm", sentence.text):
+        text = " ".join([sentence.text, *(each.span.text for each in sentence.formulas if len(each.span.text) < 12)])
+        scope.has_other_norm = not says("Euclidean", text) and "2" not in text
+
+
+def hear_unit_vectors(sentence: Sentence, named: Named, scope: Scope, line: int) -> None:
+    for match in cue("unit vector").finditer(sentence.text):
+        if not says("negation", sentence.text[: match.start()][-20:]):
+            for symbol in described(sentence, named, match):
+                scope.define(facts.unit_length(symbol, scope, line))
+
+
+def hear_shapes(sentence: Sentence, chains: list[Chain], named: Named, scope: Scope) -> None:
+    """ "A is an n × p matrix", or "an n × p matrix A"."""
+    for chain in chains:
+        term = chain.expressions[0].term if len(chain.expressions) == 1 and chain.expressions[0] else ZERO
+        tail, at = chain.formula.tail, chain.formula.number - sentence.formulas[0].number
+        if term.op != "mul" or len(term.args) != 2 or not re.search("times|×", chain.formula.span.text):
+            continue
+        word = cue("a matrix").search(tail[:32]) or cue("a vector").search(tail[:32])
+        if word and not tail[word.end() :].strip() and named.get(at + 1):
+            symbols = conjoined(sentence.gaps, named, at + 1, 1)
+        elif named.get(at - 1) and (copula := COPULA.match(chain.formula.lead)):
+            is_bare = not copula["rest"].strip() and all(map(scope.lexicon.is_index, term.free))
+            symbols = conjoined(sentence.gaps, named, at - 1, -1)
+            symbols = [each for each in symbols if word or (is_bare and is_capital(each.name))]
+        else:
+            continue
+        for symbol in symbols:
+            give_shape(symbol, term.args, scope)

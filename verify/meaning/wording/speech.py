@@ -1,0 +1,52 @@
+"""Finds the symbols that a word of a sentence is about."""
+
+from __future__ import annotations
+
+import re
+
+from verify.meaning.cues import cue, says
+from verify.meaning.narrative import FORMULA, Sentence
+from verify.terms import Term
+
+COPULA = re.compile(r"\s*(is|are|be|has|have|为|是|都是|均为|表示)(?P<rest>.*)", re.DOTALL)
+Named = dict[int, list[Term]]
+"""The symbols that each formula of a sentence starts with, by its place there."""
+
+
+def described(sentence: Sentence, named: Named, match: re.Match[str], *, far: bool = False) -> list[Term]:
+    """The symbols that a word is about: those just after it, or else the last ones before it."""
+    text, gaps = sentence.text, sentence.gaps
+    at = text.count(FORMULA, 0, match.start())
+    ahead = text[match.end() :].partition(FORMULA)[0]
+    if (
+        at + 1 < len(gaps)
+        and len(ahead.split()) <= 2
+        and len(ahead.strip()) < 24
+        and not says("breaks a phrase", ahead)
+    ):
+        subject = at if named.get(at) or len(gaps[at + 1].split()) > 1 else at + 1
+        if named.get(subject):
+            return conjoined(gaps, named, subject, 1)
+    place = next(
+        (place for place in range(at - 1, max(at - 4, -1), -1) if named.get(place) and not is_size(gaps[place + 1])),
+        None,
+    )
+    if place is None:
+        return []
+    between = text[: match.start()].split(FORMULA, place + 1)[-1]
+    copula = COPULA.match(between)
+    is_near = copula is not None and len(copula["rest"].split()) <= 4 and not says("breaks a phrase", copula["rest"])
+    is_near |= between == " " and not ahead.strip()[:1].isalpha()
+    return conjoined(gaps, named, place, -1) if is_near or (far and len(between) < 60 and " of " not in between) else []
+
+
+def is_size(words_after: str) -> bool:
+    return words_after.startswith("-") or words_after.lstrip().startswith(("维", "个", "阶"))
+
+
+def conjoined(gaps: list[str], named: Named, place: int, direction: int) -> list[Term]:
+    found = list(named[place])
+    while named.get(place + direction) and cue("conjunction").fullmatch(gaps[place + (direction > 0)]):
+        place += direction
+        found += named[place]
+    return found
