@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from verify.checks import verdicts
 from verify.checks.case import Case
@@ -116,11 +117,10 @@ class _Audit:
                     chain.statement.sides,
                     f"the checker failed on it ({type(error).__name__}); please report it",
                 )
-                self.claims.append(
-                    verdicts.unreadable(
-                        self.document, chain.formula.span, sides[0].start, sides[-1].end, cause, sides[0].start
-                    )
+                claim = verdicts.unreadable(
+                    self.document, chain.formula.span, sides[0].start, sides[-1].end, cause, sides[0].start
                 )
+                self.claims.append(replace(claim, reason="internal-error"))
         self.scope.premise = None
 
     def chain(self, chain: Chain) -> None:

@@ -132,6 +132,42 @@ PAIRS = {
     "density on an interval": (r"设 $U$ 的密度为 $f(u) = 3u^2$，$0 < u < 1$，则 $E(U) = @$。", "3/4", "1/2"),
     "chance of an interval": (r"Let $U \sim N(1, 4)$. Then $P(1 < U \le 3) = \Phi(@) - \Phi(0)$.", "1", "2"),
     "pi as a probability": (r"$$\ln\frac{\pi}{1-\pi} = \ln\pi @ \ln(1-\pi)$$", "-", "+"),
+    "which variable is given": (
+        r"Let $U, V, W$ be random variables. $$E[E[V \mid U, W] \mid U] = E[V \mid @]$$",
+        "U",
+        "W",
+    ),
+    "which members are given": (
+        r"Let $U_t$ be random variables. $$E[U_3 \mid U_1, U_2] = E[U_3 \mid @]$$",
+        "U_2, U_1",
+        "U_2",
+    ),
+    "a regression need not be linear": (
+        r"Let $U, V$ be @ random variables. "
+        r"$$E[V \mid U] = E[V] + \frac{\mathrm{Cov}(U, V)}{\mathrm{Var}(U)}(U - E[U])$$",
+        "independent",
+        "",
+    ),
+    "a law moves with its parameter": (r"Let $U \sim N(c, 1)$. $$\frac{d}{dc} E[cU] = @E[U]$$", "2", ""),
+    "a measure moves with its label": (r"$$\frac{\partial}{\partial c} E_@[c U] = E_@[U]$$", "q", "c"),
+    "matrices that vary": (r"Let $M(t)$ and $N(t)$ be @. Then $M(t)N(t) = N(t)M(t)$.", "numbers", "matrices"),
+    "a reflection is orthogonal": (r"Let $Q$ be an orthogonal matrix. Then $\det(Q)^@ = 1$.", "2", "3"),
+    "a count with a law": (
+        r"Let $U_i$ be i.i.d. with mean $a$ and $M @$. Then $E[\sum_{i=1}^M U_i] = Ma$.",
+        "> 0",
+        r"\sim \mathrm{Poisson}(c)",
+    ),
+    "limit for every step size": (r"For $0 < c @$, $\lim_{t \to \infty} (1-c)^t = 0$.", "< 1", ""),
+    "two norms of a matrix": (r"For a matrix $M$, $2\|M\|_@^2 = \|M\|_F^2 + \mathrm{tr}(M^T M)$.", "F", "2"),
+    "moments of each": (r"Let $U$ and $V$ be independent, each with variance $a$. Then $Var(U + V) = @a$.", "2", ""),
+    "a sample in Chinese": (
+        r"设 $X_1,\dots,X_n$ 是来自总体 $X$ 的样本，$EX=a$，$DX=b$，则 $E(\bar X^2) = a^2 + b@$。",
+        "/n",
+        "",
+    ),
+    "a function known by its log": (r"Let $\ln L(c) = n \ln c - cs$. $$\frac{d \ln L}{dc} = \frac nc @ s$$", "-", "+"),
+    "a matrix labelled by a variable": (r"Let $S_w$ be symmetric. $$\nabla_w (w^T S_w w) = @S_w w$$", "2", ""),
+    "trace of a square": (r"Let $M = QDQ^T$ with $Q$ orthogonal. $$\mathrm{tr}(M^2) = @\mathrm{tr}(D^2)$$", "", "2"),
     "range of a series": (r"Let $q @$. Then " + SERIES, "< 1", "> 1"),
     "interval of a series": (r"Let $q \in @$. Then " + SERIES, "(0, 1)", "(1, 3)"),
     "range of an integral": (r"For any $s > @$, " + TAIL, "1", "0"),
@@ -185,6 +221,13 @@ CAUGHT = {
         r"1&-2\\0&1",
         r"1&0\\-2&1",
     ),
+    "product for a sum": (r"$$L = \log\prod_{j=1}^d c_j^{u_j} = @_{j=1}^d u_j \log c_j$$", r"\sum", r"\prod"),
+    "reciprocal": (r"$$I = \frac1q + \frac1{1-q} = @$$", r"\frac{1}{q(1-q)}", "q(1-q)"),
+    "variance of a mean": (
+        r"Let $U_1, \dots, U_n$ be i.i.d. $$Var(\frac1n \sum_{i=1}^n U_i) = \frac{1}{n@} \sum_{i=1}^n Var(U_i)$$",
+        "^2",
+        "",
+    ),
     "closed integral": (r"$$\int_0^\infty u^2 e^{-u} du = @$$", "2", r"\pi"),
     "disclaimed symmetry": (
         r"Let $M$ be a matrix, not necessarily symmetric. Then $\nabla_u (u^T M u) = @u$.",
@@ -229,6 +272,11 @@ def test_the_false_version_is_refuted(audit: Audit, text: str, right: str, wrong
         r"Let $L = u^2 + v^2 - c(u + v - 2)$. $$\frac{\partial L}{\partial v} = 2v - c = 0$$ "
         r"Solving gives $v = 1$, $c = 2$.",
         r"Let $I(\mu) = 1/\sigma^2$. Then $I(\sigma) = \frac{4}{2\sigma^2} = \frac{2}{\sigma^2}$.",
+        r"Let $s_k = e^{u_k} / \sum_{j=1}^K e^{u_j}$. Elsewhere, $$\frac{\partial s_k}{\partial u_l} = -s_k s_l$$",
+        "Let $y \\in \\{0, 1\\}$.\n\n## Margins\n\n$$s = y^2 e^{-yf} = e^{-yf}$$",
+        "Let $g(u) = u^3$.\n\n## Another unit\n\n$$g'(u) = e^u + \\cos u$$",
+        r"Let $L = u^2$. From now on $L$ is its negative. $$\frac{dL}{du} = -2u$$",
+        "Let $U \\sim \\mathrm{Bin}(n, q)$.\n\n## The Bernoulli distribution\n\n$$D(U) = E(U^2) - E(U)^2 = q - q^2$$",
         r"参数量为 $1000 \times 300 = 30$ 万。",
         r"The rate is $\frac{3}{4} \times 100 = 75\%$.",
         r"We use the summation convention. Let $f = c_{ij} u_i u_j$. "

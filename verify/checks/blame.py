@@ -11,7 +11,7 @@ from verify.checks.sites import Change
 from verify.checks.verdicts import Fix
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Expression, Step
-from verify.terms import Term
+from verify.terms import Term, rational
 
 
 def is_vouched(case: Case, fix: Fix) -> bool:
@@ -70,7 +70,12 @@ def blame(case: Case, attempt: Attempt, question: Question, evidence: Evidence) 
             return case.scope.assertive or not (is_restated or _is_mirrored(case, expression.term, change))
 
         is_possible = question.test is not equal or _may_be_repaired(attempt, is_right, evidence)
-        return find_fix(case, attempt, expression, ask, [evidence], accept=is_new) if is_possible else None
+        fix = find_fix(case, attempt, expression, ask, [evidence], accept=is_new) if is_possible else None
+        # Among plain numbers many edits hit the right value by chance, so only a new result is certain.
+        is_by_chance = (
+            not expression.term.free and rational(expression.term) is None and not expression.term.holds("const")
+        )
+        return replace(fix, has_rival=True) if fix and is_by_chance else fix
 
     right = search(step.right)
     if step.left.trusted or step.left.written or (step.is_first and right):
@@ -80,9 +85,7 @@ def blame(case: Case, attempt: Attempt, question: Question, evidence: Evidence) 
         # The left side says what is being computed, so only its limits can be at fault.
         return replace(left, has_rival=True) if left and left.term.args[:1] == case.left.args[:1] else None
     if not (left and right):
-        # The row after a name defines it, so nothing tells that row from a right one.
-        is_definition = step.at == 1 and step.chain.first and step.chain.first.term.op in ("sym", "call", "density")
-        return replace(left, has_rival=True) if left and is_definition else left or right
+        return replace(left, has_rival=not is_vouched(case, left)) if left else right
     following = step.following
     if following and following.relation.name == "=":
         onward = Case(following, case.scope, case.document)

@@ -16,6 +16,7 @@ from verify.documents.model import Document
 from verify.meaning.branches import suppositions_for
 from verify.meaning.definitions import CHANCE, Definition, Premise, variable_of
 from verify.meaning.instance import Instance, Variation, instantiate
+from verify.meaning.laws import STANDARD
 from verify.meaning.scope import Scope
 from verify.meaning.shapes import ShapeError
 from verify.meaning.steps import Step
@@ -136,7 +137,7 @@ class Outcome:
 @lru_cache(maxsize=4096)
 def atoms(term: Term) -> frozenset[str]:
     """The symbols and unknown quantities that a term is made of."""
-    found = {unbold(name) for name in term.free if name not in "ijk" and name[0] != "#"}
+    found = {unbold(name) for name in term.free if name not in "ijk" and name[0] != "#" and name[-1] != STANDARD}
     for part in term.walk():
         if part.op in ("call", "opaque"):
             found.add(unbold(part.name))

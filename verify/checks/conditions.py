@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice, permutations
 
 from verify.checks.case import Attempt, Case, Question
 from verify.checks.evaluation.compare import compare
@@ -20,12 +20,12 @@ _MOST_CONDITIONS = 14
 def rescue(case: Case, attempt: Attempt, question: Question) -> tuple[Attempt, str] | None:
     """A condition under which a failed step holds, in the words of an `assume` comment."""
     written = {unbold(name) for name in case.left.free}
-    for variation, words in islice(
+    stock = (
         _conditions(attempt.instance, written, set(case.scope.moments) | case.scope.averaged)
         if attempt.instance
-        else (),
-        _MOST_CONDITIONS,
-    ):
+        else ()
+    )
+    for variation, words in islice(chain(_other_labels(case), stock), _MOST_CONDITIONS):
         result = case.replay(
             attempt.plan, replace(question, variation=replace(variation, constraints=question.variation.constraints))
         )
@@ -38,6 +38,15 @@ def rescue(case: Case, attempt: Attempt, question: Question) -> tuple[Attempt, s
             if not is_void or ("independent" in words and result.instance.left.holds("expect")):
                 return result, words
     return None
+
+
+def _other_labels(case: Case) -> Iterator[tuple[Variation, str]]:
+    """A new section may code its labels the other way."""
+    for name in sorted(map(unbold, case.left.free)):
+        stated = case.scope.traits.get(name, {})
+        for old, new in permutations((Trait.BINARY, Trait.SIGN)):
+            if stated.get(old, case.scope.section) < case.scope.section:
+                yield _condition([name], new)
 
 
 def _named(names: list[str]) -> str:
@@ -127,7 +136,10 @@ def _conditions(instance: Instance, written: set[str], lawful: set[str]) -> Iter
     labels = [
         part.name
         for part in unknown
-        if (part.args or part.name in "ytz") and part.name not in lawful and _has_any_sign(part.name, instance)
+        if (part.args or part.name in "ytz")
+        and part.name not in lawful
+        and part.name[0].isascii()
+        and _has_any_sign(part.name, instance)
     ]
     for name in dict.fromkeys(labels + [part.name for part in parts if part.op == "call"]):
         yield from (_condition([name], trait) for trait in (Trait.BINARY, Trait.SIGN))

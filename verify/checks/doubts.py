@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from verify.checks.case import Attempt, Case, Plan, Question
 from verify.checks.evaluation.sampler import KINKS
 from verify.meaning.cues import says
-from verify.syntax.letters import unbold
-from verify.terms import Term, num
+from verify.syntax.letters import is_capital, unbold
+from verify.terms import Term, fn, node, num
+
+_NORM_LABEL = re.compile(r"(?:\||Vert)\s*(?:\^\{?\d\}?)?_\{?\s*(\\?\w+)")
+_LN_2 = fn("log", num(2))
 
 
 def holds_as_partial(case: Case, question: Question) -> bool:
@@ -19,6 +23,18 @@ def holds_as_partial(case: Case, question: Question) -> bool:
             return True
         plan += attempt.required[:1]
     return False
+
+
+def for_distinct_indices(case: Case, attempt: Attempt, question: Question) -> tuple[Attempt, str] | None:
+    """An entry of a Jacobian is often given for the entries off the diagonal, which only words may name."""
+    if case.left.op != "diff" or case.index_case or case.scope.assertive:
+        return None
+    indices = [part.args[-1] for part in case.left.args if part.op == "sym" and part.args and part.args[-1].op == "sym"]
+    if len(set(indices)) != 2:
+        return None
+    variation = replace(question.variation, constraints=(node("rel", *indices, name="!="),))
+    result = case.replay(attempt.plan, replace(question, variation=variation))
+    return (result, rf"${indices[0].name} \ne {indices[1].name}$") if result and result.comparison.holds else None
 
 
 def may_take_one_branch(case: Case, attempts: list[Attempt]) -> bool:
@@ -49,6 +65,10 @@ def is_doubtful(case: Case, attempt: Attempt) -> bool:
         return True
     # Under a derivative, the members of a recurrence that were not unrolled may move too.
     if _has_imaginary_unit(case) or (attempt.left.holds("diff") and any(each.shifted for each in attempt.open)):
+        return True
+    # A stray ln 2 says that the note counts in bits.
+    is_in_bits = _LN_2 in case.right.walk() and _LN_2 not in attempt.left.walk() and attempt.left.holds("diff")
+    if is_in_bits or not case.scope.redescribed.isdisjoint(attempt.used):
         return True
     # In a list, x^1 and x^2 are coordinates.
     listed = ("sym", "tuple", "transpose", "num", "matrix", *["pow"] * case.left.holds("tuple", "matrix"))
@@ -105,8 +125,11 @@ def beyond_us(case: Case) -> str:
     """What the words say of the step's symbols, if we have no model of it."""
     if names := sorted(case.scope.complex.intersection(map(unbold, case.left.free | case.right.free))):
         return f"{names[0]} is complex"
-    has_norm = case.scope.has_other_norm and (case.left.holds("norm") or case.right.holds("norm"))
-    if has_norm and not re.search(r"(\||Vert)\s*(\^\{?\d\}?)?_", case.step.left.latex + case.step.right.latex):
+    norms = [part for side in (case.left, case.right) for part in side.walk() if part.op == "norm"]
+    labels = set(_NORM_LABEL.findall(case.step.left.latex + case.step.right.latex)) if norms else set()
+    # The 2-norm of a matrix is mostly Frobenius's in these notes, but not beside that one or after "spectral".
+    is_spectral = "2" in labels and all(part.args[0].op == "sym" and is_capital(part.args[0].name) for part in norms)
+    if (is_spectral and "F" in labels) or (norms and case.scope.has_other_norm and (is_spectral or not labels)):
         return "the norm is not the Euclidean one"
     return ""
 

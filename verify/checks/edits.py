@@ -24,6 +24,7 @@ class Evidence(IntEnum):
     """It adds or removes a symbol, which an unstated fact could explain."""
 
 
+_DIMENSIONS = frozenset("dmnpDMN")
 Editor = Callable[[Site], Iterator[Change]]
 EDITORS: list[tuple[Evidence, Editor]] = []
 
@@ -171,6 +172,8 @@ def missing_function(site: Site) -> Iterator[Change]:
         yield site.rewritten(
             term.args[0], f"remove the {term.name.replace('sqrt', 'root')}", f"({inner})" if is_loose else inner
         )
+    if term.op == "fn" and term.name == "exp" and term.args[0].op == "sym" and term.args[0].start >= 0:
+        yield site.rewritten(term.args[0], "remove the exponential", written(term.args[0]))
     if not _is_operand(site) or term.op in ("sum", "const") or term.name == "log":
         return
     spelling = r"\ln" if "ln" in site.text else r"\log"
@@ -240,6 +243,21 @@ def operation(site: Site) -> Iterator[Change]:
             site.rewritten(add(term, num(step)), f"write {_short(site.source)}{step:+}", f"{site.source}{step:+}")
             for step in (-1, 1)
         )
+
+
+@editor(Evidence.STRONG)
+def loop(site: Site) -> Iterator[Change]:
+    """A product that should have become a sum under a log, or the reverse."""
+    term, other = site.term, {"sum": "prod", "prod": "sum"}.get(site.term.op)
+    if other and site.source.startswith("\\" + term.op) and (term.op == "prod" or site.other.holds("prod")):
+        edit = TextEdit(term.start, term.start + len(term.op) + 1, "\\" + other)
+        yield Change(node(other, *term.args), f"write \\{other}", (edit,), edit.start, edit.end)
+
+
+@editor(Evidence.FAIR)
+def reciprocal(site: Site) -> Iterator[Change]:
+    if site.role == "side" and site.term.op in ("mul", "sym", "pow") and site.other.holds("div", "integral"):
+        yield site.wrapped(div(ONE, site.term), "take the reciprocal", r"\frac{1}{", "}")
 
 
 @editor(Evidence.FAIR)
@@ -428,24 +446,37 @@ def count(site: Site) -> Iterator[Change]:
     if site.role == "mul" and not site.bound and site.term.op in ("sym", "div") and not site.term.holds("sum", "prod"):
         for size in (each for each in products if each.op == "sym" and each.name.isalpha()):
             yield site.enclosed(power(site.term, size), f"raise it to the power {size.name}", "", f"^{size.name} ")
-    if site.role == "side" and site.other.args[0].op in ("variance", "covariance"):
+    if site.role in ("side", "add") and site.term.op != "neg" and site.other.args[0].holds("variance", "covariance"):
         for name in sorted((site.other.free - site.term.free) & set("nNm")):
             yield site.wrapped(div(site.term, sym(name)), f"divide by {name}", r"\frac{", f"}}{{{name}}}")
-    if site.term.op == "sym" and site.term.name in site.lexicon.sizes and site.role in ("mul", "div"):
-        yield site.rewritten(add(site.term, neg(ONE)), f"write {site.source} - 1", f"({site.source}-1)")
+    is_size = site.term.op == "sym" and not site.term.args and site.term.name in {*site.lexicon.sizes, "n"}
+    if site.role == "side" and site.source in _DIMENSIONS and site.other.holds("trace"):
+        for name in sorted(_DIMENSIONS.intersection(site.lexicon.mentions) - {site.source}):
+            yield site.rewritten(sym(name), f"write {name} for {site.source}", name)
+    if is_size and site.role in ("mul", "div"):
+        new = f"{site.source}-1" if site.role == "div" and "/" not in site.text else f"({site.source}-1)"
+        yield site.rewritten(add(site.term, neg(ONE)), f"write {site.source} - 1", new)
 
 
 def _added_factors(site: Site, factors: list[Term]) -> Iterator[Change]:
     for factor in list(dict.fromkeys(factors))[:6]:
         if factor.name[0] != "#" and factor.free - {factor.name} <= {*site.bound, *site.other.free}:
-            yield site.enclosed(mul(factor, site.term), f"add the factor {written(factor)}", written(factor) + " ")
+            words, times = f"add the factor {written(factor)}", r" \cdot " if site.source[:1].isdigit() else " "
+            if site.term == ONE:
+                yield site.rewritten(factor, f"write {written(factor)} for 1", written(factor))
+            elif factor != site.term:
+                yield site.enclosed(mul(factor, site.term), words, written(factor) + times)
 
 
 def changes(
     side: Term, other: Term, text: str, lexicon: Lexicon, evidence: Evidence, *, everywhere: bool = False
 ) -> Iterator[Change]:
     """Each edit of one kind, applied to the whole side. What both sides share is left alone inside."""
-    shared = set() if everywhere else {part for part in other.walk() if len(part.args) > 1}
+    shared = (
+        set()
+        if everywhere
+        else {part for part in other.walk() if len(part.args) > 1 and not (part.op == "div" and part.size == 3)}
+    )
     sites: list[tuple[Site, Callable[[Term], Term]]] = []
 
     def visit(

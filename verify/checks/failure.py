@@ -6,14 +6,20 @@ from verify.checks import verdicts
 from verify.checks.blame import blame, is_vouched
 from verify.checks.case import Attempt, Case, Outcome, atoms
 from verify.checks.conditions import rescue
-from verify.checks.doubts import holds_as_partial, is_doubtful, may_take_one_branch, shows_its_variables
+from verify.checks.doubts import (
+    for_distinct_indices,
+    holds_as_partial,
+    is_doubtful,
+    may_take_one_branch,
+    shows_its_variables,
+)
 from verify.checks.edits import Evidence
 from verify.checks.readings import supposed_values
 from verify.checks.verdicts import Ruling
 from verify.meaning.resolve import unread_cause
 from verify.meaning.setting import Trait
 from verify.syntax.letters import is_capital
-from verify.terms import Term
+from verify.terms import ZERO, Term
 
 _WIDEST_GAP = 8
 _ELEMENTARY = frozenset({"num", "const", "sym", "add", "neg", "mul", "div", "pow", "fn"})
@@ -33,6 +39,9 @@ def is_closed(case: Case, attempt: Attempt) -> bool:
         name for name in lost if not (case.scope.has(name, Trait.SIGN) or case.scope.has(name, Trait.BINARY))
     )
     if new or (lost and not is_derivative(attempt.left)):
+        return False
+    # The feature with index 0 is 1, in most notes that have one.
+    if any(part.op == "sym" and ZERO in part.args for part in case.left.walk()) and attempt.left.holds("sum"):
         return False
     is_stale = any(0 <= each.section < case.scope.section - 2 for each in attempt.used)
     is_explained = bool(case.step.relation.cites or case.step.relation.remark)
@@ -65,6 +74,8 @@ def judge(case: Case, rule: str, outcome: Outcome, message: str, *, strict: bool
     attempts = [each for each in ranked[:1] + (complete or ranked[1:])[:1] if not each.mismatch or each.is_complete]
     attempts += [each for each in ranked if each not in attempts and any(used.special for used in each.used)][:1]
     attempts = [each for each in attempts if case.scope.assertive or not is_doubtful(case, each)]
+    if attempts and (distinct := for_distinct_indices(case, attempts[0], question)):
+        return verdicts.conditional(case, rule, *distinct)
     for attempt in attempts:
         if not attempt.mismatch and (fix := blame(case, attempt, question, Evidence.STRONG)):
             return verdicts.refuted(case, rule, attempt, message, fix)
@@ -110,6 +121,8 @@ def judge(case: Case, rule: str, outcome: Outcome, message: str, *, strict: bool
         is_explicit = (
             is_explicit
             and not supposed_values(case)
+            # Under a new heading, a quite different result is likelier to be about a new function.
+            and all(each.section in (-1, case.scope.section) for each in attempt.used)
             and matrices <= case.scope.lexicon.differentiated | case.scope.lexicon.sizes
         )
         if _is_worked_example(case, attempt) and not strict:

@@ -32,7 +32,7 @@ ENGLISH = {
     "any variable": r"\b(any|arbitrary|general|every) random (variable|vector)s?\s*$",
     "is any variable": r"^\s*be (any|an arbitrary) random",
     "any matrix": r"\b(any|arbitrary|general|every)( real| square)* matri(x|ces)",
-    "dependent": r"(?<!linearly )(?<!-)\b(dependent(?! variable)|correlated)\b",
+    "dependent": r"(?<!linearly )(?<!-)\b(dependent(?! variable)|correlated|pairwise correlation)\b",
     "any sign": r"\b(may|can|could|might) (also )?be negative|(either|any) sign|positive or negative|"
     r"cross[- ]covariance",
     "oblong": r"\b(rectangular|non-?square)\b|\b(tall|wide|fat)\b(?= matri)",
@@ -55,7 +55,7 @@ ENGLISH = {
     "conditioned on": r"\b(given|conditional(ly)? on)\s*$",
     "conditionally": r"\bconditionally\W*$",
     "depends on": r"^\s*((is|be) [\w ]{0,40}(, which| and) )?((is|be|as) an? (\w+ )?function of|depends? on)\s*$",
-    "function of": r"\b(as a function of|(not|n't) (depend(ing)? on|involv\w+|contain\w*)|independent of|"
+    "function of": r"\b(as a function of|(not|n't) (depend(ing)? on|involv\w+|contain\w*)|(independent|free) of|"
     r"constants? (in|with respect to))\s*$",
     "the likelihood is": r"\blikelihood( function)? (is|becomes|reads)\W*$",
     "denominator layout": r"denominator[- ]layout",
@@ -67,7 +67,7 @@ ENGLISH = {
     "if": r"\b(if|when|whenever|unless|suppos\w+|assum\w+|provided|case)\b",
     "excuses": r"\b(ignor\w+|neglect\w*|omit\w*|dropping|up to a|round(ed|ing)|modulo|mod|"
     r"for which|projection|idempotent|instead(?! of)(?=[^◊]*$)|absorb\w*|integer division|"
-    r"(may|can) (take|choose)|off-diagonal|"
+    r"(may|can) (take|choose)|for convenience|"
     r"(hold|keep|treat|regard)\w*\b.{0,40}\b(fixed|constants?)|held (fixed|constant)|stop[- ]gradient|"
     r"(local|direct) (derivative|gradient)s?|(single|one) (training )?(example|sample|point))\b|\?",
     "summation convention": r"\b(summation|einstein) (convention|notation|summation)",
@@ -106,18 +106,19 @@ ENGLISH = {
     "nonnegative": r"\bnon-?negative\b(?! integer)",
     "a positive integer": r"positive integers?|natural numbers?",
     "between 0 and 1": r"between (0|zero) and (1|one)",
-    "0 or 1": r"\b(0|zero) or (1|one)\b|\b(1|one) or (0|zero)\b|\bbinary\b",
+    "0 or 1": r"\b(0|zero) or (1|one)\b|\b(1|one) or (0|zero)\b|\bbinary\b|\ban indicator\b(?! func)",
     "plus or minus one": r"plus (one )?or minus one|[+]1 or [-−]1|[-−]1 or [+]?1|rademacher",
     "a probability vector": r"(add|sum)(s|ing)? (up )?to (one|1|unity)|one-hot|probability vector",
     "centred": r"\bcent(e?red|ered)\b(?! (at|on|around))|sums? to zero",
     "symmetric": r"\bsymmetric\b(?! (about|around))|positive[- ]semi-?definite",
     "symmetric positive definite": r"positive[- ]definite|(?<!cross[- ])(covariance|precision|correlation) matri\w+",
-    "orthonormal": r"\borthonormal\b(?! (basis|vectors?))|(?<!are )\borthogonal(?=\s*([,.;]|$|and ◊))|"
+    "orthonormal": r"\borthonormal\b(?! (basis|vectors?))|(?<!are )\borthogonal(?=\s*([,.;]|$|and\s*◊))|"
     r"\borthogonal matri\w+",
-    "diagonal": r"\bdiagonal matri\w+|\b(is|are|be) diagonal",
+    "diagonal": r"\bdiagonal matri\w+|\b(is|are|be) diagonal|(?<=◊ )diagonal(?=\s*([,.;]|$))",
     "random": r"\brandom (variables?|vectors?|matri\w+)|\b(is|are) random|function of the (sample|data)",
-    "independent": r"(?<!linearly )(?<!conditionally )\bindependent(ly)?\b(?! (of|variable))|\bi\.?i\.?d\b",
-    "identically distributed": r"identically distributed|\bi\.?i\.?d\b|same distribution",
+    "independent": r"(?<!linearly )(?<!conditionally )\bindependent(ly)?\b(?! (of|variable))|\bi\.?i\.?d\b|"
+    r"\ba random sample",
+    "identically distributed": r"identically distributed|\ba random sample|\bi\.?i\.?d\b|same distribution",
     "arbitrary": r"\barbitrary\b|\bin general\b",
     "constant": r"\bconstants?\b|\bfixed\b|deterministic|non-random",
     "a vector": r"\bvectors?\b",
@@ -139,11 +140,15 @@ ENGLISH = {
     "gaussian kernel": r"gaussian|\bRBF\b|radial basis",
     "sample variance": r"sample (co)?variance",
     "base two": r"base[- ](two|2)\b",
-    "base ten": r"base[- ](ten|10)\b",
+    "base ten": r"base[- ](ten|10)\b|common log",
+    "a law": r"\bdistribution\b",
+    "each": r"\b(each|both|common|same)\b",
+    "now": r"\b(now( on)?|here|henceforth|hereafter)\W*$",
     "bits": r"\bbits\b",
     "prime transposes": r"prime (means|denotes|is|for)( the)? transpos",
 }
 
+_SAMPLE = r"简单随机样本|(?<=总体)\s*◊?\s*的(一个|一组)?样本"
 CHINESE = {
     "defines": r"令|记为|记作|记\W*$|定义[为成]?|设|取\W*$|称|其中|例如|比如|引入|代换|替换|换成",
     "introduces": r"(对于?|在|由于|因为|根据|将|把)\W*$",
@@ -191,7 +196,7 @@ CHINESE = {
     "names a rule": r"贝叶斯|乘法公式|链式法则|全概率",
     "otherwise": r"否则|反之|不然",
     "if": r"若|如果|当|假设|假定|倘若",
-    "excuses": r"忽略|省略|舍去|略去|取整|整除|幂等|不妨|可以?取|改用|吸收|非对角|固定|[视看当][为作成做]常[数量]|"
+    "excuses": r"忽略|省略|舍去|略去|取整|整除|幂等|不妨|可以?取|改用|吸收|方便|固定|[视看当][为作成做]常[数量]|"
     r"局部[导梯]|单个样本|？",
     "summation convention": r"求和约定",
     "unit": r"^\s*([万亿千百秒天年度]|分钟|小时|[厘毫]?米)",
@@ -219,7 +224,7 @@ CHINESE = {
     "positive": r"正数|正实数|为正(?![定交])|学习率|步长|标准差",
     "nonnegative": r"非负(?!整数)",
     "a positive integer": r"正整数",
-    "0 or 1": r"0\s*或\s*1|1\s*或\s*0|0-1\s*变量",
+    "0 or 1": r"0\s*或\s*1|1\s*或\s*0|0-1\s*变量|零或一|示性变量",
     "plus or minus one": r"[+]?1\s*或\s*-1|-1\s*或\s*[+]?1|正负一",
     "a probability vector": r"和为\s*[1一]|和等于\s*[1一]|独热",
     "centred": r"中心化|去均值",
@@ -228,8 +233,8 @@ CHINESE = {
     "orthonormal": r"正交矩阵|标准正交",
     "diagonal": r"对角矩?阵",
     "random": r"随机变量|随机向量|样本的函数",
-    "independent": r"独立(?!于)",
-    "identically distributed": r"同分布|同一分布",
+    "independent": r"独立(?!于)|" + _SAMPLE,
+    "identically distributed": r"同分布|同一分布|" + _SAMPLE,
     "arbitrary": r"任意矩阵|任意方阵",
     "constant": r"常数|常量",
     "a vector": r"向量",
@@ -248,7 +253,10 @@ CHINESE = {
     "gaussian kernel": r"高斯核|径向基",
     "sample variance": r"样本协?方差",
     "base two": r"以\s*2\s*为底",
-    "base ten": r"以\s*10\s*为底",
+    "base ten": r"以\s*10\s*为底|常用对数",
+    "a law": r"分布",
+    "each": r"[均都][为是]|相同",
+    "now": r"(现在|这里|此处|以下|仍记[为作]|改记[为作])\W*$",
     "bits": r"比特",
     "prime transposes": r"撇号?表示转置",
 }

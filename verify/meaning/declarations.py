@@ -28,6 +28,12 @@ def subjects(term: Term) -> list[Term]:
     return [item for item in items if item.op == "sym"]
 
 
+def varying_arrays(term: Term) -> list[Term]:
+    """The A(t) of "A(t) is a matrix"."""
+    items = term.args if term.op == "tuple" else [term]
+    return [item for item in items if item.op == "call" and is_capital(item.name)]
+
+
 def member_of(family: Term) -> Term:
     """X_i for X_1, ..., X_n."""
     return family.with_args(Term("sym", "i") if index.name == ":" else index for index in family.args)
@@ -71,6 +77,8 @@ def declare(step: Step, scope: Scope, line: int, *, lasting: bool = False) -> bo
     if relation == "∈":
         for symbol in subjects(left):
             _member(symbol, right, scope)
+        for call in varying_arrays(left) if right.op == "pow" else ():
+            _member(call, right, scope)
         return True
     if (
         relation == "="

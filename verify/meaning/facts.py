@@ -233,6 +233,8 @@ def _consequences(left: Expression, right: Expression, scope: Scope, line: int) 
             scope.declare(name, Trait.ORTHONORMAL, cased=bool(scope.premise))
     if first.op == "transpose" and first.args[0] == last and last.op == "sym":
         scope.declare(last.name, Trait.SYMMETRIC, cased=bool(scope.premise))
+    if first.op == "fn" and first.name == "log" and first.args[0].op == "call" and is_usable(first.args[0], last):
+        return [definition_of(first.args[0], fn("exp", last), right, scope, line)]
     made = []
     for side, other in ((first, last), (last, first)):
         for unknown, value in _isolated(side, other, scope):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from verify.meaning.definitions import CHANCE
 from verify.meaning.kinds import Key, Kind, infer
 from verify.meaning.laws import CENTRED, STANDARD
 from verify.meaning.operators import UNSTATED
@@ -16,6 +17,7 @@ from verify.syntax.letters import is_capital, unbold
 from verify.terms import ONE, ZERO, Shape, Term, node, rational, substitute, sym
 
 _MENTIONED = frozenset(Trait) - {Trait.INDEX, Trait.SIZE, Trait.RANDOM, Trait.ARBITRARY}
+_LABELS = {Trait.BINARY, Trait.SIGN}
 _OVERRIDING = Trait.BINARY, Trait.SIGN, Trait.UNIT, Trait.SIZE, Trait.NEGATIVE
 """No convention applies to a symbol with one of these."""
 
@@ -89,7 +91,7 @@ def instantiate(
             traits[name].add(trait)
             conventions.add((name, trait))
     for name, trait in variation.traits:
-        traits.setdefault(name, set()).add(trait)
+        traits[name] = traits.get(name, set()) - (_LABELS if trait in _LABELS else set()) | {trait}
     ranges = mark_counters(result, parts, traits, scope)
     moments = {}
     for name in random_symbols(result, parts, scope, traits) - variation.constants:
@@ -182,16 +184,20 @@ def _prepared(whole: Term, scope: Scope) -> Term:
                 for name, limit in limits.items()
             },
         )
-    if any(scope.has(name, Trait.RANDOM) for name in whole.free & scope.lexicon.sizes):
+    if any(_is_random(name, scope) for name in whole.free if name.rstrip(STANDARD + CENTRED) in scope.lexicon.sizes):
         whole = _without_random_limits(whole, scope)
     if not any(side.holds("diff") for side in whole.args):
         return whole
     return _with_hidden_arguments(whole, [part for part in whole.walk() if part.op == "diff"], scope)
 
 
+def _is_random(name: str, scope: Scope) -> bool:
+    return scope.has(name.rstrip(STANDARD + CENTRED), Trait.RANDOM)
+
+
 def _without_random_limits(term: Term, scope: Scope) -> Term:
     """A size is the same at every outcome, so a sum of a random number of terms is beyond us."""
-    if term.op in ("sum", "prod") and any(scope.has(name, Trait.RANDOM) for name in term.args[3].free):
+    if term.op in ("sum", "prod") and any(_is_random(name, scope) for name in term.args[3].free):
         return node("opaque", substitute(term.args[0], {term.args[1].name: ONE}), *term.args[2:], name=term.op)
     return term.map(lambda arg: _without_random_limits(arg, scope))
 
@@ -219,7 +225,11 @@ def _with_hidden_arguments(whole: Term, derivatives: list[Term], scope: Scope) -
             is_blind = (
                 any(part.op in ("call", "opaque", "density") for part in body.walk()) or variable.name in dependent
             )
-            if (not is_visible and is_blind) or (variable.args and not body.free.isdisjoint(dependent)):
+            # The law of E_θ moves with θ, in a way that we are not told.
+            moves_a_law = any(
+                part.op in CHANCE and unbold(variable.name) in map(unbold, part.name) for part in body.walk()
+            )
+            if moves_a_law or (not is_visible and is_blind) or (variable.args and not body.free.isdisjoint(dependent)):
                 return node(
                     "gradient" if unbold(variable.name) != variable.name and not variable.args else "opaque",
                     body,
@@ -228,7 +238,8 @@ def _with_hidden_arguments(whole: Term, derivatives: list[Term], scope: Scope) -
                 )
             return term.with_args([body, variable])
         term = term.map(changed)
-        label = term.name.partition("_")[2]
+        is_matrix = term.op == "sym" and is_capital(term.name) and scope.is_array(term)
+        label = "" if is_matrix else term.name.partition("_")[2]
         hidden = [
             variable
             for variable in variables

@@ -79,6 +79,8 @@ class _Inference:
                 if part.args and part.op in _TAKE_NUMBERS:
                     self.note_scalars(part)
         self.indexed = {(unbold(name), arity - 1) for name, arity in seen if arity > 0}
+        traced = [part.args[0] for term in terms if has_arrays for part in term.walk() if part.op in ("trace", "det")]
+        squared = {key_of(part.args[0]) for part in traced if part.op == "pow" and _has_capital(part)}
         for key, part in seen.items():
             is_entry = (
                 key[1] == 2
@@ -87,6 +89,10 @@ class _Inference:
             )
             if key in self.declared:
                 self.kinds[key] = self.declared[key]
+            elif (
+                key[1] < 0 and self.declared.get((key[0], 0)) is MATRIX and all(map(_is_parameter, part.args))
+            ) or key in squared:
+                self.kinds[key] = MATRIX
             elif key in hints and (key not in self.scalars or is_bold(key[0])):
                 self.kinds[key] = hints[key]
             elif is_bold(key[0]) and not (is_entry or (part.args and key in self.scalars)):
@@ -245,6 +251,11 @@ class _Inference:
             for arg in term.args:
                 if self.kind(arg) is MATRIX:
                     self.demote(arg)
+
+
+def _varies(term: Term) -> bool:
+    """A(t) is a matrix that varies, but A(i, j) is an entry."""
+    return term.op == "call" and all(arg.op == "sym" and arg.name not in "ijkl" for arg in term.args)
 
 
 def _has_capital(term: Term) -> bool:

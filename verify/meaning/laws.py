@@ -193,7 +193,15 @@ def note_expectations(
 
     heads = [node(op, variable) for op in ("expect", "variance")]
     made = [
-        Definition(head, density, description=description, section=scope.section, rewrite=rewrite, under_chance=True)
+        Definition(
+            head,
+            density,
+            variable.free - {variable.name},
+            description,
+            section=scope.section,
+            rewrite=rewrite,
+            under_chance=True,
+        )
         for head in heads
     ]
     scope.define(made, replacing=True)

@@ -260,6 +260,8 @@ class Resolver:
             return calls.expectation(self, "expect", inside, below[0].args[1] if below else None), others
         if kind == "[" and below and any(script.op == "sup" for script in scripts) and operators.is_primitive(scripts):
             return operators.evaluated(self, self.term(inside), scripts[-1]), []
+        if kind in "[(" and len(scripts) == 1 and below and below[0].args[1].op == "rel":
+            return operators.evaluated(self, self.term(inside), below[0]), []
         if inside.op == "list" and inside.name == ",":
             items = self.arguments(inside)
             op = {"⟨": "inner", "{": "set", "interval": "interval"}.get(kind, "tuple")

@@ -78,6 +78,8 @@ class Scope:
     """What this section's words say that a symbol is a function of."""
     disclaimed: set[str] = field(default_factory=set)
     """This section says that the usual convention does not hold for these."""
+    redescribed: set[Definition] = field(default_factory=set)
+    """Words have since given their heads what may be another meaning."""
     complex: set[str] = field(default_factory=set)
     has_other_norm: bool = False
     """In this section, bars with no subscript are not the Euclidean norm."""

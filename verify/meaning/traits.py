@@ -172,6 +172,15 @@ def independent_of_others_only(traits: Mapping[str, set[Trait]], scope: Scope) -
     return [name for name, stem in stems.items() if stem not in kept]
 
 
+def _parameters(parts: list[Term], scope: Scope) -> set[str]:
+    """What the note's laws and moments are given in, and the t of a generating function e^{tX}."""
+    found = {name for moments in scope.moments.values() for each in moments.values() for name in map(unbold, each.free)}
+    exponents = [part.args[0] for part in parts if part.op == "fn" and part.name == "exp" and part.args[0].op == "mul"]
+    return found | {
+        each.args[0].name for each in exponents if each.args[0].name in ("t", "s") and not each.args[0].args
+    }
+
+
 def random_symbols(
     terms: Sequence[Term], parts: list[Term], scope: Scope, traits: Mapping[str, set[Trait]]
 ) -> set[str]:
@@ -189,6 +198,7 @@ def random_symbols(
     free = frozenset().union(*[term.free for term in terms])
     candidates = {name for name in free if traits.get(name, set()).isdisjoint((Trait.SIZE, Trait.INDEX))}
     averaged = set(map(unbold, scope.averaged))
+    settled = _parameters(parts, scope) - averaged
     random: set[str] = set()
     for body, *given in (part.args for part in reversed(expectations)):
         names = body.free & candidates
@@ -197,7 +207,7 @@ def random_symbols(
             is_usual_constant = stem in _USUAL_CONSTANTS and HAT not in name and BAR not in name
             is_sample_mean = name.endswith(BAR) and scope.has(name[:-1], Trait.INDEPENDENT)
             is_declared = name[-1] in STANDARD + CENTRED or scope.has(name, Trait.RANDOM) or is_sample_mean
-            if (name in scope.constants and not is_declared) or name.startswith("mean of "):
+            if ((name in scope.constants or name in settled) and not is_declared) or name.startswith("mean of "):
                 continue
             if (
                 is_declared

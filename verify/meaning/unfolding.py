@@ -13,6 +13,8 @@ from verify.terms import BINDERS, Term, node, substitute, sym
 LARGEST_UNFOLDING = 600
 _HELD = "∂"
 """Among the names that move, it says that we are in a derivative, and in no expectation within that."""
+_AVERAGED = "∂E"
+"""We are in an expectation within a derivative, so a law moves with its parameters."""
 
 
 class TooLarge(Exception):
@@ -68,7 +70,8 @@ class Unfolding:
             hiding = [
                 each
                 for each in choices
-                if not (each.special or each.under_chance or each.shifted) and self.hides(each, term, moving)
+                if not (each.special or each.shifted) and (not each.under_chance or _AVERAGED in moving)
+                if self.hides(each, term, moving)
             ]
             if hiding and not self.required and term.op in ("sym", "call"):
                 self.required = hiding
@@ -92,7 +95,7 @@ class Unfolding:
         if term.op == "gradient":
             return self.gradient(term, bound, moving, within)
         if term.op in CHANCE:
-            moving -= {_HELD}
+            moving = moving - {_HELD} | {_AVERAGED} if _HELD in moving else moving
         if term.op not in BINDERS and term.op not in ("diff", "let"):
             return term.with_args([self.term(arg, bound, moving, within) for arg in term.args])
         body, variable, *rest = term.args

@@ -4,20 +4,32 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from verify.meaning.definitions import Definition, head_key
 from verify.meaning.known import known_definitions
+from verify.meaning.laws import CENTRED, STANDARD
 from verify.meaning.scope import LASTING_SECTIONS, Scope
 from verify.meaning.sequences import member
+from verify.meaning.setting import Trait
 from verify.meaning.steps import Step
 from verify.syntax.letters import is_bold, is_capital, unbold
-from verify.terms import Term
+from verify.terms import Term, substitute, sym
 
 LOOK_AHEAD = 12
 """Within how many formulas a "where" clause may follow."""
 MOST_FORMS = 5
 _ARITHMETIC = frozenset({"add", "neg", "mul", "div", "pow", "transpose", "sum"})
 _CITATION = re.compile(r"\\(?:eq|c)?ref\{([^}]*)\}")
+
+
+@lru_cache(maxsize=256)
+def _for_a_sample(moments: Definition) -> Definition:
+    """Each X_i of a sample has the moments of the population X."""
+    index = sym("ι~")
+    noises = {name: sym(name, index) for name in moments.value.free if name[-1] in STANDARD + CENTRED}
+    value = substitute(moments.value, noises)
+    return replace(moments, head=sym(moments.head.name, index), value=value, parameters=frozenset({index.name}))
 
 
 class View:
@@ -77,6 +89,8 @@ class View:
             members = self.members(term, standing)
             # A recurrence is unrolled one member at a time, so that the two sides can meet.
             found = [each for each in found if each not in members] + list(members.values())[:2]
+            if self.scope.has(term.name, Trait.IDENTICAL) and not any(each.under_chance for each in found):
+                found += [_for_a_sample(each) for each in standing if each.under_chance and each.head == sym(term.name)]
         return found[:MOST_FORMS] + (
             known_definitions(term, self.scope, self.step)
             if term.op in ("density", "expect") or all(each.upcoming or each.under_chance for each in found)

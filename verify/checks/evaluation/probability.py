@@ -20,6 +20,8 @@ Source = tuple[object, ...]
 
 _SHARED: Source = ()
 _MOST_OUTCOMES = 1500
+_DIGITS = (1, 0, 0), (0, 1, 0), (0, 0, 1), (1, 1, 0), (1, 2, 0), (1, 0, 1), (0, 1, 1), (1, 1, 1), (1, 2, 1)
+"""Ways to combine the base-3 digits of an outcome, no two of which split the outcomes alike."""
 _CLASSES = 2
 _LIFT = arb(1.2)
 """Added to a sine, it keeps a density positive."""
@@ -62,18 +64,33 @@ class _Chance:
         is_identical = bool(source) and self.setting.has(str(source[0]), Trait.IDENTICAL)
         key = "weights", self.ev.world.seed, source[:1] if is_identical else source, self.measure
         if key not in self.ev.known:
-            raw = [arb(0.3 + uniform(key, outcome)) for outcome in range(2 if source else 4)]
+            raw = [arb(0.3 + uniform(key, outcome)) for outcome in range(self.count(source))]
             self.ev.known[key] = [each / sum(raw) for each in raw]
         weights: list[arb] = self.ev.known[key]
         return weights
+
+    def count(self, source: Source) -> int:
+        """Enough outcomes for each conditioner to take three values, with chance left when all are known."""
+        conditioners = self.ev.world.conditioners
+        if source:
+            return 3 if source[0] in conditioners else 2
+        return 2 * 3 ** min(self.ev.world.conditions, len(_DIGITS[0])) if conditioners else 4
+
+    def digit(self, name: str, indices: Indices, shared: int) -> int:
+        """Each conditioner splits the shared outcomes in a way of its own."""
+        places = min(self.ev.world.conditions, len(_DIGITS[0]))
+        ways = [way for way in _DIGITS if not any(way[places:])]
+        met = self.ev.known.setdefault("conditioners", {})
+        way = ways[met.setdefault((name, indices), len(met)) % len(ways)]
+        return sum(weight * (shared // 2 // 3**at % 3) for at, weight in enumerate(way))
 
     def raw(self, name: str, indices: Indices, outcomes: tuple[int, ...]) -> Number:
         world = self.ev.world
         if self.setting.has(name, Trait.IDENTICAL) and self.setting.has(name, Trait.INDEPENDENT):
             indices = indices[world.arities.get(name, 0) :]
-        if name in world.conditioners:
-            # It must take a value more than once, or conditioning on it would leave nothing to chance.
-            outcomes = (sum(outcomes) % 2,)
+        elif name in world.conditioners and not self.setting.has(name, Trait.INDEPENDENT):
+            member = indices[: world.arities.get(name, 0)]
+            outcomes = ((self.digit(name, member, outcomes[0]) + sum(outcomes[1:])) % 3,)
         if self.setting.has(name, Trait.BINARY, Trait.SIGN) and outcomes[0] < 2:
             return world.scalar(name, outcomes[0] * 0.75)
         return world.scalar(name, world.draw(name, indices, outcomes))

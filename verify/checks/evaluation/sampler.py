@@ -37,7 +37,7 @@ class Sampler:
         everything = [*terms, *setting.constraints]
         free = frozenset().union(*[term.free for term in everything])
         sizes = {name for name in free if setting.has(name, Trait.SIZE)}
-        conditioners: set[str] = set()
+        conditioners: set[Term] = set()
         for term in everything:
             self._survey(term, sizes, conditioners)
         self.sizes = sorted(sizes)
@@ -51,10 +51,17 @@ class Sampler:
         self.arities.update(
             {name: 9 for name, (member, _, variance) in setting.moments.items() if variance and member.shape}
         )
-        self.random, self.conditioners = random, frozenset(conditioners)
+        self.random, self.conditioners = random, frozenset(each.name for each in conditioners) & random
+        # One member of a family must differ from the others too.
+        self.conditions = max(
+            sum(each.name in random for each in conditioners), 2 * any(each.args for each in conditioners)
+        )
+        self.is_piecewise |= any(setting.has(name, Trait.ORTHONORMAL) for name in free) and any(
+            term.holds("det") for term in terms
+        )
         self.terms = terms
 
-    def _survey(self, term: Term, sizes: set[str], conditioners: set[str]) -> None:
+    def _survey(self, term: Term, sizes: set[str], conditioners: set[Term]) -> None:
         for part in term.walk():
             op = part.op
             if part.shape:
@@ -80,7 +87,7 @@ class Sampler:
             elif op in ("opaque", "call", "density", "optimum", "constant") or (op == "tuple" and part.name):
                 self.has_unknowns = True
             elif op == "expect":
-                conditioners.update(item.name for item in part.args[1:] if item.op == "sym")
+                conditioners.update(item for item in part.args[1:] if item.op == "sym")
                 self.has_unknowns |= bool(part.name) or len(part.args) > 1
             if op in ("sum", "density"):
                 self._note_support(part)
@@ -128,7 +135,16 @@ class Sampler:
         )
         marks = tuple(sorted({Fraction(0), *map(Fraction, numerals)})) if style is Style.MARKED else ()
         return World(
-            self.setting, seed, chosen, self.shapes, self.arities, self.random, self.conditioners, style, marks
+            self.setting,
+            seed,
+            chosen,
+            self.shapes,
+            self.arities,
+            self.random,
+            self.conditioners,
+            self.conditions,
+            style,
+            marks,
         )
 
     def evaluator(self, world: World, *, exact: bool) -> tuple[Evaluator, Environment]:

@@ -33,6 +33,17 @@ def fails_at_other_sizes(left: Term, right: Term, setting: Setting) -> bool:
     return False
 
 
+def _at_other_scales(sampler: Sampler, left: Term, right: Term) -> Comparison:
+    """A limit often holds only while some factor is small."""
+    for number in range(30, 34):
+        found = sampler.sample(
+            number, lambda *scene: agreement(*both(left, right)(*scene)), exact=True, style=Style.SCALED
+        )
+        if found and not found[0]:
+            return Comparison(fails=True)
+    return Comparison(holds=True)
+
+
 @comparison
 def strained(left: Term, right: Term, setting: Setting) -> Comparison:
     """Try other worlds, a larger size and the step's own numbers, all to many more digits."""
@@ -42,7 +53,7 @@ def strained(left: Term, right: Term, setting: Setting) -> Comparison:
     if any(event.name in ("=", "!=") and event.holds("call", "opaque") for event in events):
         return Comparison(fails=True)
     if sampler.has_analysis:
-        return Comparison(holds=True)
+        return _at_other_scales(sampler, left, right) if left.holds("limit") else Comparison(holds=True)
     trials: list[tuple[Style, dict[str, int]]] = [(Style.GENERIC, {}), (Style.NEGATIVE, {})] + [
         (Style.GENERIC, {name: 7}) for name in sampler.sizes[:2]
     ]

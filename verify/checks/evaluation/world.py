@@ -65,6 +65,8 @@ class World:
     """How many indices tell the members of each random family apart."""
     random: frozenset[str] = frozenset()
     conditioners: frozenset[str] = frozenset()
+    conditions: int = 0
+    """How many different things are conditioned on."""
     style: Style = Style.GENERIC
     marks: tuple[Fraction, ...] = ()
     narrowed: Mapping[str, Range] = field(default_factory=dict)
@@ -159,7 +161,7 @@ class World:
         return raw[indices[-1]] - arb(sum(raw[at] for at in members)) / len(members)
 
     def _orthonormal(self, name: str, indices: Indices) -> Number:
-        """An entry of the product of two random reflections."""
+        """An entry of the product of two random reflections, and half of the time a third."""
         rows = self.extent(self.shapes.get(name, ("2", "2"))[0])
         u, v = ({at: arb(self.draw(name, indices[:-2], which, at) - 0.4) for at in rows} for which in "uv")
 
@@ -169,4 +171,5 @@ class World:
             length = sum(entry * entry for entry in normal.values())
             return (row == column) - 2 * normal[int(row)] * normal[int(column)] / length
 
-        return sum(reflection(u, indices[-2], at) * reflection(v, at, indices[-1]) for at in rows)
+        sign = -1 if indices[-1] == rows[0] and self.draw(name, indices[:-2], "sign") < 0.5 else 1
+        return sign * sum(reflection(u, indices[-2], at) * reflection(v, at, indices[-1]) for at in rows)

@@ -11,7 +11,7 @@ from verify.meaning.steps import Chain
 from verify.meaning.wording.chance import hear_dependence, hear_laws
 from verify.meaning.wording.properties import hear_denials, hear_norm, hear_properties, hear_shapes, hear_unit_vectors
 from verify.meaning.wording.speech import Named
-from verify.meaning.wording.withdrawals import hear_any_function, hear_any_variable, hear_withdrawals
+from verify.meaning.wording.withdrawals import hear_any_function, hear_any_variable, hear_new_meanings, hear_withdrawals
 
 
 def hear(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> None:
@@ -24,6 +24,7 @@ def hear(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> No
     enter_sentence(chains[0], scope)
     hear_withdrawals(sentence, chains, scope)
     hear_any_variable(chains, scope)
+    hear_new_meanings(chains, scope)
     if any(named.values()):
         hear_denials(sentence, named, scope)
         hear_properties(sentence, named, scope)

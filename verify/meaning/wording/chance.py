@@ -6,7 +6,7 @@ import re
 from itertools import combinations
 
 from verify.meaning import laws
-from verify.meaning.cues import says
+from verify.meaning.cues import cue, says
 from verify.meaning.declarations import (
     declare_independent,
     is_pair,
@@ -63,6 +63,7 @@ def hear_dependence(sentence: Sentence, named: Named, scope: Scope) -> None:
 def hear_laws(sentence: Sentence, chains: list[Chain], named: Named, scope: Scope, line: int) -> None:
     """ "X has mean μ and variance σ²", "X is uniform on [a, b]", "s is the standard deviation of S"."""
     variable: Term | None = None
+    others: list[Term] = []
     for chain in chains:
         if not chain.expressions[0]:
             continue
@@ -87,6 +88,8 @@ def hear_laws(sentence: Sentence, chains: list[Chain], named: Named, scope: Scop
             indexed = [each for each in term.walk() if each.op == "sym" and each.args]
             subject = variable.with_args(indexed[0].args if indexed else [Term("sym", "i")][: len(variable.args)])
             laws.note_moment(subject, part, term, scope, line)
+            for other in others if says("each", sentence.text) else ():
+                laws.note_moment(member_of(other), part, term, scope, line)
         elif (
             variable
             and family
@@ -101,6 +104,7 @@ def hear_laws(sentence: Sentence, chains: list[Chain], named: Named, scope: Scop
                 if law:
                     laws.note_law(member_of(variable), law, scope, line)
         elif not part and (found := subjects(term)) and not is_size(formula.tail):
-            variable = found[0]
+            is_joined = variable is not None and cue("conjunction").fullmatch(formula.lead)
+            variable, others = found[0], [*others, *filter(None, [variable])] * bool(is_joined) + found[1:]
             if not chain.steps and says("has mean zero", formula.tail) and not says("negation", formula.lead):
                 laws.note_moment(member_of(variable), "mean", ZERO, scope, line)

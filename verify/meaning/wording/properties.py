@@ -11,6 +11,7 @@ from verify.meaning.declarations import (
     SIGNS,
     describe,
     give_shape,
+    varying_arrays,
 )
 from verify.meaning.kinds import Kind
 from verify.meaning.narrative import Sentence
@@ -86,7 +87,7 @@ def hear_norm(sentence: Sentence, scope: Scope) -> None:
     is_about_bars = any(_BARE_NORM.fullmatch(formula.span.text.replace(" ", "")) for formula in sentence.formulas)
     if is_about_bars or says("another norm", sentence.text):
         text = " ".join([sentence.text, *(each.span.text for each in sentence.formulas if len(each.span.text) < 12)])
-        scope.has_other_norm = not says("Euclidean", text) and "2" not in text
+        scope.has_other_norm = not says("Euclidean", text) and ("2" not in text or not is_about_bars)
 
 
 def hear_unit_vectors(sentence: Sentence, named: Named, scope: Scope, line: int) -> None:
@@ -96,8 +97,22 @@ def hear_unit_vectors(sentence: Sentence, named: Named, scope: Scope, line: int)
                 scope.define(facts.unit_length(symbol, scope, line))
 
 
+def _hear_matrix_functions(sentence: Sentence, chains: list[Chain], named: Named, scope: Scope) -> None:
+    start = sentence.formulas[0].number
+    calls = {
+        each.formula.number - start: found
+        for each in chains
+        if each.first and (found := varying_arrays(each.first.term))
+    }
+    for match in cue("a matrix").finditer(sentence.text) if calls else ():
+        for call in described(sentence, named | calls, match, far=True):
+            if call.op == "call":
+                describe(call, Kind.MATRIX, scope)
+
+
 def hear_shapes(sentence: Sentence, chains: list[Chain], named: Named, scope: Scope) -> None:
     """ "A is an n × p matrix", or "an n × p matrix A"."""
+    _hear_matrix_functions(sentence, chains, named, scope)
     for chain in chains:
         term = chain.expressions[0].term if len(chain.expressions) == 1 and chain.expressions[0] else ZERO
         tail, at = chain.formula.tail, chain.formula.number - sentence.formulas[0].number

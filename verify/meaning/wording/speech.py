@@ -8,7 +8,7 @@ from verify.meaning.cues import cue, says
 from verify.meaning.narrative import FORMULA, Sentence
 from verify.terms import Term
 
-COPULA = re.compile(r"\s*(is|are|be|has|have|为|是|都是|均为|表示)(?P<rest>.*)", re.DOTALL)
+COPULA = re.compile(r"\s*(is|are|be|has|have|an?(?= )|为|是|都是|均为|表示)(?P<rest>.*)", re.DOTALL)
 Named = dict[int, list[Term]]
 """The symbols that each formula of a sentence starts with, by its place there."""
 
@@ -36,7 +36,7 @@ def described(sentence: Sentence, named: Named, match: re.Match[str], *, far: bo
     between = text[: match.start()].split(FORMULA, place + 1)[-1]
     copula = COPULA.match(between)
     is_near = copula is not None and len(copula["rest"].split()) <= 4 and not says("breaks a phrase", copula["rest"])
-    is_near |= between == " " and not ahead.strip()[:1].isalpha()
+    is_near |= between == " " and (not ahead.strip()[:1].isalpha() or ahead.strip() == "and")
     return conjoined(gaps, named, place, -1) if is_near or (far and len(between) < 60 and " of " not in between) else []
 
 

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
+
 from verify.meaning.cues import says
 from verify.meaning.declarations import (
     SIGNS,
     subjects,
 )
 from verify.meaning.definitions import Definition, head_key
+from verify.meaning.distributions import FAMILIES
 from verify.meaning.narrative import Sentence
 from verify.meaning.scope import FOREVER, Scope
 from verify.meaning.setting import Trait
@@ -30,6 +33,21 @@ def hear_withdrawals(sentence: Sentence, chains: list[Chain], scope: Scope) -> N
     if says("for negative values", sentence.text):
         for name in frozenset().union(*[each.term.free for chain in chains for each in chain.expressions if each]):
             scope.deny(name, *SIGNS)
+
+
+def hear_new_meanings(chains: list[Chain], scope: Scope) -> None:
+    """After "from now on L is the loss", or under the name of another law, an old formula may no longer be meant."""
+    for chain in chains:
+        is_renamed = says("now", chain.formula.lead[-40:]) and not chain.steps
+        for symbol in subjects(chain.first.term) if is_renamed and chain.first else ():
+            for head in (symbol, chain.first.term if chain.first else symbol):
+                forms = scope.definitions.get(head_key(head), ())
+                scope.redescribed.update(each for each in forms if symbol.name in {each.head.name, *each.head.free})
+    heading = chains[0].formula.sentence.heading
+    for name, moments in scope.moments.items() if says("a law", heading) else ():
+        if "law" in moments and not re.search(FAMILIES[moments["law"].name].words, heading, re.IGNORECASE):
+            about = (each for forms in scope.definitions.values() for each in forms if name in each.head.free)
+            scope.redescribed.update(each for each in about if each.under_chance and each.section < scope.section)
 
 
 def hear_any_function(chains: list[Chain], scope: Scope) -> None:
