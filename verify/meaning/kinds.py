@@ -89,9 +89,7 @@ class _Inference:
             )
             if key in self.declared:
                 self.kinds[key] = self.declared[key]
-            elif (
-                key[1] < 0 and self.declared.get((key[0], 0)) is MATRIX and all(map(_is_parameter, part.args))
-            ) or key in squared:
+            elif key in squared or (self.declared.get((key[0], 0)) is MATRIX and _varies(part)):
                 self.kinds[key] = MATRIX
             elif key in hints and (key not in self.scalars or is_bold(key[0])):
                 self.kinds[key] = hints[key]
