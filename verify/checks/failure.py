@@ -18,7 +18,7 @@ from verify.checks.readings import supposed_values
 from verify.checks.verdicts import Ruling
 from verify.meaning.resolve import unread_cause
 from verify.meaning.setting import Trait
-from verify.syntax.letters import is_capital
+from verify.syntax.letters import is_capital, unbold
 from verify.terms import ZERO, Term
 
 _WIDEST_GAP = 8
@@ -121,6 +121,8 @@ def judge(case: Case, rule: str, outcome: Outcome, message: str, *, strict: bool
         is_explicit = (
             is_explicit
             and not supposed_values(case)
+            # A square matrix is often symmetric without a word.
+            and not (attempt.instance and attempt.instance.square(set(map(unbold, attempt.left.free - case.left.free))))
             # Under a new heading, a quite different result is likelier to be about a new function.
             and all(each.section in (-1, case.scope.section) for each in attempt.used)
             and matrices <= case.scope.lexicon.differentiated | case.scope.lexicon.sizes

@@ -61,7 +61,15 @@ class Instance:
     @property
     def assumptions(self) -> list[str]:
         names = self.left.free | self.right.free
-        return [
+        averaged = [
+            part.args[0].free for side in (self.left, self.right) for part in side.walk() if part.op == "expect"
+        ]
+        fixed = [
+            name
+            for name in sorted(names.intersection(frozenset().union(*averaged)))
+            if not self.setting.has(name, Trait.RANDOM, Trait.SIZE, Trait.INDEX) and " " not in name
+        ]
+        return [f"{', '.join(fixed)}: not random"] * bool(fixed) + [
             f"{name.rstrip(STANDARD + CENTRED)} is {trait}"
             + (" (by convention)" if (name, trait) in self.conventions else "")
             for name in sorted(names)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Callable
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -62,6 +63,8 @@ def _repeated(r: Resolver, items: Items, at: int) -> Found:
     for condition in conditions:
         body = mul(node("indicator", condition), body) if op == "sum" else node("cases", body, condition, ONE)
     for variable, extent in reversed(ranges):
+        if isinstance(extent, str) and op == "sum":
+            body, extent = _weighted(r, body, variable, extent, below)
         if isinstance(extent, str) and op == "prod":
             body = node(
                 "opaque",
@@ -80,6 +83,21 @@ def _repeated(r: Resolver, items: Items, at: int) -> Found:
 
 
 Range = tuple[Term, "tuple[Term, Term] | str"]
+
+
+def _weighted(r: Resolver, body: Term, variable: Term, label: str, below: Term | None) -> tuple[Term, str]:
+    """A range such as C_k or A(θ) moves with what it mentions: it is one range, with a weight for membership."""
+    nodes = list(below.walk()) if below and label else []
+    inside = [
+        part.args[-1] for part in nodes if part.op in ("sub", "bracket") or (part.op == "rel" and part.name == "=")
+    ]
+    called = {name for part in nodes if part.op == "bracket" and part.name == "(" for name in letters(part)}
+    names = {name for part in inside for name in letters(part) if r.lexicon.is_index(name) or name in called}
+    movers = [name for name in dict.fromkeys(label) if name in names - variable.free]
+    if not movers:
+        return body, label
+    label = "".join("·" if letter in movers else letter for letter in label)
+    return mul(node("opaque", variable, *map(sym, movers), name=f"the range {label}"), body), label
 
 
 def _binders(r: Resolver, below: Term | None, above: Term | None) -> tuple[list[Range], list[Term]] | None:
@@ -161,11 +179,10 @@ def set_label(domain: Term, variable: Term) -> str:
     """Empty for a set that is the whole range of the variable."""
     item = only_item(domain)
     name = base_of(item).name if item and base_of(item).op == "letter" else ""
-    is_whole = name in ("ℝ", "Ω") or (
-        item is not None
-        and item.op == "letter"
-        and (font_of(name) == "SCRIPT" or name.lower() == unbold(variable.name))
-    )
+    is_part = item is not None and (script(item, "sub") is not None or "+" in spelled(item))
+    letter, own = unicodedata.normalize("NFKC", name).lower(), unbold(undecorated(variable.name)).lower()
+    is_its_own = letter == own or (font_of(name or "x") == "SCRIPT" and {letter, own} <= set("xyz"))
+    is_whole = not is_part and (name in ("ℝ", "Ω") or (item is not None and item.op == "letter" and is_its_own))
     return "" if is_whole and variable.name not in POSSIBLE_INDICES else spelled(domain)
 
 
@@ -203,12 +220,9 @@ def _integral(r: Resolver, items: Items, at: int) -> Found:
     if below and above:
         lower = r.term(below.args[1] if below.op == "rel" else below)
         return node("integral", body, variable, lower, r.term(above)), after
-    term = node(
-        "total",
-        body,
-        variable,
-        name=set_label(below, variable) if below and only_letter(below) != variable.name else "",
-    )
+    label = set_label(below, variable) if below and only_letter(below) != variable.name else ""
+    body, label = _weighted(r, body, variable, label, below)
+    term = node("total", body, variable, name=label)
     enclosing = any(base_of(item).name in _INTEGRALS for item in items[:at])
     while after < len(items) and _is_differential(items, after) and not enclosing and items[after + 1].op != "bracket":
         term, after = node("total", term, r.term(row_of(items[after + 1 : after + 2]))), after + 2

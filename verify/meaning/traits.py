@@ -181,6 +181,17 @@ def _parameters(parts: list[Term], scope: Scope) -> set[str]:
     }
 
 
+def _looks_random(name: str, beside: frozenset[str], parts: list[Term], scope: Scope, *, is_conditional: bool) -> bool:
+    """It is random though it also stands outside the expectation: a sample, a noise, an estimator, or a plain X."""
+    stem = undecorated(name)
+    # The ε of P(|X| > ε) is a tolerance.
+    is_noise = stem == "ε" and not any(part.op == "indicator" for part in parts)
+    if scope.has(name, Trait.IDENTICAL) or is_noise or (HAT in name and not stem.isascii() and not is_conditional):
+        return True
+    is_scalar = not any(part.shape for part in parts if part.name == name)
+    return stem in "XYZ" and name == stem and is_scalar and all(map(is_capital, beside))
+
+
 def random_symbols(
     terms: Sequence[Term], parts: list[Term], scope: Scope, traits: Mapping[str, set[Trait]]
 ) -> set[str]:
@@ -211,6 +222,7 @@ def random_symbols(
                 continue
             if (
                 is_declared
+                or _looks_random(name, names, parts, scope, is_conditional=bool(given))
                 or (name in averaged and not (is_usual_constant and name in outside))
                 or not (is_usual_constant or name in outside)
             ):

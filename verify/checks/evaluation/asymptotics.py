@@ -68,11 +68,15 @@ def _near(ev: Evaluator, environment: Environment, approach: Approach, bits: int
 
 
 @comparison
-def shrinks(error: Term, yardsticks: Sequence[Term], setting: Setting, budget: Budget, *, strictly: bool) -> Comparison:
-    """Whether, in some limit, the error is O, or with `strictly` o, of the smallest yardstick."""
+def shrinks(
+    error: Term, yardsticks: Sequence[Term], setting: Setting, budget: Budget, *, strictly: bool, stated: Approach
+) -> Comparison:
+    """Whether the error is O, or with `strictly` o, of the smallest yardstick: in the stated limit, or else in any."""
     sampler = Sampler([error, *yardsticks], setting, budget)
     witness: Counterexample | None = None
-    for approach in _approaches(error, yardsticks, setting):
+    symbols = {part.name: part for part in error.walk() if part.op == "sym" and not part.args}
+    stated = [(symbols[each.name], point) for each, point in stated if each.name in symbols]
+    for approach in [stated] if stated else _approaches(error, yardsticks, setting):
 
         def ratio_falls(ev: Evaluator, environment: Environment, approach: Approach = approach) -> bool:
             nonlocal witness
@@ -102,7 +106,7 @@ def shrinks(error: Term, yardsticks: Sequence[Term], setting: Setting, budget: B
             return bool(
                 is_limit
                 and sticks[1] > 0
-                and errors[1] * sticks[0] <= errors[0] * sticks[1] * (0.25 if strictly else 1.5)
+                and errors[1] * sticks[0] <= errors[0] * sticks[1] * (0.25 if strictly else 1.05)
             )
 
         try:

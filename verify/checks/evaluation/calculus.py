@@ -101,6 +101,24 @@ def at_node(ev: Evaluator, variable: Term, environment: Environment, key: object
     return ev.moved(environment, variable.name, ("node", key, at, places), cells)
 
 
+def _may_break(ev: Evaluator, body: Term, variable: Term) -> bool:
+    """The body may follow another formula where the variable is negative, so positive nodes will not do."""
+    is_signed = not ev.world.setting.has(variable.name, Trait.POSITIVE, Trait.NONNEGATIVE, Trait.UNIT)
+    kinks = [
+        part for part in body.walk() if part.name in ("abs", "sign", "max", "min", "sqrt") or part.op in ("rel", "norm")
+    ]
+    return is_signed and not body.holds("density") and any(variable.name in kink.free for kink in kinks)
+
+
+def moves_an_unknown(body: Term, name: str) -> bool:
+    """Some function or sequence of this variable is unknown. Our stand-ins for those are bounded; it need not be."""
+    return any(
+        (part.op in ("call", "opaque", "density", "sym") and any(name in arg.free for arg in part.args))
+        or (part.op == "sym" and name in part.name.partition("_")[2])
+        for part in body.walk()
+    )
+
+
 @evaluates("total")
 def total(ev: Evaluator, term: Term, environment: Environment) -> Value:
     body, variable = term.args
@@ -130,6 +148,8 @@ def integral(ev: Evaluator, term: Term, environment: Environment) -> Value:
     place = ev.indices(variable.args, environment)
     start = lower if lower.is_finite() else upper - 1 if upper.is_finite() else arb(0)
     length = upper - start if upper.is_finite() else arb(1)
+    if is_whole_line and _may_break(ev, body, variable):
+        start, length = arb(-1), arb(2)
     values = [
         ev.value(body, bind(environment, variable.name, {place: start + length * node(key, at)})) * weight(key, at)
         for at in range(NODES)
@@ -226,8 +246,13 @@ def limit(ev: Evaluator, term: Term, environment: Environment) -> Value:
     if not ev.exact:
         return _functional(ev, term, environment, [point])
 
+    if not point.is_finite() and moves_an_unknown(body, variable.name):
+        raise Unsupported("the limit of an unknown sequence")
+
     def near(bits: int, side: int) -> Value:
-        value: Number = point + side * arb(2) ** -bits if point.is_finite() else 2**bits * (1 if point > 0 else -1)
+        # One point is odd and one even, so that a sequence that alternates does not seem to settle.
+        far = 2**bits + (bits == 100)
+        value: Number = point + side * arb(2) ** -bits if point.is_finite() else far * (1 if point > 0 else -1)
         return ev.value(body, bind(environment, variable.name, {place: value}))
 
     far, close = near(100, 1), near(120, 1)
@@ -257,6 +282,9 @@ def _functional(ev: Evaluator, term: Term, environment: Environment, extra: list
                 inner = bind(inner, variable.name, {(): at + 1})
             else:
                 inner = at_node(ev, variable, inner, count, at)
+                if _may_break(ev, body, variable):
+                    cells = inner[variable.name].cells
+                    inner = bind(inner, variable.name, {place: (16, -4)[at] * cell for place, cell in cells.items()})
         samples += entries(ev.value(body, inner))
     if not all(map(is_finite, samples[len(extra) :])):
         raise Undefined(body)

@@ -229,7 +229,8 @@ def multiple(
 
     result = settled(sampler, sides)
     if result.holds and not sampler.has_analysis:
-        sampler.sample(2, sides, style=Style.NEGATIVE)
+        for number, style in enumerate((Style.NEGATIVE, Style.SCALED, Style.SCALED), 2):
+            sampler.sample(number, sides, style=style)
     if result.holds and signs == {0}:
         return Comparison(reason="one side is zero")
     return replace(result, factor=signs.pop() if len(signs) == 1 and result.holds else 0)
@@ -270,7 +271,11 @@ def within(
         return (0, 0) if is_close != never else (0, 1) if never else (first, second)
 
     count = 1 if not left.free | right.free else 12 if sampler.is_piecewise or never else 4
-    return replace(equal(sampler, sides, range(count), exact=True), digits=0)
+    result = equal(sampler, sides, range(count), exact=True)
+    if result.holds and count > 1 and not never:
+        found = sampler.sample(count, lambda *scene: agreement(*sides(*scene)), exact=True, style=Style.NEGATIVE)
+        result = Comparison(reason="it fails for negative values") if found and not found[0] else result
+    return replace(result, digits=0)
 
 
 @comparison

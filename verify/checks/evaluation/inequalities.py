@@ -55,7 +55,9 @@ def ordered(
             (broken, gap), world = found
             if broken:
                 witness = shrinker(sampler, sides, breaks, world, exact)
-                return Comparison(fails=True, conclusive=not sampler.has_unknowns, witness=witness, instances=count)
+                # A tail bound is often meant for bounded variables only.
+                is_conclusive = not sampler.has_unknowns and not (sampler.random and style is Style.WILD)
+                return Comparison(fails=True, conclusive=is_conclusive, witness=witness, instances=count)
             count += 1
             closest = min(
                 closest or (gap, number, world), (gap, number, world), key=lambda each: (each[0] == 0, *each[:2])

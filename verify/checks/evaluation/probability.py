@@ -11,7 +11,7 @@ from flint import arb
 from verify.checks.evaluation import calculus
 from verify.checks.evaluation.arithmetic import entries, order
 from verify.checks.evaluation.evaluator import Environment, Evaluator, Layer, evaluates, label
-from verify.checks.evaluation.world import Indices, Number, Unsupported, Value, uniform
+from verify.checks.evaluation.world import Indices, Number, Style, Unsupported, Value, uniform
 from verify.meaning.setting import Trait
 from verify.terms import Term
 
@@ -64,7 +64,9 @@ class _Chance:
         is_identical = bool(source) and self.setting.has(str(source[0]), Trait.IDENTICAL)
         key = "weights", self.ev.world.seed, source[:1] if is_identical else source, self.measure
         if key not in self.ev.known:
-            raw = [arb(0.3 + uniform(key, outcome)) for outcome in range(self.count(source))]
+            # Rare outcomes make the heavy tails that strain an inequality.
+            skew = 6 if self.ev.world.style is Style.WILD else 1
+            raw = [arb(0.3 + uniform(key, outcome)) ** skew for outcome in range(self.count(source))]
             self.ev.known[key] = [each / sum(raw) for each in raw]
         weights: list[arb] = self.ev.known[key]
         return weights

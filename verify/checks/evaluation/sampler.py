@@ -108,6 +108,7 @@ class Sampler:
             if (
                 term.op == "sum"
                 and value == term.args[1]
+                and term.args[2] in (ZERO, ONE)
                 and term.args[3].op == "sym"
                 and term.args[3].name[0] in "#KCMN"
             ):

@@ -111,6 +111,8 @@ class World:
             if Trait.DEFINITE in traits or (name in self.narrowed and self.shapes.get(name, ("", "1"))[1] != "1"):
                 # A heavy diagonal makes the determinant and every quadratic form positive.
                 draw = self.draw(name, indices)
+                if self.style in (Style.WILD, Style.SCALED):
+                    return self._nearly_singular(name, indices)
                 if self.style is Style.SIMPLE:
                     return 3 + int(2 * draw) if row == column else int(2 * draw)
                 return arb(2.5 + 2 * draw if row == column else 1.2 * draw - 0.6)
@@ -151,6 +153,11 @@ class World:
         if is_unit:
             return arb(sign * (0.15 + 0.65 * draw))
         return arb(sign * (3 + 3 * draw if narrowed is Range.LARGE else 0.55 + 1.6 * draw))
+
+    def _nearly_singular(self, name: str, indices: Indices) -> Number:
+        """An entry of a small or a large multiple of u uᵀ + I/50, which is positive definite at any size."""
+        first, second = (arb(4 * self.draw(name, indices[:-2], at) - 2) for at in indices[-2:])
+        return (first * second + arb(indices[-2] == indices[-1]) / 50) * arb(16) ** (1 - 2 * (self.seed % 2))
 
     def _balanced(self, name: str, indices: Indices, is_simplex: bool) -> Number:
         first, last = self.setting.ranges.get(name) or bounds(self.shapes.get(name, ("#", "1"))[0])

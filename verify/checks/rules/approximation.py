@@ -1,7 +1,7 @@
 """An expansion is checked by how fast its error shrinks, and a rounded number by its digits.
 
 With `O(h^3)` the error must shrink at least as fast as `h^3`. With `\\approx` it must shrink faster than the smallest
-term that was kept, as one symbol becomes small or large.
+term that was kept, as one symbol becomes small or large. If the sentence says which, only that one is tried.
 
 Wrong: `e^h = 1 + h + h^2 + O(h^3)`
 
@@ -13,7 +13,7 @@ from dataclasses import replace
 from verify.checks import failure, verdicts
 from verify.checks.case import Case, Question, Test, atoms, proves
 from verify.checks.edits import Evidence
-from verify.checks.evaluation.asymptotics import shrinks
+from verify.checks.evaluation.asymptotics import Approach, shrinks
 from verify.checks.evaluation.compare import Comparison
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.repair import find_fix
@@ -22,7 +22,7 @@ from verify.checks.sites import Change
 from verify.checks.verdicts import Ruling
 from verify.meaning.cues import says
 from verify.meaning.instance import Instance
-from verify.terms import ZERO, Term, add, minus, node
+from verify.terms import INFINITY, ZERO, Term, add, minus, node
 
 RULE = "approximation"
 
@@ -37,18 +37,42 @@ def _split(term: Term) -> tuple[Term, list[Term]]:
     return add(*(each for each in terms if each.op != "order")), [each for each in terms if each.op == "order"]
 
 
-def _test(strictly: bool) -> Test:
+def _stated_limit(case: Case) -> Approach:
+    """What the step's sentence says is small, large or near something."""
+    found: Approach = []
+    chains = [each for each in case.step.chain.neighbours if each is not case.step.chain and each.first]
+    for chain, following in zip(chains, [*chains[1:], None], strict=False):
+        symbol, formula = chain.expressions[0].term if chain.expressions[0] else ZERO, chain.formula
+        if symbol.op != "sym" or symbol.args:
+            continue
+        if not chain.steps and (says("small", formula.lead) or says("is small", formula.tail)):
+            found.append((symbol, ZERO))
+        elif not chain.steps and following and following.first and says("is near", formula.tail):
+            found += [(symbol, following.first.term)] * (not following.first.term.free)
+        for step in (each for each in chain.steps[:1] if each.is_complete):
+            sign = formula.span.text[step.relation.start : step.relation.end]
+            if sign in (r"\gg", "≫") or (step.relation.name == "→" and step.right.term == INFINITY):
+                found.append((symbol, None))
+            elif step.relation.name == "→" and not step.right.term.free:
+                found.append((symbol, step.right.term))
+    return found[:1]
+
+
+def _test(strictly: bool, stated: Approach) -> Test:
     def test(instance: Instance, budget: Budget) -> Comparison:
-        return shrinks(instance.left, instance.right.args, instance.setting, budget, strictly=strictly)
+        return shrinks(instance.left, instance.right.args, instance.setting, budget, strictly=strictly, stated=stated)
 
     return test
 
 
-def _question(left: Term, right: Term) -> Question:
-    (left, _), (right, orders) = _split(left), _split(right)
+def _question(case: Case, right: Term) -> Question:
+    (left, _), (right, orders) = _split(case.left), _split(right)
     yardsticks = [orders[0].args[0]] if orders else right.args if right.op == "add" else [right]
     return Question(
-        minus(left, right), node("tuple", *yardsticks), _test(not orders or orders[0].name == "small"), related=False
+        minus(left, right),
+        node("tuple", *yardsticks),
+        _test(not orders or orders[0].name == "small", _stated_limit(case)),
+        related=False,
     )
 
 
@@ -76,7 +100,7 @@ def check(case: Case) -> Ruling:
     )
     if is_large and not orders:
         return _unexplained(case)
-    outcome = case.search(_question(case.left, case.right), 4)
+    outcome = case.search(_question(case, case.right), 4)
     if outcome.success:
         return verdicts.confirmed(
             case, RULE, outcome.success, lambda _: False, "The error shrinks as fast as this claims."
@@ -101,7 +125,7 @@ def check(case: Case) -> Ruling:
             case,
             attempt,
             case.step.right,
-            lambda term: _question(case.left, term),
+            lambda term: _question(case, term),
             [Evidence.STRONG, Evidence.FAIR][: 1 + bool(orders)],
             everywhere=True,
             accept=is_repair,

@@ -13,12 +13,14 @@ from fractions import Fraction
 from verify.checks import failure, verdicts
 from verify.checks.case import Attempt, Case, Question
 from verify.checks.edits import Evidence, changes
+from verify.checks.evaluation.calculus import moves_an_unknown
 from verify.checks.evaluation.compare import Comparison, within
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.repair import holds, reread
 from verify.checks.verdicts import Fix, Ruling
 from verify.meaning.cues import says
 from verify.meaning.instance import Instance, Variation
+from verify.meaning.setting import Trait
 from verify.meaning.steps import Step
 from verify.terms import INFINITY, Term, add, neg, node, num, rational
 
@@ -67,12 +69,26 @@ def _question(case: Case, approach: Step, far: int) -> Question:
     return Question(case.left, case.right, _test, Variation(constraints=(node("rel", moving, near, name="="),)))
 
 
+def _differs_from_below(case: Case, approach: Step, attempt: Attempt) -> bool:
+    moving = approach.left.term
+    is_signed = attempt.instance and not attempt.instance.setting.has(moving.name, Trait.POSITIVE, Trait.UNIT)
+    if not (moving.op == "sym" and is_signed and "+" not in approach.right.latex and case.left.holds("bars")):
+        return False
+    result = case.replay(attempt.plan, _question(case, approach, -(10**16)))
+    return result is not None and result.comparison.fails
+
+
 def check(case: Case) -> Ruling:
     approach = approach_of(case.step)
     if approach is None:
         return verdicts.given(case, "This says where a limit is taken, or supposes one.")
     moving, question = approach.left.term, _question(case, approach, 10**16)
     outcome = case.search(question)
+    is_endless = approach.right.term.holds("const") and moving.op == "sym"
+    if outcome.success and is_endless and moves_an_unknown(outcome.success.left.args[0], moving.name):
+        return failure.undecided(case, RULE, outcome)
+    if outcome.success and not is_endless and _differs_from_below(case, approach, outcome.success):
+        return verdicts.unchecked(case, RULE, "special-values", "This limit is as stated from one side only.")
     if outcome.success:
         return verdicts.confirmed(case, RULE, outcome.success, lambda _: False, "The limit is as stated.")
     for attempt in outcome.closest:

@@ -19,7 +19,7 @@ from verify.checks.repair import find_fix
 from verify.checks.verdicts import Ruling
 from verify.meaning.instance import Instance
 from verify.syntax.letters import unbold
-from verify.terms import Term, fn, neg, node
+from verify.terms import ZERO, Term, fn, neg, node
 
 RULE = "optimum"
 
@@ -50,10 +50,23 @@ def _question(left: Term, right: Term, logs: tuple[bool, bool]) -> Question:
     return Question(slopes[0], slopes[1], _test(left.args[1].name))
 
 
+def _jumps(objective: Term) -> list[Term]:
+    """The parts that change an objective without showing in its slope."""
+    return [
+        part
+        for part in objective.walk()
+        if part.op in ("indicator", "cases")
+        or part.name in ("sign", "floor", "ceil")
+        or (part.op == "norm" and part.args[1] == ZERO)
+    ]
+
+
 def check(case: Case) -> Ruling:
     plain = case.search(case.question())
     if plain.success:
         return verdicts.confirmed(case, RULE, plain.success, proves, "The two objectives are equal.")
+    if _jumps(case.left) != _jumps(case.right):
+        return failure.undecided(case, RULE, plain)
     has_log = [any(part.name == "log" for part in side.walk()) for side in (case.left, case.right)]
     is_length = all(side.args[0].op in ("norm", "pow", "sum", "fn") for side in (case.left, case.right)) and any(
         side.args[0].op == "norm" or side.args[0].name == "sqrt" for side in (case.left, case.right)

@@ -25,6 +25,7 @@ from verify.syntax.letters import unbold
 from verify.terms import Term, div, minus
 
 RULE = "proportion"
+_DATA = frozenset("xytkXYDi")
 
 
 def has_constant(term: Term) -> bool:
@@ -34,9 +35,11 @@ def has_constant(term: Term) -> bool:
 
 def _named_in_words(chain: Chain) -> frozenset[str]:
     """The θ of "as a function of θ", or of "terms that do not depend on θ"."""
+    previous = chain.formula.sentence.previous
+    earlier = previous.chains[:40] if previous and not any(each.steps for each in previous.chains) else []
     return frozenset(
         unbold(symbol.name)
-        for each in chain.neighbours
+        for each in [*earlier, *chain.neighbours]
         if each.first and not each.steps
         if says("function of", each.formula.lead) or says("is the variable", each.formula.tail)
         for symbol in subjects(each.first.term)
@@ -52,8 +55,8 @@ def _of_interest(case: Case) -> frozenset[str]:
     if (
         head.op == "density"
         and len(head.args[1].free) == 1
-        and all(map(str.isascii, head.args[0].free))
-        and says("the likelihood is", case.step.chain.formula.lead)
+        and set(map(unbold, head.args[0].free)) <= _DATA
+        and says("likelihood", case.step.chain.formula.lead)
     ):
         return frozenset(map(unbold, head.args[1].free))
     count = int(head.name.partition("|")[2] or len(head.args)) if head.op == "call" else 0

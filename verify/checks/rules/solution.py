@@ -10,6 +10,7 @@ Right: `2w - 6 = 0`, so `w = 3`
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from verify.checks import verdicts
@@ -21,9 +22,10 @@ from verify.checks.repair import Ask, find_fix
 from verify.checks.verdicts import Ruling
 from verify.meaning.cues import last_of, says
 from verify.meaning.instance import Variation
+from verify.meaning.setting import Trait
 from verify.syntax.letters import unbold, undecorated
 from verify.syntax.vocabulary import HAT
-from verify.terms import ONE, TWO, ZERO, Term, fn, minus, neg, node, num, substitute
+from verify.terms import ONE, TWO, ZERO, Term, fn, minus, neg, node, num, rational, substitute
 
 RULE = "solution"
 _REACH = 10
@@ -58,7 +60,7 @@ def check(case: Case) -> Ruling | None:
             for question in map(ask, values)
         ]
         if all(outcome.success for outcome in outcomes) and (attempt := outcomes[0].success):
-            if not _is_binding(case, attempt.plan, premise) or _is_wrong_way(case, premise):
+            if not _is_binding(case, attempt.plan, premise) or _is_wrong_way(case, premise) or _is_out_of_range(case):
                 continue
             if _loses_a_root(case, premise):
                 message = f"This satisfies {premise.words}, but so does another value."
@@ -110,11 +112,22 @@ def check(case: Case) -> Ruling | None:
     return None
 
 
+def _is_out_of_range(case: Case) -> bool:
+    value, unknown = rational(case.right), _unknown(case)
+    if value is None or unknown is None or case.left.op != "sym":
+        return False
+    has = partial(case.scope.has, unknown.name)
+    return (value < 0 and any(map(has, (Trait.POSITIVE, Trait.NONNEGATIVE, Trait.UNIT)))) or (
+        value > 1 and has(Trait.UNIT)
+    )
+
+
 def _loses_a_root(case: Case, premise: Premise) -> bool:
-    """An arrow says that this is the only solution of an equation in one unknown."""
+    """An arrow says that this is the only solution of a small equation."""
     chain, unknown = case.step.chain, _unknown(case)
     is_last = chain is chain.neighbours[-1] and chain.statement.lead == "so" and case.right.op != "either"
-    if not (is_last and unknown and premise.vanishing.free == {unknown.name}):
+    is_small = len(premise.vanishing.free) < 3 and not premise.vanishing.holds("diff", "sum", "call", "transpose")
+    if not (is_last and unknown and is_small):
         return False
     rest = node("div", minus(premise.vanishing, premise.equals), minus(unknown, case.right))
     is_other = node("rel", fn("abs", minus(unknown, case.right)), node("div", ONE, num(1000)), name=">")

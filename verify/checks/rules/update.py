@@ -155,6 +155,9 @@ def aims(case: Case) -> Iterator[Aim]:
         spoken = {"": None, "minimise": False, "descent": False}.get(
             last_of(words, "minimise", "maximise", "descent", "ascent"), True
         )
+        # "Maximise J by descent" may be a mistake, or mean the descent of something else.
+        if last_of(words, "minimise", "maximise") == "maximise" and last_of(words, "descent", "ascent") == "descent":
+            spoken = None
         known = [each for each in (curved, stated) if each is not None] or [
             each for each in [spoken] if each is not None
         ]
