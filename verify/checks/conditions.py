@@ -133,11 +133,12 @@ def _conditions(instance: Instance, written: set[str], lawful: set[str]) -> Iter
     }
     for name in dict.fromkeys(part.name for part in unknown if part.name in summed):
         yield from (_condition([name], trait) for trait in (Trait.SIMPLEX, Trait.CENTRED))
+    thresholds = {name for part in parts if part.op == "rel" and part.name[0] in "<>" for name in part.free}
     labels = [
         part.name
         for part in unknown
         if (part.args or part.name in "ytz")
-        and part.name not in lawful
+        and part.name not in lawful | thresholds
         and part.name[0].isascii()
         and _has_any_sign(part.name, instance)
     ]

@@ -53,4 +53,5 @@ def _by_relation(case: Case) -> Ruling:
         return definition.check(case)
     if law := limit_law.statement(case):
         return limit_law.check(case, *law)
-    return optimum.check(case) if optimum.applies(case) else equality.check(case)
+    ruling = optimum.check(case) if optimum.applies(case) else equality.check(case)
+    return (ruling.claim.verdict is Verdict.UNCHECKED and proportion.with_lettered_constant(case)) or ruling

@@ -9,7 +9,7 @@ from verify.checks.case import Attempt, Case, Plan, Question
 from verify.checks.evaluation.sampler import KINKS
 from verify.meaning.cues import says
 from verify.syntax.letters import is_capital, unbold
-from verify.terms import Term, fn, node, num
+from verify.terms import ONE, Term, fn, minus, node, num, substitute, sym
 
 _NORM_LABEL = re.compile(r"(?:\||Vert)\s*(?:\^\{?\d\}?)?_\{?\s*(\\?\w+)")
 _LN_2 = fn("log", num(2))
@@ -35,6 +35,16 @@ def for_distinct_indices(case: Case, attempt: Attempt, question: Question) -> tu
     variation = replace(question.variation, constraints=(node("rel", *indices, name="!="),))
     result = case.replay(attempt.plan, replace(question, variation=variation))
     return (result, rf"${indices[0].name} \ne {indices[1].name}$") if result and result.comparison.holds else None
+
+
+def for_complements(case: Case, attempt: Attempt, question: Question) -> tuple[Attempt, str] | None:
+    """Beside a p, a q is often its complement, which only words may say."""
+    p, q = sym("p"), sym("q")
+    if not {p, q} <= {*case.left.walk(), *case.right.walk()} or case.view.options(q) or case.scope.assertive:
+        return None
+    left, right = (substitute(side, {"q": minus(ONE, p)}) for side in (question.left, question.right))
+    result = case.replay(attempt.plan, replace(question, left=left, right=right))
+    return (result, "$q = 1 - p$") if result and result.comparison.holds else None
 
 
 def may_take_one_branch(case: Case, attempts: list[Attempt]) -> bool:
@@ -137,6 +147,10 @@ def beyond_us(case: Case) -> str:
 def is_excused(case: Case) -> bool:
     formula = case.step.chain.formula
     if says("excuses", f"{formula.before[-80:]} {formula.tail[:40]}") or says("option", formula.lead):
+        return True
+    previous = formula.sentence.previous
+    before = previous.text if previous and not previous.formulas and case.left.holds("diff") else ""
+    if says("holds fixed", f"{before[-80:]} {formula.before[-80:]} {formula.tail[:40]}"):
         return True
     if not case.right.free and not case.step.following:
         is_percentage = "%" in case.step.right.latex and num(100) in case.left.walk()

@@ -7,6 +7,7 @@ from verify.checks.blame import blame, is_vouched
 from verify.checks.case import Attempt, Case, Outcome, atoms
 from verify.checks.conditions import rescue
 from verify.checks.doubts import (
+    for_complements,
     for_distinct_indices,
     holds_as_partial,
     is_doubtful,
@@ -74,8 +75,9 @@ def judge(case: Case, rule: str, outcome: Outcome, message: str, *, strict: bool
     attempts = [each for each in ranked[:1] + (complete or ranked[1:])[:1] if not each.mismatch or each.is_complete]
     attempts += [each for each in ranked if each not in attempts and any(used.special for used in each.used)][:1]
     attempts = [each for each in attempts if case.scope.assertive or not is_doubtful(case, each)]
-    if attempts and (distinct := for_distinct_indices(case, attempts[0], question)):
-        return verdicts.conditional(case, rule, *distinct)
+    for unsaid in (for_distinct_indices, for_complements) if attempts else ():
+        if found := unsaid(case, attempts[0], question):
+            return verdicts.conditional(case, rule, *found)
     for attempt in attempts:
         if not attempt.mismatch and (fix := blame(case, attempt, question, Evidence.STRONG)):
             return verdicts.refuted(case, rule, attempt, message, fix)

@@ -43,7 +43,8 @@ def other_reading(case: Case, outcome: Outcome) -> tuple[Attempt, str] | None:
         reading = Reading(frozenset({choice}))
         left, right = (
             each.term
-            if each.written or (each.trusted and each is step.left and not choice.endswith("as 10"))
+            if each.written
+            or (each.trusted and each is step.left and not (choice.startswith("the base") and not each.term.free))
             else each.reread(case.scope.lexicon, reading)
             for each in (step.left, step.right)
         )

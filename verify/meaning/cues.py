@@ -71,8 +71,9 @@ ENGLISH = {
     "excuses": r"\b(ignor\w+|neglect\w*|omit\w*|dropping|up to a|round(ed|ing)|modulo|mod|"
     r"for which|projection|idempotent|instead(?! of)(?=[^◊]*$)|absorb\w*|integer division|"
     r"(may|can) (take|choose)|for convenience|"
-    r"(hold|keep|treat|regard)\w*\b.{0,40}\b(fixed|constants?)|held (fixed|constant)|stop[- ]gradient|"
-    r"(local|direct) (derivative|gradient)s?|(single|one) (training )?(example|sample|point))\b|\?",
+    r"(single|one) (training )?(example|sample|point))\b|\?",
+    "holds fixed": r"\b((hold|keep|treat|regard)\w*\b.{0,40}\b(fixed|constants?)|held (fixed|constant)|frozen|"
+    r"detach\w*|(stop|semi)[- ]gradient|(local|direct) (derivative|gradient)s?)\b",
     "summation convention": r"\b(summation|einstein) (convention|notation|summation)",
     "unit": r"^\s*(thousand|[mb]illion|trillion|per ?cent|(second|minute|hour|day|week|month|year|cent|degree)s|"
     r"[kcm]m|ms|kg|(?-i:[kKMGT]i?B?|B))\b",
@@ -201,8 +202,8 @@ CHINESE = {
     "names a rule": r"贝叶斯|乘法公式|链式法则|全概率",
     "otherwise": r"否则|反之|不然",
     "if": r"若|如果|当|假设|假定|倘若",
-    "excuses": r"忽略|省略|舍去|略去|取整|整除|幂等|不妨|可以?取|改用|吸收|方便|固定|[视看当][为作成做]常[数量]|"
-    r"局部[导梯]|单个样本|？",
+    "excuses": r"忽略|省略|舍去|略去|取整|整除|幂等|不妨|可以?取|改用|吸收|方便|单个样本|？",
+    "holds fixed": r"固定|[视看当][为作成做]常[数量]|局部[导梯]|不回传|停止梯度|半梯度|冻结",
     "summation convention": r"求和约定",
     "unit": r"^\s*([万亿千百秒天年度]|分钟|小时|[厘毫]?米)",
     "shapes": r"形状|维度",

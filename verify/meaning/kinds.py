@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from enum import Enum
 
 from verify.syntax.letters import is_bold, is_capital, unbold
-from verify.terms import Term, rational
+from verify.terms import Term, rational, sym
 
 
 class Kind(Enum):
@@ -80,7 +80,8 @@ class _Inference:
                     self.note_scalars(part)
         self.indexed = {(unbold(name), arity - 1) for name, arity in seen if arity > 0}
         traced = [part.args[0] for term in terms if has_arrays for part in term.walk() if part.op in ("trace", "det")]
-        squared = {key_of(part.args[0]) for part in traced if part.op == "pow" and _has_capital(part)}
+        matrices = {key_of(part.args[0]) for part in traced if part.op == "pow" and _has_capital(part)}
+        matrices.update(key for term in terms if "I" in term.free for key in _beside_identity(term))
         for key, part in seen.items():
             is_entry = (
                 key[1] == 2
@@ -89,7 +90,7 @@ class _Inference:
             )
             if key in self.declared:
                 self.kinds[key] = self.declared[key]
-            elif key in squared or (self.declared.get((key[0], 0)) is MATRIX and _varies(part)):
+            elif key in matrices or (self.declared.get((key[0], 0)) is MATRIX and _varies(part)):
                 self.kinds[key] = MATRIX
             elif key in hints and (key not in self.scalars or is_bold(key[0])):
                 self.kinds[key] = hints[key]
@@ -249,6 +250,18 @@ class _Inference:
             for arg in term.args:
                 if self.kind(arg) is MATRIX:
                     self.demote(arg)
+
+
+def _beside_identity(term: Term) -> list[Key]:
+    """The I and the A of (I - ηA)²."""
+    sums = [part.args[0] for part in term.walk() if part.op == "pow" and part.args[0].op == "add"]
+    return [
+        key_of(part)
+        for each in sums
+        if sym("I") in each.args and sum(map(is_capital, each.free)) == 2
+        for part in each.walk()
+        if part.op == "sym" and is_capital(part.name) and not part.args
+    ]
 
 
 def _varies(term: Term) -> bool:

@@ -14,7 +14,7 @@ from verify.terms import ONE, Term, add, div, fn, minus, mul, neg, node, substit
 
 if TYPE_CHECKING:
     from verify.meaning.scope import Scope
-    from verify.meaning.steps import Step
+    from verify.meaning.steps import Expression, Step
 
 
 _INDEX = sym("ι")
@@ -24,13 +24,17 @@ def known_definitions(term: Term, scope: Scope, step: Step | None) -> list[Defin
     found = (
         _mean(term, scope, step) or _spread(term, scope, step)
         if term.op == "sym"
-        else _function(term)
+        else _function(term, has_densities=any(each.term.holds("density") for each in _sides(step)))
         if term.op == "call"
         else None
     )
     found = _average(term, step) if term.op == "expect" and step else found
     found = _likelihood(term, step) if term.op == "density" and step else found
     return [_definition(term, *found)] if found else []
+
+
+def _sides(step: Step | None) -> list[Expression]:
+    return [step.left, step.right] if step else []
 
 
 @lru_cache(maxsize=1024)
@@ -117,7 +121,7 @@ def _likelihood(density: Term, step: Step) -> tuple[Term, str] | None:
     return None
 
 
-def _function(call: Term) -> tuple[Term, str] | None:
+def _function(call: Term, *, has_densities: bool) -> tuple[Term, str] | None:
     name, args = call.name, call.args
     stem, _, bar = name.partition("|")
     if len(args) == 1 and (latex := FUNCTIONS.get("sigmoid" if name == "σ" else name)):
@@ -137,13 +141,20 @@ def _function(call: Term) -> tuple[Term, str] | None:
         is_plain = all(item.op == "sym" for item in args[0].args[0].args)
         return (body, "KL is the Kullback–Leibler divergence") if is_plain else None
     if all(arg.op == "sym" and is_capital(arg.name) for arg in args) and stem in ("H", "h", "I"):
-        return _entropy(stem, args, int(bar or 0))
+        return _entropy(stem, args, int(bar or 0), is_spelled_out=has_densities)
     return None
 
 
-def _entropy(stem: str, variables: tuple[Term, ...], bar: int) -> tuple[Term, str] | None:
+def _entropy(stem: str, variables: tuple[Term, ...], bar: int, *, is_spelled_out: bool) -> tuple[Term, str] | None:
     def joint(*some: Term) -> Term:
-        return node("opaque", name="entropy of " + ", ".join(sorted(map(repr, some))))
+        if not is_spelled_out or any(each.args for each in some):
+            return node("opaque", name="entropy of " + ", ".join(sorted(map(repr, some))))
+        values = [sym(each.name.lower()) for each in some]
+        density = node("density", node("tuple", *values), node("tuple"), name="p")
+        body = mul(density, fn("log", density))
+        for value in values:
+            body = node("total", body, value)
+        return neg(body)
 
     if stem != "I":
         value = minus(joint(*variables), joint(*variables[bar:])) if bar else joint(*variables)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial, reduce
 
 from verify.meaning.cues import says
@@ -239,10 +239,35 @@ def note_equality(head: Term, value: Term, chain: Chain, scope: Scope, line: int
             [Definition(density, named, frozenset("x"), f"the law on line {line}", section=scope.section)],
             replacing=True,
         )
+        _note_measure(head.name, ("x", "z"), value, scope, line)
         for square in (part for part in value.args[1:] if part.op == "pow"):
             scope.declare(square.args[0].name, Trait.POSITIVE)
+    elif head.op == "density" and value.op == "named" and head.args[0].args == value.args[:1] and not head.args[1].args:
+        _note_measure(head.name, [value.args[0].name], node("law", *value.args[1:], name=value.name), scope, line)
     elif head.op in ("call", "density"):
         _note_density(head, value, chain, scope, f"the density on line {line}")
+
+
+def _note_measure(name: str, letters: Sequence[str], law: Term, scope: Scope, line: int) -> None:
+    """E_q is an integral against q, in whichever of these letters its body has."""
+
+    def rewrite(term: Term) -> Term | None:
+        found = [sym(letter) for letter in letters if letter in term.free - law.free]
+        body = term.args[0]
+        if (
+            len(found) != 1
+            or len(term.args) > 1
+            or any(part.name == found[0].name and part.args for part in body.walk())
+        ):
+            return None
+        weight = node("named", found[0], *law.args, name=law.name)
+        limits = (of_law(law.name, end, law.args) for end in ("lower", "upper"))
+        return node("sum" if FAMILIES[law.name].discrete else "integral", mul(body, weight), found[0], *limits)
+
+    head, description = node("expect", sym(letters[0]), name=name), f"the law on line {line}"
+    scope.define(
+        [Definition(head, law, description=description, section=scope.section, rewrite=rewrite)], replacing=True
+    )
 
 
 def _note_density(head: Term, value: Term, chain: Chain, scope: Scope, description: str) -> None:

@@ -110,7 +110,9 @@ def check(case: Case) -> Ruling:
 
 def _confirmed(case: Case, attempt: Attempt, *readings: str) -> Ruling:
     restated = [
-        each for each in attempt.used if each.head == case.left and each.value == case.right and not each.derived
+        each
+        for each in attempt.used
+        if each.head == case.left and each.value == case.right and not each.derived and each.section >= 0
     ]
     if case.step.is_first and restated and not attempt.lapsed_premise:
         return verdicts.given(case, f"This restates {restated[0].description}.")

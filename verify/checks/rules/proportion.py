@@ -1,7 +1,7 @@
 """A step with `\\propto` or `+ const` may drop only what does not depend on the variable of interest.
 
 That variable is the one that the sentence names, as in "as a function of w", or else the one whose density or function
-heads the chain. Each `const` may be a different constant.
+heads the chain. Each `const` may be a different constant, and so may a `+ C` that ends both sides.
 
 Wrong: `p(w) \\propto e^{-(w-1)^2/2} \\propto e^{-w^2/2 - w}`
 
@@ -22,7 +22,7 @@ from verify.meaning.instance import Instance
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Chain
 from verify.syntax.letters import unbold
-from verify.terms import Term, div, minus
+from verify.terms import Term, div, minus, node, sym
 
 RULE = "proportion"
 _DATA = frozenset("xytkXYDi")
@@ -68,6 +68,20 @@ def _of_interest(case: Case) -> frozenset[str]:
         for part in [value.args[0] if value.op == "pow" else value]
         if part.op == "sym"
     )
+
+
+def with_lettered_constant(case: Case) -> Ruling | None:
+    """A `+ C` that the note never defines, on both sides of a step, is a `+ const`."""
+    letter = sym("C")
+    sides = case.left, case.right
+    if case.view.options(letter) or not all(side.op == "add" and side.args[-1] == letter for side in sides):
+        return None
+    if any("C" in arg.free for side in sides for arg in side.args[:-1]) or not _of_interest(case):
+        return None
+    other = Case(case.step, case.scope, case.document)
+    other.left, other.right = (side.with_args([*side.args[:-1], node("constant")]) for side in sides)
+    ruling = check(other)
+    return ruling if ruling.claim.verdict.confirmed else None
 
 
 def check(case: Case) -> Ruling:
