@@ -257,6 +257,7 @@ CAUGHT = {
         "^2",
         "",
     ),
+    "square of a sum": (r"$$s = \sum_{i=1}^n u_i u_i = @$$", r"\sum_{i=1}^n u_i^2", r"(\sum_{i=1}^n u_i)^2"),
     "closed integral": (r"$$\int_0^\infty u^2 e^{-u} du = @$$", "2", r"\pi"),
     "disclaimed symmetry": (
         r"Let $M$ be a matrix, not necessarily symmetric. Then $\nabla_u (u^T M u) = @u$.",

@@ -6,12 +6,13 @@ import itertools
 import re
 from collections.abc import Callable, Iterator
 from enum import IntEnum
+from functools import partial
 
 from verify.checks.sites import OPENING, Change, Site
 from verify.meaning.lexicon import Lexicon
 from verify.syntax.brackets import TextEdit
 from verify.syntax.letters import is_bold, is_capital, latex_of, unbold
-from verify.terms import ONE, TWO, ZERO, Term, add, div, fn, mul, neg, node, num, power, rational, sym
+from verify.terms import ONE, TWO, ZERO, Term, add, div, fn, minus, mul, neg, node, num, power, rational, sym
 
 
 class Evidence(IntEnum):
@@ -252,6 +253,31 @@ def loop(site: Site) -> Iterator[Change]:
     if other and site.source.startswith("\\" + term.op) and (term.op == "prod" or site.other.holds("prod")):
         edit = TextEdit(term.start, term.start + len(term.op) + 1, "\\" + other)
         yield Change(node(other, *term.args), f"write \\{other}", (edit,), edit.start, edit.end)
+
+
+@editor(Evidence.STRONG)
+def square_of_sum(site: Site) -> Iterator[Change]:
+    """The square of a sum for a sum of squares, and (1 - t)² for 1 - t²."""
+    term = site.term
+    if term.op != "pow" or term.args[1] != TWO:
+        return
+    whole = term.args[0]
+    if whole.op == "sum":
+        part, rebuild = whole.args[0], _rebuilder(whole, 0, lambda new: new)
+    elif whole.op == "add" and len(whole.args) == 2 and whole.args[0] == ONE and whole.args[1].op == "neg":
+        part, rebuild = whole.args[1].args[0], partial(minus, ONE)
+    else:
+        return
+    if not term.start <= whole.start < part.start:
+        return
+    inner = site.text[part.start : part.end]
+    is_bare = part.op in ("sym", "call") and "^" not in inner
+    head = site.text[whole.start : part.start]
+    head = head[opening.end() :] if (opening := OPENING.match(head)) else head
+    new = head + (f"{inner}^2" if is_bare or OPENING.match(inner) else f"({inner})^2")
+    yield site.rewritten(
+        rebuild(power(part, TWO)), "move the square inside", new if site.role == "side" else f"({new})"
+    )
 
 
 @editor(Evidence.FAIR)

@@ -110,12 +110,10 @@ def check(case: Case) -> Ruling:
 
 def _confirmed(case: Case, attempt: Attempt, *readings: str) -> Ruling:
     restated = [
-        each
-        for each in attempt.used
-        if each.head == case.left and each.value == case.right and not each.derived and each.section >= 0
+        each for each in attempt.used if each.head == case.left and each.value == case.right and not each.derived
     ]
     if case.step.is_first and restated and not attempt.lapsed_premise:
-        return verdicts.given(case, f"This restates {restated[0].description}.")
+        return verdicts.given(case, f"This restates {'that ' * (restated[0].section < 0)}{restated[0].description}.")
     if names := wider_than_convention(case, attempt):
         return verdicts.conditional(case, RULE, attempt, f"{latex_of(names[0])} is positive")
     ruling = verdicts.confirmed(case, RULE, attempt, proves, "The two sides are equal.", *readings)
