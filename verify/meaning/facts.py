@@ -169,7 +169,8 @@ def _is_worth_remembering(head: Term) -> bool:
 def _variants(definition: Definition, scope: Scope) -> list[Definition]:
     head = definition.head
     if head.op == "mul":
-        definition.rewrite = lambda term: _with_factors_replaced(term, definition)
+        plain = replace(definition)
+        definition.rewrite = lambda term: _with_factors_replaced(term, plain, definition.value)
     if head.op != "density":
         return [definition]
     first, given = head.args
@@ -204,13 +205,12 @@ def unit_length(vector: Term, scope: Scope, line: int) -> list[Definition]:
     ]
 
 
-def _with_factors_replaced(term: Term, definition: Definition) -> Term | None:
+def _with_factors_replaced(term: Term, plain: Definition, value: Term) -> Term | None:
     """A u = λ u applies inside a longer product too."""
-    plain = replace(definition, rewrite=None)
-    width = len(definition.head.args)
+    width = len(plain.head.args)
     for at in range(len(term.args) - width + 1 if term.op == "mul" else 0):
         if (bindings := plain.match(mul(*term.args[at : at + width]))) is not None:
-            return mul(*term.args[:at], substitute(definition.value, bindings), *term.args[at + width :])
+            return mul(*term.args[:at], substitute(value, bindings), *term.args[at + width :])
     return None
 
 

@@ -18,6 +18,9 @@ from verify.terms import Shape, Term
 LASTING_SECTIONS = 2
 """For how many sections after its own a stated property holds."""
 FOREVER = 10**9
+_MOST_FORMS = 200
+_MOST_EQUATIONS = 24
+"""Each product or sum in a step is held against all the equations about one, so only the newest are kept."""
 
 _SIGNS = {
     Trait.POSITIVE,
@@ -175,7 +178,7 @@ class Scope:
                 for each in self.definitions.get(key, [])
                 if not any(_displaces(other, each, replacing) for other in new)
             ]
-            self.definitions[key] = (new + old)[:200]
+            self.definitions[key] = (new + old)[: _MOST_EQUATIONS if key[0] in ("mul", "add") else _MOST_FORMS]
 
 
 def _displaces(new: Definition, old: Definition, replacing: bool) -> bool:
