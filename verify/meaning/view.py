@@ -140,6 +140,9 @@ class View:
                 return False
             if (head.name != term.name and not is_entry) or (head.op == "sym" and term.op == "call"):
                 return False
+            # After "if ρ(k) = 0", a bare ρ is a number of its own.
+            if head.op == "call" and term.op == "sym" and not definition.value.free:
+                return False
         bindings = definition.match(term)
         if bindings and head.op == "call" and definition.value.holds("density", "call", "opaque"):
             # KL[P || Q] = ∫ p log p/q says nothing of KL[P_1 || Q_1]: its value does not follow its arguments.
