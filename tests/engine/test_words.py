@@ -347,6 +347,11 @@ def test_a_repair_must_hold_at_other_sizes(audit: Audit) -> None:
     assert "1/2" not in str(audit(text)[-1].repair)
 
 
+def test_a_repair_never_adds_a_row_to_a_column(audit: Audit) -> None:
+    repair = audit(r"$$(w^Tu - w^Tv)^2 = w^T(u - v)^T(u - v)w$$")[-1].repair
+    assert repair is None or repair.description != "add a transpose"
+
+
 def test_a_dimension_does_not_take_the_moments_of_its_vector(audit: Audit) -> None:
     text = r"Let $u$ be an $n$-dimensional vector with mean $m$. Then $\sum_{i=1}^n c = nc$."
     assert audit(text)[-1].verdict is Verdict.PROVED

@@ -331,6 +331,8 @@ def transpose(site: Site) -> Iterator[Change]:
         term.op == "sym"
         and _is_operand(site)
         and site.role != "transpose"
+        # A row cannot be added to a column.
+        and (is_capital(term.name) or site.role not in ("add", "neg"))
         and (is_capital(term.name) or is_bold(term.name) or "top" in site.text or "^T" in site.text)
     ):
         inside = ("{", "}") if "^" in site.source else ("", "")
