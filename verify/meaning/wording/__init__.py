@@ -37,4 +37,4 @@ def hear(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> No
                 declare(step, scope, line)
     hear_any_function(chains, scope)
     hear_shapes(sentence, chains, named, scope)
-    hear_laws(sentence, chains, named, scope, line)
+    hear_laws(sentence, chains, scope, line)

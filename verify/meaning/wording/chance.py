@@ -60,7 +60,7 @@ def hear_dependence(sentence: Sentence, named: Named, scope: Scope) -> None:
                 scope.declare(symbol.name, Trait.RANDOM)
 
 
-def hear_laws(sentence: Sentence, chains: list[Chain], named: Named, scope: Scope, line: int) -> None:
+def hear_laws(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> None:
     """ "X has mean μ and variance σ²", "X is uniform on [a, b]", "s is the standard deviation of S"."""
     variable: Term | None = None
     others: list[Term] = []
