@@ -47,14 +47,14 @@ Shape = tuple[str, str]
 
 BINDERS = frozenset({"sum", "prod", "integral", "total", "limit", "optimum"})
 """Their second argument is bound in their first."""
-_HASH = attrgetter("_hash")
+_KEY = attrgetter("key")
 _fraction = lru_cache(maxsize=512)(Fraction)
 
 
 class Term:
     """An immutable tree. Its place in the formula, `start` to `end`, takes no part in equality."""
 
-    __slots__ = ("_free", "_hash", "_ops", "_parts", "args", "end", "name", "op", "shape", "start")
+    __slots__ = ("_free", "_ops", "_parts", "args", "end", "key", "name", "op", "shape", "start")
 
     def __init__(
         self,
@@ -72,18 +72,19 @@ class Term:
         """None for a scalar. Every node of a typed term carries it."""
         self.start = start
         self.end = end
-        self._hash: int = hash((op, name, shape, *map(_HASH, args)) if args else (op, name, shape))
+        self.key: int = hash((op, name, shape, *map(_KEY, args)) if args else (op, name, shape))
+        """A 64-bit fingerprint. Tables that live for one note are keyed by it, as looking up a term calls Python."""
         self._free: frozenset[str] | None = None
         self._ops: frozenset[str] | None = None
         self._parts: tuple[Term, ...] | None = None
 
     def __hash__(self) -> int:
-        return self._hash
+        return self.key
 
     def __eq__(self, other: object) -> bool:
         return self is other or (
             isinstance(other, Term)
-            and self._hash == other._hash
+            and self.key == other.key
             and self.name == other.name
             and self.op == other.op
             and self.shape == other.shape
