@@ -48,13 +48,19 @@ Shape = tuple[str, str]
 BINDERS = frozenset({"sum", "prod", "integral", "total", "limit", "optimum"})
 """Their second argument is bound in their first."""
 _KEY = attrgetter("key")
+_NO_NAMES: frozenset[str] = frozenset()
 _fraction = lru_cache(maxsize=512)(Fraction)
+
+
+@lru_cache(maxsize=1024)
+def _only(name: str) -> frozenset[str]:
+    return frozenset((name,))
 
 
 class Term:
     """An immutable tree. Its place in the formula, `start` to `end`, takes no part in equality."""
 
-    __slots__ = ("_free", "_ops", "_parts", "args", "end", "key", "name", "op", "shape", "start")
+    __slots__ = ("_free", "_ops", "_parts", "_size", "args", "end", "key", "name", "op", "shape", "start")
 
     def __init__(
         self,
@@ -72,11 +78,21 @@ class Term:
         """None for a scalar. Every node of a typed term carries it."""
         self.start = start
         self.end = end
-        self.key: int = hash((op, name, shape, *map(_KEY, args)) if args else (op, name, shape))
+        # Most nodes have few arguments, and spelling those out takes a third off the cost of making a term.
+        if not args:
+            key = hash((op, name, shape))
+        elif len(args) == 1:
+            key = hash((op, name, shape, args[0].key))
+        elif len(args) == 2:
+            key = hash((op, name, shape, args[0].key, args[1].key))
+        else:
+            key = hash((op, name, shape, *map(_KEY, args)))
+        self.key: int = key
         """A 64-bit fingerprint. Tables that live for one note are keyed by it, as looking up a term calls Python."""
         self._free: frozenset[str] | None = None
         self._ops: frozenset[str] | None = None
         self._parts: tuple[Term, ...] | None = None
+        self._size = 0
 
     def __hash__(self) -> int:
         return self.key
@@ -122,14 +138,27 @@ class Term:
     @property
     def size(self) -> int:
         """How many nodes it has."""
-        self.walk()
-        return 1 + len(self._parts or ())
+        if not self._size:
+            size = 1
+            for arg in self.args:
+                size += arg._size or arg.size
+            self._size = size
+        return self._size
+
+    @property
+    def ops(self) -> frozenset[str]:
+        """The operators of all its nodes."""
+        if self._ops is None:
+            ops = _only(self.op)
+            for arg in self.args:
+                inner = arg._ops or arg.ops
+                ops = inner if ops <= inner else ops if inner <= ops else ops | inner
+            self._ops = ops
+        return self._ops
 
     def holds(self, *ops: str) -> bool:
         """Whether any node has one of these operators."""
-        if self._ops is None:
-            self._ops = frozenset([part.op for part in self.walk()])
-        return not self._ops.isdisjoint(ops)
+        return not (self._ops or self.ops).isdisjoint(ops)
 
     @property
     def free(self) -> frozenset[str]:
@@ -141,9 +170,12 @@ class Term:
             elif self.op == "let":
                 names = (args[0].free - {args[1].name}) | (args[2].free - args[1].free.difference([args[1].name]))
             else:
-                names = frozenset((self.name,) if self.op == "sym" else ())
-                for arg in args:
-                    names = names | arg.free if names else arg.free
+                names = _only(self.name) if self.op == "sym" else _NO_NAMES
+                if len(args) > 2:
+                    names = names.union(*[arg.free for arg in args])
+                else:
+                    for arg in args:
+                        names = names | arg.free if names else arg.free
             self._free = names
         return self._free
 
@@ -206,6 +238,7 @@ def rational(term: Term) -> Fraction | None:
     return None
 
 
+@lru_cache(maxsize=512)
 def bounds(dimension: str) -> tuple[Term, Term]:
     """The first and last index along one side of a shape."""
     first, _, last = dimension.rpartition(":")
@@ -217,7 +250,7 @@ def substitute(term: Term, values: Mapping[str, Term]) -> Term:
     if term.free.isdisjoint(values):
         return term
     if term.op == "sym":
-        indices = tuple(substitute(index, values) for index in term.args)
+        indices = tuple([substitute(index, values) for index in term.args])
         if term.name not in values:
             return term.with_args(indices)
         value = values[term.name]
@@ -244,4 +277,4 @@ def substitute(term: Term, values: Mapping[str, Term]) -> Term:
                 name += "~"
             inside[variable.name] = variable = sym(name, shape=variable.shape)
         return term.with_args([substitute(body, inside), variable, *[substitute(arg, values) for arg in rest]])
-    return term.map(lambda arg: substitute(arg, values))
+    return term.with_args([substitute(arg, values) for arg in term.args])
