@@ -1,13 +1,15 @@
 """Infers from use which symbols are vectors and which are matrices."""
 
 from collections.abc import Iterable, Mapping
-from enum import Enum
+from enum import StrEnum
+from typing import NamedTuple
 
+from verify.meaning.summaries import Memo, gathered, remembered
 from verify.syntax.letters import is_bold, is_capital, unbold
 from verify.terms import Term, rational, sym
 
 
-class Kind(Enum):
+class Kind(StrEnum):
     SCALAR = "a scalar"
     COLUMN = "a vector"
     ROW = "a row"
@@ -21,7 +23,6 @@ Kinds = Mapping[Key, Kind]
 SCALAR, COLUMN, ROW, MATRIX = Kind
 _LINEAR = frozenset({"neg", "div", "sum", "integral", "total", "expect", "let", "limit", "either"})
 """These have the kind of their first argument."""
-_TAKE_NUMBERS = frozenset({"sym", "div", "sum", "prod", "integral", "pow", "fn"})
 _FLIPPED = {SCALAR: SCALAR, COLUMN: ROW, ROW: COLUMN, MATRIX: MATRIX}
 _ARRAY_OPERATORS = frozenset(
     {"transpose", "trace", "det", "diag", "norm", "inner", "hadamard", "matrix", "identity", "ones"}
@@ -30,6 +31,56 @@ _ARRAY_OPERATORS = frozenset(
 
 def key_of(term: Term) -> Key:
     return term.name, len(term.args) if term.op == "sym" else -1
+
+
+class Uses(NamedTuple):
+    """The evidence that needs no context."""
+
+    symbols: dict[Key, Term]
+    """The last use of each symbol and function."""
+    scalars: set[Key]
+    """Used where only a number can stand."""
+    matrices: frozenset[Key]
+    """A power of it has a trace or a determinant."""
+
+
+_NO_KEYS: frozenset[Key] = frozenset()
+
+
+@remembered
+def uses(term: Term) -> Uses:
+    op, args = term.op, term.args
+    symbols = {key_of(term): term} if op in ("sym", "call") else {}
+    numbers = [key_of(number) for number in _numbers(term) if number.op in ("sym", "call")]
+    is_traced = op in ("trace", "det") and args[0].op == "pow" and _has_capital(args[0])
+    matrices = frozenset({key_of(args[0].args[0])}) if is_traced else _NO_KEYS
+    return _together(args, symbols, set(numbers), matrices)
+
+
+def _together(terms: Iterable[Term], symbols: dict[Key, Term], scalars: set[Key], matrices: frozenset[Key]) -> Uses:
+    for more_symbols, more_scalars, more_matrices in map(uses, terms):
+        symbols |= more_symbols
+        scalars |= more_scalars
+        if more_matrices:
+            matrices |= more_matrices
+    return Uses(symbols, scalars, matrices)
+
+
+def _numbers(term: Term) -> tuple[Term, ...]:
+    """The arguments that cannot be arrays."""
+    match term.op:
+        case "sym":
+            return term.args
+        case "div" | "sum" | "prod" | "integral":
+            return term.args[1:]
+        case "pow" if term.args[0].op == "sym":
+            exponent = rational(term.args[1]) if is_capital(term.args[0].name or "x") else None
+            return term.args[1:] if exponent is not None and exponent < 1 else term.args
+        case "pow":
+            return term.args[1:]
+        case "fn" if term.name in ("log", "sqrt", "gamma", "factorial", "binom"):
+            return term.args
+    return ()
 
 
 def infer(terms: Iterable[Term], declared: Kinds, hints: Kinds | None = None) -> dict[Key, Kind]:
@@ -59,6 +110,10 @@ def product_kind(kinds: list[Kind]) -> Kind:
     return COLUMN if arrays[-1] is COLUMN else ROW if arrays[0] is ROW else MATRIX
 
 
+_INFERRED: Memo[tuple[Kind, list[tuple[Key, Kind]]]] = Memo()
+"""The kind of a term and the kinds that it gives its symbols, by the term and by how those stood before."""
+
+
 class _Inference:
     def __init__(self, declared: Kinds) -> None:
         self.declared = declared
@@ -66,60 +121,60 @@ class _Inference:
         self.scalars: set[Key] = set()
         """Used where only a number can stand."""
         self.indexed: set[Key] = set()
+        """Its entries are used too."""
+        self.standing: dict[Key, tuple[Kind | bool, bool]] = {}
+        """All that the rules may ask about each symbol."""
+        self.settled: list[tuple[Key, Kind]] = []
 
     def start(self, terms: list[Term], hints: Kinds) -> bool:
         """Note the evidence that needs no context, and say whether there can be any array at all."""
-        seen: dict[Key, Term] = {}
-        has_arrays = False
+        seen, scalars, matrices = uses(terms[0]) if len(terms) == 1 else _together(terms, {}, set(), _NO_KEYS)
+        declared, kinds, has_arrays = self.declared, self.kinds, False
         for term in terms:
-            has_arrays |= term.holds(*_ARRAY_OPERATORS)
-            for part in term.walk():
-                if part.op in ("sym", "call"):
-                    seen[key_of(part)] = part
-                if part.args and part.op in _TAKE_NUMBERS:
-                    self.note_scalars(part)
-        self.indexed = {(unbold(name), arity - 1) for name, arity in seen if arity > 0}
-        traced = [part.args[0] for term in terms if has_arrays for part in term.walk() if part.op in ("trace", "det")]
-        matrices = {key_of(part.args[0]) for part in traced if part.op == "pow" and _has_capital(part)}
-        matrices.update(key for term in terms if "I" in term.free for key in _beside_identity(term))
+            has_arrays |= not _ARRAY_OPERATORS.isdisjoint(term.ops)
+            if "I" in term.free:
+                matrices |= _beside_identity(term)
         for key, part in seen.items():
-            is_entry = (
-                key[1] == 2
-                and ((key[0], 1) in seen) != is_capital(key[0])
-                and all(index.op == "sym" for index in part.args)
-            )
-            if key in self.declared:
-                self.kinds[key] = self.declared[key]
-            elif key in matrices or (self.declared.get((key[0], 0)) is MATRIX and _varies(part)):
-                self.kinds[key] = MATRIX
-            elif key in hints and (key not in self.scalars or is_bold(key[0])):
-                self.kinds[key] = hints[key]
-            elif is_bold(key[0]) and not (is_entry or (part.args and key in self.scalars)):
-                self.kinds[key] = MATRIX if is_capital(key[0]) else COLUMN
-        return has_arrays or any(kind is not SCALAR for kind in self.kinds.values())
+            if key in declared:
+                kinds[key] = declared[key]
+            elif key in matrices or (key[1] < 0 and declared.get((key[0], 0)) is MATRIX and _varies(part)):
+                kinds[key] = MATRIX
+            elif key in hints and (key not in scalars or is_bold(key[0])):
+                kinds[key] = hints[key]
+            elif is_bold(key[0]) and not (_is_entry(part, seen) or (part.args and key in scalars)):
+                kinds[key] = MATRIX if is_capital(key[0]) else COLUMN
+        if not has_arrays and all(kind is SCALAR for kind in kinds.values()):
+            return False
+        families = {(unbold(name), arity - 1) for name, arity in seen if arity > 0}
+        self.scalars = scalars
+        self.indexed = {key for key, part in seen.items() if families and (unbold(key[0]), len(part.args)) in families}
+        self.standing = {
+            key: (kinds[key], key in declared) if key in kinds else (key in scalars, key in self.indexed)
+            for key in seen
+        }
+        return True
 
-    def note_scalars(self, term: Term) -> None:
-        match term.op:
-            case "sym":
-                numbers = term.args
-            case "div":
-                numbers = term.args[1:]
-            case "sum" | "prod" | "integral":
-                numbers = term.args[1:]
-            case "pow":
-                exponent = rational(term.args[1])
-                may_be_matrix = is_capital(term.args[0].name or "x") and exponent is not None and exponent < 1
-                numbers = term.args[1:] if may_be_matrix or term.args[0].op != "sym" else term.args
-            case "fn" if term.name in ("log", "sqrt", "gamma", "factorial", "binom"):
-                numbers = term.args
-            case _:
-                return
-        self.scalars.update(key_of(number) for number in numbers if number.op in ("sym", "call"))
+    def settle(self, key: Key, kind: Kind) -> None:
+        self.kinds[key], self.standing[key] = kind, (kind, False)
+        self.settled.append((key, kind))
 
     def kind(self, term: Term) -> Kind:
+        if term.op == "sym":
+            return self.kinds.get((term.name, len(term.args)), SCALAR)
+        if term.op == "num":
+            return SCALAR
+        key = term.key, *map(self.standing.get, uses(term).symbols)
+        if found := _INFERRED.get(key):
+            for each in found[1]:
+                self.settle(*each)
+            return found[0]
+        before = len(self.settled)
+        kind = self.compound(term)
+        _INFERRED.keep(key, (kind, self.settled[before:]))
+        return kind
+
+    def compound(self, term: Term) -> Kind:
         op, args = term.op, term.args
-        if op == "sym":
-            return self.kinds.get((term.name, len(args)), SCALAR)
         if op == "mul":
             return self.product(term)
         if op in ("add", "rel", "hadamard"):
@@ -130,11 +185,7 @@ class _Inference:
                 self.want(arg, None)
         elif op in ("trace", "det"):
             self.want(args[0], MATRIX)
-        elif (
-            op == "diff"
-            and (unbold(args[1].name), len(args[1].args)) in self.indexed
-            and key_of(args[1]) not in self.scalars
-        ):
+        elif op == "diff" and key_of(args[1]) in self.indexed and key_of(args[1]) not in self.scalars:
             self.want(args[1], None)
         kinds = [self.kind(arg) for arg in args]
         if op == "let" and kinds[1] is not kinds[2]:
@@ -212,7 +263,7 @@ class _Inference:
                 and key not in self.declared
                 and (key not in self.scalars or (kind is None and not is_capital(term.name)))
             ):
-                self.kinds[key] = MATRIX if is_capital(term.name) and kind is not COLUMN else COLUMN
+                self.settle(key, MATRIX if is_capital(term.name) and kind is not COLUMN else COLUMN)
         elif op in _LINEAR or (op in ("variance", "covariance", "bars") and kind is MATRIX):
             self.want(args[0], COLUMN if op in ("variance", "covariance") else kind)
         elif op == "pow" and (rational(args[1]) or 1) < 1 and _has_capital(args[0]):
@@ -241,7 +292,7 @@ class _Inference:
     def demote(self, term: Term) -> None:
         """A capital that must be a vector after all, as a random vector X often is."""
         if term.op in ("sym", "call") and key_of(term) not in self.declared and term.name not in ("I", "𝐈"):
-            self.kinds[key_of(term)] = COLUMN
+            self.settle(key_of(term), COLUMN)
         elif term.op == "mul":
             self.demote(next((arg for arg in reversed(term.args) if self.kind(arg) is not SCALAR), term.args[-1]))
         elif term.op in _LINEAR:
@@ -252,16 +303,22 @@ class _Inference:
                     self.demote(arg)
 
 
-def _beside_identity(term: Term) -> list[Key]:
+@gathered
+def _beside_identity(term: Term) -> Iterable[Key]:
     """The I and the A of (I - ηA)²."""
-    sums = [part.args[0] for part in term.walk() if part.op == "pow" and part.args[0].op == "add"]
-    return [
-        key_of(part)
-        for each in sums
-        if sym("I") in each.args and sum(map(is_capital, each.free)) == 2
-        for part in each.walk()
-        if part.op == "sym" and is_capital(part.name) and not part.args
-    ]
+    base = term.args[0] if term.op == "pow" else term
+    if base is term or base.op != "add" or sym("I") not in base.args or sum(map(is_capital, base.free)) != 2:
+        return ()
+    return [key for key in uses(base).symbols if is_capital(key[0]) and key[1] == 0]
+
+
+def _is_entry(term: Term, seen: Mapping[Key, Term]) -> bool:
+    return (
+        term.op == "sym"
+        and len(term.args) == 2
+        and ((term.name, 1) in seen) != is_capital(term.name)
+        and all(index.op == "sym" for index in term.args)
+    )
 
 
 def _varies(term: Term) -> bool:

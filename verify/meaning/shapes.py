@@ -2,10 +2,12 @@
 
 import itertools
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 
-from verify.meaning.kinds import COLUMN, MATRIX, Key, Kinds, infer, key_of
+from verify.meaning.kinds import COLUMN, MATRIX, Key, Kinds, infer, key_of, uses
 from verify.meaning.library import of_law
 from verify.meaning.operators import UNSTATED
+from verify.meaning.summaries import Memo, gathered, names_in, remembered
 from verify.syntax.letters import unbold
 from verify.terms import TWO, ZERO, Shape, Term, minus, mul, node, rational
 
@@ -28,51 +30,74 @@ def _shape(rows: str, columns: str) -> Shape | None:
 
 
 def _made(term: Term, args: Sequence[Term], shape: Shape | None, op: str = "") -> Term:
-    return Term(op or term.op, term.name, tuple(args), shape, term.start, term.end)
+    return Term(op or term.op, term.name, tuple(args), shape)
 
 
 def _transposed(term: Term) -> Term:
-    return Term("transpose", "", (term,), term.shape[::-1], term.start, term.end) if term.shape else term
+    return Term("transpose", "", (term,), term.shape[::-1]) if term.shape else term
+
+
+_TYPED: Memo[tuple[Term, list[tuple[str, str]]]] = Memo()
+"""A typed term and the sizes that it makes equal, by the untyped one and the shapes that its symbols had before."""
 
 
 class Typer:
+    """Equal subtrees share one typed term, so a typed term has no place in a formula."""
+
     def __init__(self, kinds: Kinds, declared: Mapping[Key, Shape], layout: str = "") -> None:
         self.kinds = kinds
-        self.declared = declared
         self.layout = layout
-        self.parents: dict[str, str] = {}
+        self.identities = [key for key in _IDENTITIES if kinds.get(key) is MATRIX]
+        self.shapes = {
+            key: declared.get(key) or _own_shape(key, kind is COLUMN)
+            for key, kind in kinds.items()
+            if key not in self.identities
+        }
+        self.parents = {size: size for shape in self.shapes.values() for size in shape}
+        self.standing = {**self.shapes, **dict.fromkeys(self.identities, ("", "")), (UNSTATED, 0): (UNSTATED, UNSTATED)}
+        """The shapes, with one name for all the sizes that are equal so far."""
+        self.joined: list[tuple[str, str]] = []
         self.stacks: dict[str, list[str]] = {}
         self.occurrences = 0
-        self.done: dict[Term, Term] = {}
+        self.other_sizes = 0
+        """How often a size was met that no symbol brought in."""
 
     def all(self, terms: Sequence[Term], size_guess: int = 0) -> list[Term]:
-        result = [self.term(term) for term in terms]
+        result = [self.whole(term) for term in terms]
         # The first pass only learns which sizes are equal.
         if self.parents or self.occurrences:
             self.link_sums(result)
             self.link_determinants(result, size_guess)
             self.link_ones(result)
-            self.occurrences, self.done = 0, {}
-            result = [self.term(term) for term in terms]
+            if self.joined or self.occurrences:
+                self.occurrences = 0
+                result = [self.term(term) for term in terms]
         return result
 
     def again(self, term: Term) -> Term | None:
         """Type a term that differs a little from those that were typed; None if it would make more sizes equal."""
-        parents, stacks, self.occurrences = dict(self.parents), dict(self.stacks), 0
+        parents, stacks, standing, self.occurrences = dict(self.parents), dict(self.stacks), self.standing, 0
         try:
-            result = self.term(term)
+            result = self.whole(term)
             return result if self.parents == parents else None
         finally:
             if self.parents != parents:
-                self.parents, self.stacks, self.done = parents, stacks, {}
+                self.parents, self.stacks, self.standing = parents, stacks, standing
+
+    def whole(self, term: Term) -> Term:
+        if (UNSTATED, 0) in uses(term).symbols:
+            self.root(UNSTATED)
+        return self.term(term)
 
     def link_determinants(self, terms: list[Term], guess: int) -> None:
         """The n of (2π)^n |Σ|, or of tr(I) = n, is the size of the matrix, if the note gives it no other."""
-        parts = [part for term in terms for part in term.walk()]
-        sizes = {
-            self.root(part.args[0].shape[0]) for part in parts if part.op in ("det", "trace") and part.args[0].shape
-        }
+        sizes = {self.root(size) for term in terms if term.holds("det", "trace") for size in _traced_sizes(term)}
         unnamed = [size for size in sizes if size.startswith("#") and size not in self.stacks]
+        if len(unnamed) != 1 or all(
+            names_in(term).isdisjoint(_SIZE_LETTERS) and not term.holds("identity") for term in terms
+        ):
+            return
+        parts = [part for term in terms for part in term.walk()]
         taken = {self.root(side) for part in parts if part.shape and part.op == "sym" for side in part.shape} | {
             part.args[3].name for part in parts if part.op in ("sum", "prod")
         }
@@ -90,7 +115,7 @@ class Typer:
                 if part.op == "identity" and part.shape and part.shape[0] in _SIZE_LETTERS
             }
         ) - taken
-        if len(unnamed) == 1 and guess < len(letters):
+        if guess < len(letters):
             self.unify(
                 unnamed[0], sorted(letters, key=lambda name: (name not in powers, _SIZE_LETTERS.index(name)))[guess]
             )
@@ -98,6 +123,8 @@ class Typer:
     def link_ones(self, terms: list[Term]) -> None:
         """The two vectors of ones in 1ᵀ1 are the one that stands elsewhere in the formula."""
         parts = [part for term in terms if term.holds("ones") for part in term.walk() if part.shape]
+        if not parts:
+            return
         tied = {self.root(side) for part in parts if part.op in ("sym", "identity") for side in part.shape or ()}
         sizes = list(dict.fromkeys(self.root(part.shape[0]) for part in parts if part.op == "ones" and part.shape))
         known = [size for size in sizes if size in tied or not size.startswith("#")] or sizes[:1]
@@ -121,14 +148,22 @@ class Typer:
         return name
 
     def unify(self, first: str, second: str) -> str:
-        first, second = sorted(
-            (self.root(first), self.root(second)), key=lambda name: (name[0] == "#", name not in self.stacks)
-        )
+        first, second = self.root(first), self.root(second)
         if first != second:
+            if (second[0] == "#", second not in self.stacks) < (first[0] == "#", first not in self.stacks):
+                first, second = second, first
             if not second.startswith("#"):
                 raise ShapeError(f"a size of {first} meets a size of {second}")
-            self.parents[second] = first
+            self.join(first, second)
         return self.size(first)
+
+    def join(self, root: str, other: str) -> None:
+        self.parents[other] = root
+        self.joined.append((root, other))
+        self.standing = standing = dict(self.standing)
+        for key, (rows, columns) in standing.items():
+            if other in (rows, columns):
+                standing[key] = root if rows == other else rows, root if columns == other else columns
 
     def fresh(self) -> str:
         self.occurrences += 1
@@ -136,33 +171,32 @@ class Typer:
 
     def link_sums(self, terms: list[Term]) -> None:
         """A sum over the entries of an array runs along it."""
-        arrays = {
-            (part.name, len(part.args)): part.shape
-            for term in terms
-            for part in term.walk()
-            if part.op == "sym" and part.shape
-        }
-        for loop in (part for term in terms for part in term.walk() if part.op in ("sum", "prod")):
-            body, index, lower, upper = loop.args
-            if lower.op != "num" or lower.name not in "01" or upper.op not in ("sym", "num") or upper.args:
-                continue
-            for part in body.walk():
-                for shape, indices in _entry_of(part, arrays):
-                    for size, used in zip(shape, indices, strict=False):
-                        is_open = any(self.root(name).startswith("#") for name in (size, upper.name))
-                        if used == index and is_open and self.root(size) not in self.stacks:
-                            self.unify(size, "0:" * (lower == ZERO) + upper.name)
+        summed = [each for term in terms if term.holds("sum", "prod") for each in _summed_entries(term)]
+        if not summed:
+            return
+        arrays = {key: part.shape for term in terms for key, part in _arrays(term).items() if part.shape}
+        for part, (index, lower, upper) in summed:
+            for shape, indices in _entry_of(part, arrays):
+                for size, used in zip(shape, indices, strict=False):
+                    is_open = any(self.root(name).startswith("#") for name in (size, upper.name))
+                    if used == index and is_open and self.root(size) not in self.stacks:
+                        self.unify(size, "0:" * (lower == ZERO) + upper.name)
 
     def term(self, term: Term) -> Term:
         if term.op == "num":
             return term
-        if (found := self.done.get(term)) is None:
-            occurrences = self.occurrences
-            found = _RULES.get(term.op, Typer.plain)(self, term)
-            # Each I takes a size of its own, so what holds one is typed afresh.
-            if occurrences == self.occurrences:
-                self.done[term] = found
-        return found
+        key = term.key, self.layout, *map(self.standing.get, uses(term).symbols)
+        # The name of a size that is a sum of others does not show in `standing`.
+        if not self.stacks and (found := _TYPED.get(key)):
+            for pair in found[1]:
+                self.join(*pair)
+            return found[0]
+        before, other_sizes = len(self.joined), self.other_sizes
+        result = _RULES.get(term.op, Typer.plain)(self, term)
+        # Each I takes a size of its own, so what holds one is typed afresh.
+        if other_sizes == self.other_sizes and not self.stacks:
+            _TYPED.keep(key, (result, self.joined[before:]))
+        return result
 
     def plain(self, term: Term) -> Term:
         args = [self.term(arg) for arg in term.args]
@@ -185,18 +219,15 @@ class Typer:
         name = unbold(term.name)
         if kind is None and not term.args and name == term.name:
             return term
-        if kind is MATRIX and key in (("I", 0), ("𝐈", 0)):
+        if key in self.identities:
             return self.filled(Term("identity"))
-        shape = None
-        if kind:
-            own = f"#{name}/{key[1]}"
-            rows, columns = self.declared.get(key) or (own, "1" if kind is COLUMN else own + "'")
-            shape = _shape(self.size(rows), self.size(columns))
-        return Term(term.op, name, tuple(map(self.term, term.args)), shape, term.start, term.end)
+        shape = _shape(*map(self.size, self.shapes[key])) if kind else None
+        return Term(term.op, name, tuple(map(self.term, term.args)), shape)
 
     def filled(self, term: Term) -> Term:
+        self.other_sizes += 1
         size = self.size(term.name) if term.name else self.fresh()
-        return Term(term.op, "", (), (size, size if term.op == "identity" else "1"), term.start, term.end)
+        return Term(term.op, "", (), (size, size if term.op == "identity" else "1"))
 
     def common(self, args: Sequence[Term]) -> Shape | None:
         shapes = [arg.shape for arg in args if arg.shape]
@@ -241,10 +272,10 @@ class Typer:
             factors.append(arg)
             if rows and arg.shape and arg.shape[1] == "1":
                 run = factors[rows[-1] :]
-                factors[rows[-1] :] = [Term("mul", "", tuple(run), self.chained(run), run[0].start, arg.end)]
+                factors[rows[-1] :] = [Term("mul", "", tuple(run), self.chained(run))]
         if len(factors) == 1:
             return factors[0]
-        return Term("mul", "", tuple(factors), self.chained(factors), term.start, term.end)
+        return Term("mul", "", tuple(factors), self.chained(factors))
 
     def chained(self, factors: list[Term]) -> Shape | None:
         shapes = [factor.shape for factor in factors if factor.shape]
@@ -275,11 +306,7 @@ class Typer:
     def of_square(self, term: Term) -> Term:
         inner = self.term(term.args[0])
         if term.op == "bars" and not (inner.shape and "1" not in inner.shape):
-            return (
-                Term("norm", "", (inner, TWO))
-                if inner.shape
-                else Term("fn", "abs", (inner,), None, term.start, term.end)
-            )
+            return Term("norm", "", (inner, TWO)) if inner.shape else Term("fn", "abs", (inner,))
         return _made(term, [inner], None, "det" if term.op == "bars" else "") if self.square(inner) else inner
 
     def transpose(self, term: Term) -> Term:
@@ -298,6 +325,7 @@ class Typer:
         inner = self.term(term.args[0])
         if not inner.shape:
             return _made(term, [inner], None, "opaque")
+        self.other_sizes += 1
         if "1" in inner.shape:
             size = inner.shape[inner.shape[0] == "1"]
             return _made(term, [inner], (size, size))
@@ -329,6 +357,7 @@ class Typer:
         return _made(term, [body, target, value], body.shape)
 
     def matrix(self, term: Term) -> Term:
+        self.other_sizes += 1
         width = int(term.name)
         cells = [self.term(arg) for arg in term.args]
         heights = [self.side(cells[at : at + width], 0) for at in range(0, len(cells), width)]
@@ -377,6 +406,7 @@ class Typer:
         is_array = term.op == "gradient" or (
             term.name in ("⊗", "⊕", "'", "†", "^*", "^+") and any(arg.shape for arg in args)
         )
+        self.other_sizes += is_array
         own = f"#{_signature(term)}"
         shape = (
             (self.size(own), "1" if term.op == "gradient" and term.name == "1" else self.size(own + "'"))
@@ -384,7 +414,42 @@ class Typer:
             else None
         )
         name = term.name if term.op == "opaque" else f"{term.op} {term.name}"
-        return Term("opaque", name, tuple(args), shape, term.start, term.end)
+        return Term("opaque", name, tuple(args), shape)
+
+
+@lru_cache(maxsize=1024)
+def _own_shape(key: Key, is_column: bool) -> Shape:
+    rows = f"#{unbold(key[0])}/{key[1]}"
+    return rows, "1" if is_column else rows + "'"
+
+
+@gathered
+def _traced_sizes(term: Term) -> tuple[str, ...]:
+    return term.args[0].shape[:1] if term.op in ("det", "trace") and term.args[0].shape else ()
+
+
+@remembered
+def _arrays(term: Term) -> dict[Key, Term]:
+    """The last use of each symbol as an array."""
+    found = {key_of(term): term} if term.op == "sym" and term.shape else {}
+    for arg in term.args:
+        found |= _arrays(arg)
+    return found
+
+
+@remembered
+def _summed_entries(term: Term) -> list[tuple[Term, tuple[Term, ...]]]:
+    """What may be an entry, with the index and the limits of each plain sum or product that it stands in."""
+    found = []
+    if term.op in ("sum", "prod"):
+        body, _, lower, upper = term.args
+        if lower.op == "num" and lower.name in "01" and upper.op in ("sym", "num") and not upper.args:
+            found = [
+                (part, term.args[1:])
+                for part in body.walk()
+                if part.op == "entry" or (part.op == "sym" and part.args and not part.shape)
+            ]
+    return found + [each for arg in term.args if arg.holds("sum", "prod") for each in _summed_entries(arg)]
 
 
 def _signature(term: Term) -> str:
@@ -410,6 +475,7 @@ def _is_blank(side: Term) -> bool:
     return rational(side) == 0 or side.op == "constant"
 
 
+_IDENTITIES = ("I", 0), ("𝐈", 0)
 _SIZE_LETTERS = ("n", "d", "D", "p", "k", "m", "N", "K", "M")
 _SHAPE_OF_FIRST = frozenset({"neg", "sum", "prod", "integral", "total", "expect", "limit", "cases"})
 _RULES: dict[str, Callable[[Typer, Term], Term]] = {

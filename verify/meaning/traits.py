@@ -2,16 +2,86 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from verify.meaning.laws import CENTRED, STANDARD
 from verify.meaning.scope import Scope
 from verify.meaning.setting import Trait
+from verify.meaning.summaries import gathered, remembered
 from verify.syntax.letters import is_capital, unbold, undecorated
 from verify.syntax.vocabulary import BAR, HAT
 from verify.terms import ONE, Term, bounds, rational
 
 _USUAL_CONSTANTS = frozenset("abcαβγλμνσθτ")
+_SIZE, _INDEX = frozenset({Trait.SIZE}), frozenset({Trait.INDEX})
+_BALANCED = frozenset({Trait.SIMPLEX, Trait.CENTRED})
+_CONVENTIONS = Trait.UNIT, Trait.POSITIVE, Trait.DEFINITE
+_FREE_OF_OTHERS = frozenset({Trait.RANDOM, Trait.INDEPENDENT})
+
+Traits = dict[str, frozenset[Trait]]
+Limits = tuple[Term, Term]
+
+
+class Roles(NamedTuple):
+    """The names that play each part in a claim."""
+
+    named: set[str]
+    """Any symbol, unknown function or density."""
+    positive: set[str]
+    definite: set[str]
+    complemented: set[str]
+    """The p of log(1 - p)."""
+    size: set[str]
+    subscript: set[str]
+    bare: set[str]
+    """A scalar with no index."""
+    family: set[str]
+    compared: set[str]
+    moving: set[str]
+    """The variable of a derivative or an integral."""
+
+
+def roles_in(terms: Sequence[Term]) -> Roles:
+    return _sorted_roles(frozenset().union(*map(_roles, terms)))
+
+
+@lru_cache(maxsize=1024)
+def _sorted_roles(pairs: frozenset[tuple[str, str]]) -> Roles:
+    names: dict[str, set[str]] = {role: set() for role in Roles._fields}
+    for role, name in pairs:
+        names[role].add(name)
+    return Roles(*names.values())
+
+
+@gathered
+def _roles(term: Term) -> Iterator[tuple[str, str]]:
+    """Pairs of a field of `Roles` and a name."""
+    op, name, args = term.op, term.name, term.args
+    for side in term.shape or ():
+        if not (size := side.rpartition(":")[2]).isdigit():
+            yield "size", size
+    if op in ("sym", "call", "density"):
+        yield "named", name
+    if op in ("sym", "entry"):
+        yield from (("subscript", each) for index in args[op == "entry" :] for each in index.free)
+    if op == "sym":
+        if args or not term.shape:
+            yield "family" if args else "bare", name
+        stem, _, label = name.partition("_")
+        if undecorated(stem) in "στ" and not term.shape and len(label) < 2 and len(args) < 2:
+            yield "positive", name
+        elif undecorated(stem) == "Σ" and term.shape and len(set(label)) < 2:
+            yield "definite", name
+    elif op in ("sum", "prod"):
+        yield from (("size", part.name) for limit in args[2:] for part in limit.walk() if part.op == "sym")
+    elif op == "rel" and name in ("=", "!="):
+        yield from (("compared", side.name) for side in args)
+    elif op in ("diff", "integral"):
+        yield "moving", args[1].name
+    elif op in ("pow", "fn"):
+        yield from _under_a_root(term)
 
 
 def _factors(term: Term) -> Iterable[Term]:
@@ -26,36 +96,24 @@ def _factors(term: Term) -> Iterable[Term]:
         yield term
 
 
-def conventional_traits(parts: list[Term]) -> list[tuple[str, Trait]]:
-    found = []
-    complements = []
-    for part in parts:
-        if part.op == "sym":
-            stem, _, label = part.name.partition("_")
-            if undecorated(stem) in "στ" and not part.shape and len(label) < 2 and len(part.args) < 2:
-                found.append((part.name, Trait.POSITIVE))
-            elif undecorated(stem) == "Σ" and part.shape and len(set(label)) < 2:
-                found.append((part.name, Trait.DEFINITE))
-            continue
-        is_root = part.op == "pow" and not _is_whole(part.args[1])
-        if is_root and part.shape:
-            found += [
-                (each.name, Trait.DEFINITE)
-                for each in part.args[0].walk()
-                if each.op == "sym" and each.shape and each.shape[0] == each.shape[1]
-            ]
-        elif is_root or (part.op == "fn" and part.name in ("log", "sqrt", "gamma", "beta", "digamma", "factorial")):
-            for factor in (factor for arg in part.args[: 1 if is_root else None] for factor in _factors(arg)):
-                if factor.op in ("sym", "call"):
-                    found.append((factor.name, Trait.POSITIVE))
-                elif (
-                    factor.op == "add"
-                    and len(factor.args) == 2
-                    and factor.args[0] == ONE
-                    and factor.args[1].op == "neg"
-                ):
-                    complements.append(factor.args[1].args[0].name)
-    return [(name, Trait.UNIT) for name in complements if (name, Trait.POSITIVE) in found] + found
+def _under_a_root(term: Term) -> Iterator[tuple[str, str]]:
+    """What must be positive for a root, a log or the like to be real."""
+    is_root = term.op == "pow" and not _is_whole(term.args[1])
+    if is_root and term.shape:
+        for each in term.args[0].walk():
+            if each.op == "sym" and each.shape and each.shape[0] == each.shape[1]:
+                yield "definite", each.name
+    elif is_root or (term.op == "fn" and term.name in ("log", "sqrt", "gamma", "beta", "digamma", "factorial")):
+        for factor in (factor for arg in term.args[: 1 if is_root else None] for factor in _factors(arg)):
+            if factor.op in ("sym", "call"):
+                yield "positive", factor.name
+            elif factor.op == "add" and len(factor.args) == 2 and factor.args[0] == ONE and factor.args[1].op == "neg":
+                yield "complemented", factor.args[1].args[0].name
+
+
+def conventional_traits(roles: Roles) -> list[tuple[str, Trait]]:
+    groups = (roles.complemented & roles.positive, roles.positive, roles.definite)
+    return [(name, trait) for names, trait in zip(groups, _CONVENTIONS, strict=True) for name in names]
 
 
 def _is_whole(exponent: Term) -> bool:
@@ -67,151 +125,152 @@ def _is_whole(exponent: Term) -> bool:
     )
 
 
-def mark_counters(
-    terms: Sequence[Term], parts: list[Term], traits: dict[str, set[Trait]], scope: Scope
-) -> dict[str, tuple[Term, Term]]:
+def mark_counters(terms: Sequence[Term], roles: Roles, traits: Traits, scope: Scope) -> dict[str, Limits]:
     """Mark the sizes and the free indices, and find what each index and each balanced family ranges over."""
-    free = frozenset().union(*[term.free for term in terms])
-    loops = [part for part in parts if part.op in ("sum", "prod")]
-    sizes = {
-        name
-        for loop in loops
-        for limit in loop.args[2:]
-        for part in limit.walk()
-        if part.op == "sym"
-        for name in [part.name]
-    }
-    sizes |= {
-        size for part in parts if part.shape for side in part.shape if not (size := side.rpartition(":")[2]).isdigit()
-    }
-    indices = {
-        name
-        for part in parts
-        if part.op in ("sym", "entry")
-        for index in part.args[part.op == "entry" :]
-        for name in index.free
-    }
-    sizes |= {
-        part.name
-        for part in parts
-        if part.op == "sym"
-        and not part.args
-        and not part.shape
-        and part.name in scope.lexicon.sizes
-        and part.name not in indices
-    }
-    indices |= {
-        side.name
-        for part in parts
-        if part.op == "rel" and part.name in ("=", "!=")
-        for side in part.args
-        if side.name in scope.lexicon.indices
-    }
-    indices -= {
-        part.name for part in parts if part.op == "sym" and part.args and not scope.lexicon.is_index(part.name)
-    } | {part.args[1].name for part in parts if part.op in ("diff", "integral")}
-    for name in sizes | (indices & free):
+    free, lexicon = frozenset().union(*[term.free for term in terms]), scope.lexicon
+    sizes = roles.size | ((roles.bare & lexicon.sizes) - roles.subscript)
+    indices = (roles.subscript | (roles.compared & lexicon.indices)) - roles.moving
+    indices.difference_update([name for name in indices & roles.family if not lexicon.is_index(name)])
+    loose = indices & free
+    for name in sizes | loose:
         is_size = (name in sizes and not (name in "ijk" and name in indices)) or (
-            name in scope.lexicon.sizes and name not in scope.lexicon.indices
+            name in lexicon.sizes and name not in lexicon.indices
         )
-        traits[name] = {Trait.SIZE if is_size else Trait.INDEX}
-    for name in free.intersection(scope.lexicon.indices).difference(sizes, indices):
+        traits[name] = _SIZE if is_size else _INDEX
+    for name in free.intersection(lexicon.indices).difference(sizes, indices):
         # The k of k³/4 is still the index that X_k had.
         if name in "ijk" and name in scope.ranges and scope.ranges[name][0] == ONE and not traits[name]:
-            traits[name].add(Trait.POSITIVE)
-    slots: dict[tuple[str, int], tuple[Term, Term]] = {}
-    for part in parts:
-        if part.op == "sym" and part.shape:
-            slots.update(
-                {
-                    (part.name, len(part.args) + axis): bounds(side)
-                    for axis, side in enumerate(part.shape)
-                    if side != "1"
-                }
-            )
-    for loop in loops:
-        for part in loop.args[0].walk():
-            if part.op == "sym" and loop.args[1] in part.args:
-                slots.setdefault((part.name, part.args.index(loop.args[1])), (loop.args[2], loop.args[3]))
-    ranges = {}
-    for part in (part for part in parts if part.op == "sym"):
+            traits[name] = frozenset({Trait.POSITIVE})
+    balanced = {name for name, found in traits.items() if not _BALANCED.isdisjoint(found)}
+    slots = _slots(terms) if loose or balanced else {}
+    known, ranges = free | sizes - indices, {}
+    for part in [part for term in terms for part in _families(term)] if slots else ():
         for at, index in enumerate(part.args):
             if (
-                (limits := slots.get((part.name, at)))
-                and index.name in indices & free
-                and all(limit.free <= free | sizes - indices for limit in limits)
+                index.name in loose
+                and (limits := slots.get((part.name, at)))
+                and limits[0].free | limits[1].free <= known
             ):
                 ranges[index.name] = limits
-        last = len(part.args) - 1 + bool(part.shape)
-        if not traits.get(part.name, set()).isdisjoint((Trait.SIMPLEX, Trait.CENTRED)):
-            limits = slots.get((part.name, last))
-            if (
-                limits
-                and limits[0].op == "num"
-                and limits[1].op in ("sym", "num")
-                and limits[1].name not in indices - sizes
-            ):
+        if part.name in balanced and (limits := slots.get((part.name, len(part.args) - 1 + bool(part.shape)))):
+            first, last = limits
+            if first.op == "num" and last.op in ("sym", "num") and last.name not in indices - sizes:
                 ranges[part.name] = limits
-    for name, found in traits.items():
-        if name not in ranges and Trait.SIMPLEX in found:
-            found.symmetric_difference_update({Trait.SIMPLEX} | ({Trait.UNIT} - found))
-        elif name not in ranges:
-            found.discard(Trait.CENTRED)
+    for name in balanced.difference(ranges):
+        found = traits[name]
+        traits[name] = found - {Trait.SIMPLEX} | {Trait.UNIT} if Trait.SIMPLEX in found else found - {Trait.CENTRED}
     return ranges
 
 
-def independent_of_others_only(traits: Mapping[str, set[Trait]], scope: Scope) -> list[str]:
+def _slots(terms: Sequence[Term]) -> dict[tuple[str, int], Limits]:
+    """What each index of each symbol runs over: the side of its array, or else the first sum that it stands in."""
+    slots: dict[tuple[str, int], Limits] = {}
+    for term in reversed(terms):
+        slots |= _summed_slots(term)
+    for term in terms:
+        slots |= _array_slots(term)
+    return slots
+
+
+@remembered
+def _array_slots(term: Term) -> dict[tuple[str, int], Limits]:
+    sides = enumerate(term.shape, len(term.args)) if term.op == "sym" and term.shape else ()
+    slots = {(term.name, at): bounds(side) for at, side in sides if side != "1"}
+    for arg in term.args:
+        slots |= _array_slots(arg)
+    return slots
+
+
+@remembered
+def _summed_slots(term: Term) -> dict[tuple[str, int], Limits]:
+    slots: dict[tuple[str, int], Limits] = {}
+    for arg in reversed(term.args):
+        if arg.holds("sum", "prod"):
+            slots |= _summed_slots(arg)
+    if term.op in ("sum", "prod"):
+        body, index, lower, upper = term.args
+        slots |= {(part.name, part.args.index(index)): (lower, upper) for part in _families(body) if index in part.args}
+    return slots
+
+
+@remembered
+def _families(term: Term) -> list[Term]:
+    """Each use of a symbol that has indices or entries."""
+    found = [term] if term.op == "sym" and (term.args or term.shape) else []
+    for arg in term.args:
+        found += _families(arg)
+    return found
+
+
+def independent_of_others_only(traits: Traits, scope: Scope) -> list[str]:
     """The random symbols that were called independent, but not of all the rest of those in this claim."""
-    stems = {
-        name: name.rstrip(STANDARD + CENTRED)
-        for name, found in traits.items()
-        if {Trait.RANDOM, Trait.INDEPENDENT} <= found
-    }
+    stems = {name: name.rstrip(STANDARD + CENTRED) for name, found in traits.items() if found >= _FREE_OF_OTHERS}
+    if not stems:
+        return []
     groups = [*scope.independent, *({stem} for stem in sorted(stems.values()))]
-    kept = max((set(stems.values()) & group for group in groups), key=len) if stems else set()
+    kept = max((set(stems.values()) & group for group in groups), key=len)
     return [name for name, stem in stems.items() if stem not in kept]
 
 
-def _parameters(parts: list[Term], scope: Scope) -> set[str]:
+def _parameters(terms: Sequence[Term], scope: Scope) -> set[str]:
     """What the note's laws and moments are given in, and the t of a generating function e^{tX}."""
     found = {name for moments in scope.moments.values() for each in moments.values() for name in map(unbold, each.free)}
-    exponents = [part.args[0] for part in parts if part.op == "fn" and part.name == "exp" and part.args[0].op == "mul"]
-    return found | {
-        each.args[0].name for each in exponents if each.args[0].name in ("t", "s") and not each.args[0].args
-    }
+    return found.union(*[_generating(term) for term in terms if term.holds("fn")])
 
 
-def _looks_random(name: str, beside: frozenset[str], parts: list[Term], scope: Scope, *, is_conditional: bool) -> bool:
+@gathered
+def _generating(term: Term) -> tuple[str, ...]:
+    if term.op != "fn" or term.name != "exp" or term.args[0].op != "mul":
+        return ()
+    first = term.args[0].args[0]
+    return (first.name,) if first.name in ("t", "s") and not first.args else ()
+
+
+@remembered
+def _expectations(term: Term) -> list[Term]:
+    inner = [each for arg in term.args if arg.holds("expect") for each in _expectations(arg)]
+    return [term, *inner] if term.op == "expect" else inner
+
+
+@remembered
+def _outside(term: Term) -> frozenset[str]:
+    """The symbols that stand outside every expectation."""
+    if term.op == "expect":
+        return frozenset()
+    return frozenset([term.name] if term.op == "sym" else []).union(*map(_outside, term.args))
+
+
+@gathered
+def _arrays(term: Term) -> tuple[str, ...]:
+    return (term.name,) if term.shape else ()
+
+
+def _looks_random(
+    name: str, beside: frozenset[str], terms: Sequence[Term], scope: Scope, *, is_conditional: bool
+) -> bool:
     """It is random though it also stands outside the expectation: a sample, a noise, an estimator, or a plain X."""
     stem = undecorated(name)
     # The ε of P(|X| > ε) is a tolerance.
-    is_noise = stem == "ε" and not any(part.op == "indicator" for part in parts)
+    is_noise = stem == "ε" and not any(term.holds("indicator") for term in terms)
     if scope.has(name, Trait.IDENTICAL) or is_noise or (HAT in name and not stem.isascii() and not is_conditional):
         return True
-    is_scalar = not any(part.shape for part in parts if part.name == name)
-    return stem in "XYZ" and name == stem and is_scalar and all(map(is_capital, beside))
+    is_plain = stem in "XYZ" and name == stem and all(map(is_capital, beside))
+    return is_plain and not any(name in _arrays(term) for term in terms)
 
 
-def random_symbols(
-    terms: Sequence[Term], parts: list[Term], scope: Scope, traits: Mapping[str, set[Trait]]
-) -> set[str]:
+def random_symbols(terms: Sequence[Term], scope: Scope, traits: Traits) -> set[str]:
     """The cautious reading: a symbol under an expectation is random unless something shows it to be constant."""
-    expectations = [part for part in parts if part.op == "expect"]
+    expectations = [each for term in terms if term.holds("expect") for each in _expectations(term)]
     if not expectations:
         return set()
-    outside: set[str] = set()
-    stack = list(terms)
-    while stack:
-        part = stack.pop()
-        if part.op != "expect":
-            stack += part.args
-            outside.update([part.name] if part.op == "sym" else [])
+    outside = frozenset().union(*map(_outside, terms))
     free = frozenset().union(*[term.free for term in terms])
-    candidates = {name for name in free if traits.get(name, set()).isdisjoint((Trait.SIZE, Trait.INDEX))}
+    counters = _SIZE | _INDEX
+    candidates = {name for name in free if counters.isdisjoint(traits.get(name, ()))}
     averaged = set(map(unbold, scope.averaged))
-    settled = _parameters(parts, scope) - averaged
+    settled = _parameters(terms, scope) - averaged
     random: set[str] = set()
-    for body, *given in (part.args for part in reversed(expectations)):
+    for body, *given in (part.args for part in dict.fromkeys(reversed(expectations))):
         names = body.free & candidates
         for name in names:
             stem = undecorated(name)
@@ -222,7 +281,7 @@ def random_symbols(
                 continue
             if (
                 is_declared
-                or _looks_random(name, names, parts, scope, is_conditional=bool(given))
+                or _looks_random(name, names, terms, scope, is_conditional=bool(given))
                 or (name in averaged and not (is_usual_constant and name in outside))
                 or not (is_usual_constant or name in outside)
             ):
