@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from verify.checks.evaluation.compare import Comparison, compare
 from verify.checks.evaluation.evaluator import Budget
@@ -20,7 +20,8 @@ from verify.meaning.laws import STANDARD
 from verify.meaning.scope import Scope
 from verify.meaning.shapes import ShapeError
 from verify.meaning.steps import Step
-from verify.meaning.unfolding import TooLarge, Unfolding
+from verify.meaning.summaries import gathered, remembered
+from verify.meaning.unfolding import TooLarge, Unfolding, Workings
 from verify.meaning.view import View
 from verify.syntax.letters import unbold
 from verify.terms import INFINITY, Term, node, substitute
@@ -32,6 +33,7 @@ MOST_STEPS_OF_A_TRIAL = 22_000
 
 Plan = tuple[Definition, ...]
 Test = Callable[[Instance, Budget], Comparison]
+_NOT_COMPARED = Comparison()
 
 
 def equal(instance: Instance, budget: Budget) -> Comparison:
@@ -53,7 +55,7 @@ class Question:
     """No particular value that the note gave a symbol may be used."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Attempt:
     plan: Plan
     left: Term
@@ -66,7 +68,7 @@ class Attempt:
     gap: frozenset[str]
     """What only one side mentions."""
     instance: Instance | None = None
-    comparison: Comparison = field(default_factory=Comparison)
+    comparison: Comparison = _NOT_COMPARED
     mismatch: bool = False
     """The shapes cannot match."""
 
@@ -134,16 +136,18 @@ class Outcome:
         )
 
 
-@lru_cache(maxsize=4096)
+@remembered
 def atoms(term: Term) -> frozenset[str]:
     """The symbols and unknown quantities that a term is made of."""
-    found = {unbold(name) for name in term.free if name not in "ijk" and name[0] != "#" and name[-1] != STANDARD}
-    for part in term.walk():
-        if part.op in ("call", "opaque"):
-            found.add(unbold(part.name))
-        elif part.op == "density":
-            found.add(f"{part.name}({', '.join(sorted(map(variable_of, part.args[0].args)))})")
-    return frozenset(found)
+    symbols = [unbold(name) for name in term.free if name not in "ijk" and name[0] != "#" and name[-1] != STANDARD]
+    return _unknowns(term).union(symbols) if term.holds("call", "opaque", "density") else frozenset(symbols)
+
+
+@gathered
+def _unknowns(term: Term) -> tuple[str, ...]:
+    if term.op == "density":
+        return (f"{term.name}({', '.join(sorted(map(variable_of, term.args[0].args)))})",)
+    return (unbold(term.name),) if term.op in ("call", "opaque") else ()
 
 
 class Case:
@@ -152,6 +156,7 @@ class Case:
         self.scope = scope
         self.document = document
         self.view = View(scope, step)
+        self.workings = Workings(self.view)
         self.budget = Budget(MOST_STEPS)
         self.left, self.right = step.left.term, step.right.term
 
@@ -207,7 +212,7 @@ class Case:
         return None
 
     def unfolding(self, plan: Plan) -> Unfolding:
-        return Unfolding(plan, self.view)
+        return Unfolding(plan, self.workings)
 
     def unfold(self, term: Term, unfolding: Unfolding) -> Term:
         term, indices = unfolding.term(term), self.index_case
@@ -230,30 +235,22 @@ class Case:
     def unfolded(self, plan: Plan, question: Question) -> Attempt | None:
         unfolding = self.unfolding(plan)
         try:
-            left, right, *constraints = (
-                self.unfold(term, unfolding)
-                for term in (question.left, question.right, *question.variation.constraints)
-            )
+            left, right = self.unfold(question.left, unfolding), self.unfold(question.right, unfolding)
+            constraints = tuple([self.unfold(term, unfolding) for term in question.variation.constraints])
         except TooLarge:
             return None
-        gap = atoms(left) ^ atoms(right)
-        return Attempt(
-            plan,
-            left,
-            right,
-            tuple(constraints),
-            tuple(unfolding.used),
-            tuple(unfolding.open),
-            tuple(unfolding.required),
-            gap,
-        )
+        found, gap = unfolding.found, atoms(left) ^ atoms(right)
+        return Attempt(plan, left, right, constraints, tuple(found.used), tuple(found.open), found.required, gap)
 
     def tried(self, attempt: Attempt, question: Question) -> Attempt:
         # Typing costs about as much as one evaluation.
         self.budget.steps -= attempt.left.size + attempt.right.size
         names = attempt.left.free | attempt.right.free
-        stated = tuple(each for each in self.scope.assumed + self._supposed() if each.free <= names)
-        variation = replace(question.variation, constraints=attempt.constraints + stated)
+        constraints = (
+            *attempt.constraints,
+            *[each for each in self.scope.assumed + self._supposed if each.free <= names],
+        )
+        variation = replace(question.variation, constraints=constraints) if constraints else question.variation
         try:
             instance = instantiate(attempt.left, attempt.right, self.scope, variation, related=question.related)
         except ShapeError as error:
@@ -263,6 +260,7 @@ class Case:
         self.budget.steps -= granted - allowance.steps
         return replace(attempt, instance=instance, comparison=comparison)
 
+    @cached_property
     def _supposed(self) -> list[Term]:
         """The inequalities that this sentence puts on its symbols."""
         return [
@@ -276,12 +274,12 @@ class Case:
         """Best first: the fewer symbols that only one side has, the likelier the step is to hold."""
         queue: list[tuple[int, int, Attempt]] = []
         seen: set[frozenset[Definition]] = set()
-        tried: set[tuple[Term, Term]] = set()
+        tried: set[tuple[int, int]] = set()
 
         def offer(plan: Plan) -> None:
-            if frozenset(plan) in seen or len(seen) >= MOST_UNFOLDINGS:
+            if len(seen) >= MOST_UNFOLDINGS or (chosen := frozenset(plan)) in seen:
                 return
-            seen.add(frozenset(plan))
+            seen.add(chosen)
             if attempt := self.unfolded(plan, question):
                 heapq.heappush(
                     queue, (-1 if attempt.required and len(seen) < 24 else len(attempt.gap), len(seen), attempt)
@@ -292,11 +290,11 @@ class Case:
             attempt = heapq.heappop(queue)[2]
             if attempt.required:
                 attempt = self._forced(attempt, question, offer) or attempt
-            if attempt.required or (attempt.left, attempt.right) in tried:
+            if attempt.required or (attempt.left.key, attempt.right.key) in tried:
                 continue
-            tried.add((attempt.left, attempt.right))
+            tried.add((attempt.left.key, attempt.right.key))
             yield attempt
-            for extra in self._moves(attempt, question):
+            for extra in self._moves(attempt, question) if attempt.open and len(seen) < MOST_UNFOLDINGS else ():
                 offer(attempt.plan + extra)
 
     def _forced(self, attempt: Attempt, question: Question, offer: Callable[[Plan], None]) -> Attempt | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from verify.results import Place
@@ -65,6 +66,13 @@ class Definition:
     @property
     def key(self) -> HeadKey:
         return head_key(self.head)
+
+    @cached_property
+    def fixed_names(self) -> frozenset[str]:
+        """Symbols that a term must hold in order to match, which rules most forms out at a glance."""
+        head = self.head
+        is_literal = head.op not in ("sym", "call") and (head.op == "mul" or not self.rewrite)
+        return head.free - self.parameters if is_literal and not head.holds("density") else frozenset()
 
     @property
     def lapsed_premise(self) -> Premise | None:

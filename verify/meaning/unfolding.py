@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from verify.meaning.definitions import CHANCE, Bindings, Definition, HeadKey, head_key
+from verify.meaning.definitions import CHANCE, Bindings, Definition
 from verify.meaning.sequences import tidied
 from verify.meaning.view import View
 from verify.syntax.letters import is_bold, styled, unbold
@@ -26,19 +26,54 @@ def twin(name: str) -> str:
     return unbold(name) if is_bold(name) else styled(name, "BOLD")
 
 
+class Findings:
+    """What came to light while a term was unfolded."""
+
+    __slots__ = ("declined", "open", "required", "taken", "used")
+
+    def __init__(self) -> None:
+        self.used: dict[Definition, None] = {}
+        self.open: dict[Definition, None] = {}
+        self.required: tuple[Definition, ...] = ()
+        """The choices for the first symbol that hides a variable from a derivative, an integral or a call."""
+        self.taken: set[Definition] = set()
+        self.declined: set[Definition] = set()
+        """Any plan that has all of `taken` and none of these unfolds the term in the same way."""
+
+    def add(self, other: Findings) -> None:
+        self.declined |= other.declined
+        self.open |= other.open
+        self.taken |= other.taken
+        self.used |= other.used
+        self.required = self.required or other.required
+
+
+class Workings:
+    """What the plans of one step share. They differ in a definition or two, which leaves most subtrees as they were."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.done: dict[tuple[object, ...], list[tuple[Term, Findings]]] = {}
+        self.values: dict[Definition, Term] = {}
+        """Those that went into `done`."""
+
+    def refresh(self) -> None:
+        """A rule may try a definition out with another value."""
+        for definition, value in self.values.items():
+            if definition.value is not value:
+                self.done, self.values = {}, {}
+                return
+
+
 class Unfolding:
     """Applies a plan of definitions, and notes which others could still be applied, and which must."""
 
-    def __init__(self, plan: Iterable[Definition], view: View) -> None:
-        self.plan: dict[HeadKey, list[Definition]] = {}
-        for definition in plan:
-            self.plan.setdefault(definition.key, []).append(definition)
+    def __init__(self, plan: Sequence[Definition], workings: Workings) -> None:
+        workings.refresh()
+        self.plan, self.planned = plan, frozenset(plan)
+        self.done, self.values, view = workings.done, workings.values, workings.view
         self.options, self.depends, self.is_plain = view.options, view.depends, view.is_plain
-        self.used: dict[Definition, None] = {}
-        self.open: dict[Definition, None] = {}
-        self.required: list[Definition] = []
-        """The choices for the first symbol that hides a variable from a derivative, an integral or a call."""
-        self.done: dict[tuple[object, ...], Term] = {}
+        self.found = Findings()
 
     def term(
         self,
@@ -47,34 +82,57 @@ class Unfolding:
         moving: frozenset[str] = frozenset(),
         within: tuple[Definition, ...] = (),
     ) -> Term:
-        if term.op in ("num", "const") or (term.op == "sym" and term.name in bound) or self.is_plain(term):
+        if term.op == "num" or (term.op == "sym" and term.name in bound) or term.op == "const" or self.is_plain(term):
             return term
-        key = term, bound, moving, within
-        if (found := self.done.get(key)) is None:
-            found = self.done[key] = self.unfolded(term, bound, moving, within)
-        return found
+        earlier, outer = self.done.setdefault((term.key, bound, moving, within), []), self.found
+        for result, found in earlier:
+            if found.taken <= self.planned and self.planned.isdisjoint(found.declined):
+                outer.add(found)
+                return result
+        self.found = found = Findings()
+        try:
+            result = self.unfolded(term, bound, moving, within)
+        finally:
+            self.found = outer
+        if self.planned.isdisjoint(found.declined):
+            earlier.append((result, found))
+        outer.add(found)
+        return result
+
+    def chosen(self, choices: list[Definition]) -> Definition | None:
+        """The first of the plan that is among these."""
+        if self.planned.isdisjoint(choices):
+            self.found.declined.update(choices)
+            return None
+        definition = next(filter(choices.__contains__, self.plan))
+        self.found.taken.add(definition)
+        self.found.declined.update([each for each in choices if each is not definition])
+        return definition
+
+    def use(self, definition: Definition) -> None:
+        self.found.used[definition] = None
+        self.values[definition] = definition.value
 
     def unfolded(
         self, term: Term, bound: frozenset[str], moving: frozenset[str], within: tuple[Definition, ...]
     ) -> Term:
-        if not (options := self.options(term)):
+        if not (choices := self.options(term)):
             return self.inside(term, bound, moving, within)
-        choices = [each for each in options if each not in within and self.is_free(each, bound)]
+        if within or bound:
+            choices = [each for each in choices if each not in within and self.is_free(each, bound)]
         if _HELD in moving and term.op == "sym":
             choices = [each for each in choices if not each.under_chance]
-        for definition in self.plan.get(head_key(term), ()) if choices else ():
-            if definition in choices:
-                return self.applied(definition, term, bound, moving, within)
-        if choices and not any(each.head == other.head for each in choices for other in within):
-            self.open.update(dict.fromkeys(choices))
-            hiding = [
-                each
-                for each in choices
-                if not (each.special or each.shifted) and (not each.under_chance or _AVERAGED in moving)
-                if self.hides(each, term, moving)
-            ]
-            if hiding and not self.required and term.op in ("sym", "call"):
-                self.required = hiding
+        if definition := self.chosen(choices):
+            return self.applied(definition, term, bound, moving, within)
+        if not (within and any(each.head.key == other.head.key for each in choices for other in within)):
+            self.found.open |= dict.fromkeys(choices)
+            if moving and term.op in ("sym", "call"):
+                self.found.required = tuple(
+                    each
+                    for each in choices
+                    if not (each.special or each.shifted) and (not each.under_chance or _AVERAGED in moving)
+                    if self.hides(each, term, moving)
+                )
         return self.inside(term, bound, moving, within)
 
     def is_free(self, definition: Definition, bound: frozenset[str]) -> bool:
@@ -114,9 +172,9 @@ class Unfolding:
         # The derivative in a defined symbol is taken first, and its definition goes in afterwards.
         for definition in self.options(variable) if variable.name not in bound else ():
             if definition.head.op == "sym" and not definition.special and definition not in within:
-                if definition in self.plan.get(definition.key, ()):
+                if self.chosen([definition]):
                     return node("let", result, definition.head, self.term(definition.head, bound, moving, within))
-                self.open[definition] = None
+                self.found.open[definition] = None
         return result
 
     def with_moments(
@@ -125,11 +183,11 @@ class Unfolding:
         """An observation stays as it is while a parameter of its law moves, so its moments go in afterwards."""
         symbols = [part for part in dict.fromkeys(slope.walk()) if part.op == "sym" and part.name not in bound]
         for definition in dict.fromkeys(each for part in symbols for each in self.options(part) if each.under_chance):
-            if definition in self.plan.get(definition.key, ()):
-                self.used[definition] = None
+            if self.chosen([definition]):
+                self.use(definition)
                 slope = node("let", slope, definition.head, self.term(definition.value, bound, moving, within))
             else:
-                self.open[definition] = None
+                self.found.open[definition] = None
         return slope
 
     def refolded(self, body: Term, variable: Term) -> Term:
@@ -143,7 +201,7 @@ class Unfolding:
                 folded = _folded(body, definition.value, variable)
                 if folded == body:
                     return node("call", body, variable, name="its dependence")
-                self.used[definition] = None
+                self.use(definition)
                 return folded
         return body
 
@@ -157,7 +215,7 @@ class Unfolding:
                 value = substitute(definition.value, definition.match(body) or {})
                 if {tidied(part) for part in value.walk() if part.name == body.name} != {tidied(variable)}:
                     return node("opaque", body, variable, name="∂")
-                self.used[definition] = None
+                self.use(definition)
                 return self.term(term.with_args([value, variable]), bound, moving, (*within, definition))
         return term
 
@@ -181,13 +239,15 @@ class Unfolding:
         moving: frozenset[str],
         within: tuple[Definition, ...],
     ) -> Term:
-        self.used[definition] = None
+        self.use(definition)
         inner = (*within, definition)
         if definition.rewrite:
             return self.term(definition.rewrite(term) or term, bound, moving, inner)
         bindings = definition.match(term) or {}
         changed = {
-            name: self.term(value, bound, moving, within) for name, value in bindings.items() if value != sym(name)
+            name: self.term(value, bound, moving, within)
+            for name, value in bindings.items()
+            if value.op != "sym" or value != sym(name)
         }
         indices = {name: value for name, value in changed.items() if definition.head.op == "sym"}
         # Indices go in first, so that y_1 can meet a definition of its own; arguments last, to reach hidden uses.

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from functools import lru_cache
 
 from verify.meaning.definitions import Definition, head_key
 from verify.meaning.known import known_definitions
@@ -13,6 +12,7 @@ from verify.meaning.scope import LASTING_SECTIONS, Scope
 from verify.meaning.sequences import member
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Step
+from verify.meaning.summaries import names_in
 from verify.syntax.letters import is_bold, is_capital, unbold
 from verify.terms import Term, substitute, sym
 
@@ -23,7 +23,6 @@ _ARITHMETIC = frozenset({"add", "neg", "mul", "div", "pow", "transpose", "sum"})
 _CITATION = re.compile(r"\\(?:eq|c)?ref\{([^}]*)\}")
 
 
-@lru_cache(maxsize=256)
 def _for_a_sample(moments: Definition) -> Definition:
     """Each X_i of a sample has the moments of the population X."""
     index = sym("ι~")
@@ -38,9 +37,10 @@ class View:
     def __init__(self, scope: Scope, step: Step | None) -> None:
         self.scope = scope
         self.step = step
-        self._options: dict[Term, list[Definition]] = {}
-        self._plain: dict[Term, bool] = {}
+        self._options: dict[int, list[Definition]] = {}
+        self._plain: dict[int, bool] = {}
         self._weakened: dict[Definition, Definition] = {}
+        self._for_samples: dict[Definition, Definition] = {}
         self._depends: dict[Definition, frozenset[str]] = {}
         labels = [*step.relation.cites, *_CITATION.findall(step.chain.formula.before)] if step else []
         self.cited = [definition for label in labels for definition in scope.labelled.get(label, [])]
@@ -49,23 +49,26 @@ class View:
     def options(self, term: Term) -> list[Definition]:
         if term.op in _ARITHMETIC and (term.op, "") not in self.scope.definitions:
             return []
-        if (found := self._options.get(term)) is None:
-            found = self._options[term] = self._find(term)
+        if (found := self._options.get(term.key)) is None:
+            found = self._options[term.key] = self._find(term)
         return found
 
     def is_plain(self, term: Term) -> bool:
         """No definition touches any part of it."""
-        if (found := self._plain.get(term)) is None:
+        if (found := self._plain.get(term.key)) is None:
             is_own = term.op not in ("diff", "gradient") and not self.options(term)
-            found = self._plain[term] = is_own and (term.op == "density" or all(map(self.is_plain, term.args)))
+            found = self._plain[term.key] = is_own and (term.op == "density" or all(map(self.is_plain, term.args)))
         return found
 
     def _find(self, term: Term) -> list[Definition]:
         key = head_key(term)
-        standing = [*(each for each in self.cited if each.key == key), *self.scope.definitions.get(key, ())]
-        if not standing and key[0] != "name" and term.op != "density":
+        standing = self.scope.definitions.get(key, [])
+        if self.cited:
+            standing = list(dict.fromkeys([*(each for each in self.cited if each.key == key), *standing]))
+        if not standing and (key not in self.scope.upcoming or (key[0] != "name" and term.op != "density")):
             return known_definitions(term, self.scope, self.step)
-        found = [each for each in dict.fromkeys(standing) if self.fits(each, term)]
+        names = names_in(term)
+        found = [each for each in standing if each.fixed_names <= names and self.fits(each, term)]
         if self.step and not any(each.section == self.scope.section and not each.announced for each in found):
             here = self.step.chain.formula.number
             later = [
@@ -90,7 +93,11 @@ class View:
             # A recurrence is unrolled one member at a time, so that the two sides can meet.
             found = [each for each in found if each not in members] + list(members.values())[:2]
             if self.scope.has(term.name, Trait.IDENTICAL) and not any(each.under_chance for each in found):
-                found += [_for_a_sample(each) for each in standing if each.under_chance and each.head == sym(term.name)]
+                found += [
+                    self._for_samples.setdefault(each, _for_a_sample(each))
+                    for each in standing
+                    if each.under_chance and each.head == sym(term.name)
+                ]
         return found[:MOST_FORMS] + (
             known_definitions(term, self.scope, self.step)
             if term.op in ("density", "expect") or all(each.upcoming or each.under_chance for each in found)
