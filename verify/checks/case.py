@@ -21,8 +21,9 @@ from verify.meaning.scope import Scope
 from verify.meaning.shapes import ShapeError
 from verify.meaning.steps import Step
 from verify.meaning.summaries import gathered, remembered
-from verify.meaning.unfolding import TooLarge, Unfolding, Workings
+from verify.meaning.unfolding import TooLarge, Unfolding
 from verify.meaning.view import View
+from verify.meaning.workings import Workings
 from verify.syntax.letters import unbold
 from verify.terms import INFINITY, Term, node, substitute
 
@@ -239,8 +240,7 @@ class Case:
             constraints = tuple([self.unfold(term, unfolding) for term in question.variation.constraints])
         except TooLarge:
             return None
-        found, gap = unfolding.found, atoms(left) ^ atoms(right)
-        return Attempt(plan, left, right, constraints, tuple(found.used), tuple(found.open), found.required, gap)
+        return Attempt(plan, left, right, constraints, *unfolding.findings(), atoms(left) ^ atoms(right))
 
     def tried(self, attempt: Attempt, question: Question) -> Attempt:
         # Typing costs about as much as one evaluation.

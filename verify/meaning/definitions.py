@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import repeat
 from typing import TYPE_CHECKING
 
+from verify.meaning.summaries import names_in, remembered
 from verify.results import Place
 from verify.syntax.letters import unbold
 from verify.terms import BINDERS, Term, substitute
@@ -63,16 +65,21 @@ class Definition:
     shifted: bool = False
     """One case of a formula for a sequence, which a step may use for one member and not for the others."""
 
-    @property
+    @cached_property
     def key(self) -> HeadKey:
         return head_key(self.head)
 
     @cached_property
-    def fixed_names(self) -> frozenset[str]:
-        """Symbols that a term must hold in order to match, which rules most forms out at a glance."""
+    def clues(self) -> frozenset[Hashable]:
+        """A term with the operator of the head can only match if these are among its `clues_in`."""
         head = self.head
-        is_literal = head.op not in ("sym", "call") and (head.op == "mul" or not self.rewrite)
-        return head.free - self.parameters if is_literal and not head.holds("density") else frozenset()
+        if self.rewrite and head.op != "mul":
+            return frozenset()
+        if head.op == "density":
+            return clues_in(head)
+        names = () if head.op in ("sym", "call") or head.holds("density") else head.free - self.parameters
+        fixed = [arg for arg in head.args if not _is_parameter(arg, self.parameters) and head.op not in BINDERS]
+        return frozenset([*names, *map(_outline, fixed)])
 
     @property
     def lapsed_premise(self) -> Premise | None:
@@ -88,10 +95,8 @@ class Definition:
             return (
                 bindings if not term.args and all(arg.op == "pow" or not arg.args for arg in self.head.args) else None
             )
-        if self.head.op == "sym" and len(term.args) > len(self.head.args):
-            term = term.with_args(term.args[: len(self.head.args)])
         if self.head.op == "sym":
-            term = Term("sym", self.head.name, term.args)
+            term = Term("sym", self.head.name, term.args[: len(self.head.args)])
         return bindings if _matches(self.head, term, self.parameters, bindings) else None
 
 
@@ -99,8 +104,24 @@ def head_key(term: Term) -> HeadKey:
     return ("name", unbold(term.name)) if term.op in ("sym", "call") else (term.op, term.name.strip("·"))
 
 
+@remembered
+def clues_in(term: Term) -> frozenset[Hashable]:
+    """What shows at a glance, and rules out most of the forms that a long note has gathered."""
+    if term.op == "density":
+        return frozenset([tuple(tuple(sorted(map(variable_of, items.args))) for items in term.args)])
+    return frozenset([*names_in(term), *map(_outline, term.args)])
+
+
+def _outline(term: Term) -> tuple[str, str, int]:
+    return term.op, term.name.strip("·"), len(term.args)
+
+
+def _is_parameter(pattern: Term, parameters: frozenset[str]) -> bool:
+    return pattern.op == "sym" and not pattern.args and pattern.name in parameters
+
+
 def _matches(pattern: Term, term: Term, parameters: frozenset[str], bindings: Bindings) -> bool:
-    if pattern.op == "sym" and not pattern.args and pattern.name in parameters:
+    if _is_parameter(pattern, parameters):
         return bindings.setdefault(pattern.name, term) == term
     if pattern.op != term.op or pattern.name.strip("·") != term.name.strip("·") or len(pattern.args) != len(term.args):
         return False
@@ -112,7 +133,7 @@ def _matches(pattern: Term, term: Term, parameters: frozenset[str], bindings: Bi
         renamed = substitute(pattern.args[0], {pattern.args[1].name: term.args[1]})
         pattern = pattern.with_args([renamed, term.args[1], *pattern.args[2:]])
     inner = parameters - {pattern.args[1].name} if pattern.op in BINDERS else parameters
-    return all(_matches(a, b, inner, bindings) for a, b in zip(pattern.args, term.args, strict=True))
+    return all(map(_matches, pattern.args, term.args, repeat(inner), repeat(bindings)))
 
 
 def _same_variables(

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from verify.meaning.definitions import CHANCE, Bindings, Definition
 from verify.meaning.sequences import tidied
-from verify.meaning.view import View
+from verify.meaning.summaries import remembered
+from verify.meaning.workings import Note, Workings
 from verify.syntax.letters import is_bold, styled, unbold
 from verify.terms import BINDERS, Term, node, substitute, sym
 
@@ -15,6 +16,7 @@ _HELD = "∂"
 """Among the names that move, it says that we are in a derivative, and in no expectation within that."""
 _AVERAGED = "∂E"
 """We are in an expectation within a derivative, so a law moves with its parameters."""
+_USED, _OPEN, _REQUIRED = range(3)
 
 
 class TooLarge(Exception):
@@ -26,113 +28,101 @@ def twin(name: str) -> str:
     return unbold(name) if is_bold(name) else styled(name, "BOLD")
 
 
-class Findings:
-    """What came to light while a term was unfolded."""
-
-    __slots__ = ("declined", "open", "required", "taken", "used")
-
-    def __init__(self) -> None:
-        self.used: dict[Definition, None] = {}
-        self.open: dict[Definition, None] = {}
-        self.required: tuple[Definition, ...] = ()
-        """The choices for the first symbol that hides a variable from a derivative, an integral or a call."""
-        self.taken: set[Definition] = set()
-        self.declined: set[Definition] = set()
-        """Any plan that has all of `taken` and none of these unfolds the term in the same way."""
-
-    def add(self, other: Findings) -> None:
-        self.declined |= other.declined
-        self.open |= other.open
-        self.taken |= other.taken
-        self.used |= other.used
-        self.required = self.required or other.required
-
-
-class Workings:
-    """What the plans of one step share. They differ in a definition or two, which leaves most subtrees as they were."""
-
-    def __init__(self, view: View) -> None:
-        self.view = view
-        self.done: dict[tuple[object, ...], list[tuple[Term, Findings]]] = {}
-        self.values: dict[Definition, Term] = {}
-        """Those that went into `done`."""
-
-    def refresh(self) -> None:
-        """A rule may try a definition out with another value."""
-        for definition, value in self.values.items():
-            if definition.value is not value:
-                self.done, self.values = {}, {}
-                return
-
-
 class Unfolding:
-    """Applies a plan of definitions, and notes which others could still be applied, and which must."""
+    """Applies a plan of definitions, and notes which others could still be applied, and which must.
+
+    In its methods, `within` is the mask of the definitions whose values we are in.
+    """
 
     def __init__(self, plan: Sequence[Definition], workings: Workings) -> None:
         workings.refresh()
-        self.plan, self.planned = plan, frozenset(plan)
-        self.done, self.values, view = workings.done, workings.values, workings.view
+        self.plan, self.workings, view = plan, workings, workings.view
         self.options, self.depends, self.is_plain = view.options, view.depends, view.is_plain
-        self.found = Findings()
+        self.marks, self.order = workings.marks, workings.order(plan)
+        self.planned = self.order
+        for definition in plan:
+            self.planned |= self.marks[definition].planned
+        self.asked = 0
+        """The bits of `planned` and `within` that the term at hand has depended on so far."""
+        self.notes: list[Note] = []
+
+    def findings(self) -> tuple[tuple[Definition, ...], tuple[Definition, ...], tuple[Definition, ...]]:
+        """The definitions that were used, those that are open, and those of which one is required.
+
+        The last are the choices for the first symbol that hides a variable from a derivative, an integral or a call.
+        """
+        found: tuple[list[Definition], ...] = [], [], []
+        for role, definitions in self.notes:
+            if role != _REQUIRED or not found[role]:
+                found[role].extend(definitions)
+        return tuple(dict.fromkeys(found[_USED])), tuple(dict.fromkeys(found[_OPEN])), tuple(found[_REQUIRED])
 
     def term(
-        self,
-        term: Term,
-        bound: frozenset[str] = frozenset(),
-        moving: frozenset[str] = frozenset(),
-        within: tuple[Definition, ...] = (),
+        self, term: Term, bound: frozenset[str] = frozenset(), moving: frozenset[str] = frozenset(), within: int = 0
     ) -> Term:
         if term.op == "num" or (term.op == "sym" and term.name in bound) or term.op == "const" or self.is_plain(term):
             return term
-        earlier, outer = self.done.setdefault((term.key, bound, moving, within), []), self.found
-        for result, found in earlier:
-            if found.taken <= self.planned and self.planned.isdisjoint(found.declined):
-                outer.add(found)
-                return result
-        self.found = found = Findings()
-        try:
-            result = self.unfolded(term, bound, moving, within)
-        finally:
-            self.found = outer
-        if self.planned.isdisjoint(found.declined):
-            earlier.append((result, found))
-        outer.add(found)
+        state, earlier = self.planned | within, self.workings.done[term.key, bound, moving]
+        for asked, results in earlier.items():
+            if found := results.get(state & asked):
+                self.asked |= asked
+                self.notes += found[1]
+                return found[0]
+        outer, self.asked, before = self.asked, 0, len(self.notes)
+        if options := self.options(term):
+            result = self.unfolded(term, options, bound, moving, within)
+        else:
+            result = self.inside(term, bound, moving, within)
+        earlier.setdefault(self.asked, {})[state & self.asked] = result, self.notes[before:]
+        self.asked |= outer
         return result
+
+    def outside(self, options: list[Definition], within: int) -> list[Definition]:
+        """Those whose values we are not in."""
+        found = []
+        for definition in options:
+            marks = self.marks[definition]
+            self.asked |= marks.all
+            if not within & marks.entered:
+                found.append(definition)
+        return found
 
     def chosen(self, choices: list[Definition]) -> Definition | None:
         """The first of the plan that is among these."""
-        if self.planned.isdisjoint(choices):
-            self.found.declined.update(choices)
-            return None
-        definition = next(filter(choices.__contains__, self.plan))
-        self.found.taken.add(definition)
-        self.found.declined.update([each for each in choices if each is not definition])
-        return definition
+        found = [each for each in self.plan if each in choices]
+        if len(found) > 1:
+            self.asked |= self.order
+        return found[0] if found else None
 
     def use(self, definition: Definition) -> None:
-        self.found.used[definition] = None
-        self.values[definition] = definition.value
+        self.notes.append((_USED, [definition]))
+        self.workings.values[definition] = definition.value
+
+    def entering(self, definition: Definition, within: int) -> int:
+        marks = self.marks[definition]
+        return within | marks.entered | marks.head
 
     def unfolded(
-        self, term: Term, bound: frozenset[str], moving: frozenset[str], within: tuple[Definition, ...]
+        self, term: Term, options: list[Definition], bound: frozenset[str], moving: frozenset[str], within: int
     ) -> Term:
-        if not (choices := self.options(term)):
-            return self.inside(term, bound, moving, within)
-        if within or bound:
-            choices = [each for each in choices if each not in within and self.is_free(each, bound)]
+        choices = self.outside(options, within)
+        if bound and term.op != "sym":
+            choices = [each for each in choices if self.is_free(each, bound)]
         if _HELD in moving and term.op == "sym":
             choices = [each for each in choices if not each.under_chance]
         if definition := self.chosen(choices):
             return self.applied(definition, term, bound, moving, within)
-        if not (within and any(each.head.key == other.head.key for each in choices for other in within)):
-            self.found.open |= dict.fromkeys(choices)
+        if not (within and any(within & self.marks[each].head for each in choices)):
+            self.notes.append((_OPEN, choices))
             if moving and term.op in ("sym", "call"):
-                self.found.required = tuple(
+                hiding = [
                     each
                     for each in choices
                     if not (each.special or each.shifted) and (not each.under_chance or _AVERAGED in moving)
                     if self.hides(each, term, moving)
-                )
+                ]
+                if hiding:
+                    self.notes.append((_REQUIRED, hiding))
         return self.inside(term, bound, moving, within)
 
     def is_free(self, definition: Definition, bound: frozenset[str]) -> bool:
@@ -147,7 +137,7 @@ class Unfolding:
             hidden |= {unbold(name) for name in definition.parameters}
         return not moving.isdisjoint(hidden)
 
-    def inside(self, term: Term, bound: frozenset[str], moving: frozenset[str], within: tuple[Definition, ...]) -> Term:
+    def inside(self, term: Term, bound: frozenset[str], moving: frozenset[str], within: int) -> Term:
         if not term.args or term.op == "density":
             return term
         if term.op == "gradient":
@@ -170,24 +160,23 @@ class Unfolding:
             return result
         result = result if _HELD in moving else self.with_moments(result, bound, moving, within)
         # The derivative in a defined symbol is taken first, and its definition goes in afterwards.
-        for definition in self.options(variable) if variable.name not in bound else ():
-            if definition.head.op == "sym" and not definition.special and definition not in within:
-                if self.chosen([definition]):
+        for definition in self.outside(self.options(variable), within) if variable.name not in bound else ():
+            if definition.head.op == "sym" and not definition.special:
+                if definition in self.plan:
                     return node("let", result, definition.head, self.term(definition.head, bound, moving, within))
-                self.found.open[definition] = None
+                self.notes.append((_OPEN, [definition]))
         return result
 
-    def with_moments(
-        self, slope: Term, bound: frozenset[str], moving: frozenset[str], within: tuple[Definition, ...]
-    ) -> Term:
+    def with_moments(self, slope: Term, bound: frozenset[str], moving: frozenset[str], within: int) -> Term:
         """An observation stays as it is while a parameter of its law moves, so its moments go in afterwards."""
-        symbols = [part for part in dict.fromkeys(slope.walk()) if part.op == "sym" and part.name not in bound]
+        symbols = [part for part in _symbols(slope).values() if part.name not in bound]
         for definition in dict.fromkeys(each for part in symbols for each in self.options(part) if each.under_chance):
-            if self.chosen([definition]):
+            self.asked |= self.marks[definition].planned
+            if definition in self.plan:
                 self.use(definition)
                 slope = node("let", slope, definition.head, self.term(definition.value, bound, moving, within))
             else:
-                self.found.open[definition] = None
+                self.notes.append((_OPEN, [definition]))
         return slope
 
     def refolded(self, body: Term, variable: Term) -> Term:
@@ -205,9 +194,7 @@ class Unfolding:
                 return folded
         return body
 
-    def one_step_back(
-        self, term: Term, bound: frozenset[str], moving: frozenset[str], within: tuple[Definition, ...]
-    ) -> Term:
+    def one_step_back(self, term: Term, bound: frozenset[str], moving: frozenset[str], within: int) -> Term:
         """∂h_t/∂h_{t-1}, where a recurrence ties the two."""
         body, variable = term.args
         for definition in self.options(body) if body.name not in bound else ():
@@ -216,12 +203,10 @@ class Unfolding:
                 if {tidied(part) for part in value.walk() if part.name == body.name} != {tidied(variable)}:
                     return node("opaque", body, variable, name="∂")
                 self.use(definition)
-                return self.term(term.with_args([value, variable]), bound, moving, (*within, definition))
+                return self.term(term.with_args([value, variable]), bound, moving, self.entering(definition, within))
         return term
 
-    def gradient(
-        self, term: Term, bound: frozenset[str], moving: frozenset[str], within: tuple[Definition, ...]
-    ) -> Term:
+    def gradient(self, term: Term, bound: frozenset[str], moving: frozenset[str], within: int) -> Term:
         """∇J is in the one parameter of J."""
         body = term.args[0]
         heads = [each.head for each in self.options(body) if each.head.op == "call" and len(each.head.args) == 1]
@@ -237,29 +222,34 @@ class Unfolding:
         term: Term,
         bound: frozenset[str],
         moving: frozenset[str],
-        within: tuple[Definition, ...],
+        within: int,
     ) -> Term:
         self.use(definition)
-        inner = (*within, definition)
+        inner = self.entering(definition, within)
         if definition.rewrite:
             return self.term(definition.rewrite(term) or term, bound, moving, inner)
-        bindings = definition.match(term) or {}
-        changed = {
-            name: self.term(value, bound, moving, within)
-            for name, value in bindings.items()
-            if value.op != "sym" or value != sym(name)
-        }
+        bindings = self.workings.bindings(definition, term)
+        changed = {name: self.term(value, bound, moving, within) for name, value in bindings.items()}
         indices = {name: value for name, value in changed.items() if definition.head.op == "sym"}
         # Indices go in first, so that y_1 can meet a definition of its own; arguments last, to reach hidden uses.
-        value = substitute(definition.value, indices)
+        value = self.workings.put(substitute, definition.value, indices)
         arguments = {name: value for name, value in changed.items() if name not in indices}
         value = self.term(value, bound.union(arguments), moving | {unbold(name) for name in arguments}, inner)
-        value = _with_arguments(value, arguments)
+        value = self.workings.put(_with_arguments, value, arguments)
         if term.op == definition.head.op == "sym" and (extra := term.args[len(definition.head.args) :]):
             return node("entry", value, *extra)
         if value.size > LARGEST_UNFOLDING:
             raise TooLarge
         return value
+
+
+@remembered
+def _symbols(term: Term) -> dict[int, Term]:
+    """The distinct ones, from left to right."""
+    found = {term.key: term} if term.op == "sym" else {}
+    for arg in term.args:
+        found |= _symbols(arg)
+    return found
 
 
 def _folded(term: Term, value: Term, name: Term) -> Term:
@@ -294,9 +284,7 @@ def _with_arguments(body: Term, arguments: Bindings) -> Term:
 
 def _is_query(body: Term, name: str) -> bool:
     """The x of k(x, x_i) is not the array of the x_i."""
-    uses = [part for part in body.walk() if part.op == "sym" and part.name == name]
+    uses = [part for part in _symbols(body).values() if part.name == name]
     return (
-        any(part.args for part in uses)
-        and not all(part.args for part in uses)
-        and not any(part.op in ("transpose", "norm") for part in body.walk())
+        any(part.args for part in uses) and not all(part.args for part in uses) and not body.holds("transpose", "norm")
     )

@@ -5,14 +5,13 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from verify.meaning.definitions import Definition, head_key
+from verify.meaning.definitions import Definition, clues_in, head_key
 from verify.meaning.known import known_definitions
 from verify.meaning.laws import CENTRED, STANDARD
 from verify.meaning.scope import LASTING_SECTIONS, Scope
 from verify.meaning.sequences import member
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Step
-from verify.meaning.summaries import names_in
 from verify.syntax.letters import is_bold, is_capital, unbold
 from verify.terms import Term, substitute, sym
 
@@ -67,8 +66,10 @@ class View:
             standing = list(dict.fromkeys([*(each for each in self.cited if each.key == key), *standing]))
         if not standing and (key not in self.scope.upcoming or (key[0] != "name" and term.op != "density")):
             return known_definitions(term, self.scope, self.step)
-        names = names_in(term)
-        found = [each for each in standing if each.fixed_names <= names and self.fits(each, term)]
+        clues = clues_in(term)
+        found = [
+            each for each in standing if (each.clues <= clues or each.head.op != term.op) and self.fits(each, term)
+        ]
         if self.step and not any(each.section == self.scope.section and not each.announced for each in found):
             here = self.step.chain.formula.number
             later = [
