@@ -53,9 +53,17 @@ class Typer:
             for key, kind in kinds.items()
             if key not in self.identities
         }
+        self.done: dict[int, Term] | None = None
+        """What this pass has typed, where the shared terms are not used."""
+        self.terms: Sequence[Term] = ()
+        self.start()
+
+    def start(self) -> None:
         self.parents = {size: size for shape in self.shapes.values() for size in shape}
-        self.standing = {**self.shapes, **dict.fromkeys(self.identities, ("", "")), (UNSTATED, 0): (UNSTATED, UNSTATED)}
+        self.standing = self.shapes | _UNSTATED_SIZE
         """The shapes, with one name for all the sizes that are equal so far."""
+        for key in self.identities:
+            self.standing[key] = "", ""
         self.joined: list[tuple[str, str]] = []
         self.stacks: dict[str, list[str]] = {}
         self.occurrences = 0
@@ -63,31 +71,51 @@ class Typer:
         """How often a size was met that no symbol brought in."""
 
     def all(self, terms: Sequence[Term], size_guess: int = 0) -> list[Term]:
-        result = [self.whole(term) for term in terms]
+        self.terms = terms
+        try:
+            result = self.passes(terms, size_guess)
+            if not self.has_shrunk:
+                return result
+        except ShapeError:
+            if not self.has_shrunk:
+                raise
+        self.done = {}
+        self.start()
+        return self.passes(terms, size_guess)
+
+    @property
+    def has_shrunk(self) -> bool:
+        """An array has lost a side. What was typed earlier keeps its shape until the pass ends, so is not shared."""
+        return "1" in dict(self.joined)
+
+    def passes(self, terms: Sequence[Term], size_guess: int) -> list[Term]:
+        if any((UNSTATED, 0) in uses(term).symbols for term in terms):
+            self.root(UNSTATED)
+        result = [self.term(term) for term in terms]
         # The first pass only learns which sizes are equal.
         if self.parents or self.occurrences:
             self.link_sums(result)
             self.link_determinants(result, size_guess)
             self.link_ones(result)
             if self.joined or self.occurrences:
-                self.occurrences = 0
+                self.occurrences, self.done = 0, self.done and {}
                 result = [self.term(term) for term in terms]
         return result
 
     def again(self, term: Term) -> Term | None:
         """Type a term that differs a little from those that were typed; None if it would make more sizes equal."""
-        parents, stacks, standing, self.occurrences = dict(self.parents), dict(self.stacks), self.standing, 0
+        if self.done is None:
+            # Most changed terms are met only once, so it would not pay to share them.
+            self.done, self.occurrences = {}, 0
+            for each in self.terms:
+                self.term(each)
+        parents, stacks, self.occurrences = dict(self.parents), dict(self.stacks), 0
         try:
-            result = self.whole(term)
+            result = self.term(term)
             return result if self.parents == parents else None
         finally:
             if self.parents != parents:
-                self.parents, self.stacks, self.standing = parents, stacks, standing
-
-    def whole(self, term: Term) -> Term:
-        if (UNSTATED, 0) in uses(term).symbols:
-            self.root(UNSTATED)
-        return self.term(term)
+                self.parents, self.stacks, self.done = parents, stacks, {}
 
     def link_determinants(self, terms: list[Term], guess: int) -> None:
         """The n of (2π)^n |Σ|, or of tr(I) = n, is the size of the matrix, if the note gives it no other."""
@@ -160,10 +188,9 @@ class Typer:
     def join(self, root: str, other: str) -> None:
         self.parents[other] = root
         self.joined.append((root, other))
-        self.standing = standing = dict(self.standing)
-        for key, (rows, columns) in standing.items():
+        for key, (rows, columns) in self.standing.items():
             if other in (rows, columns):
-                standing[key] = root if rows == other else rows, root if columns == other else columns
+                self.standing[key] = root if rows == other else rows, root if columns == other else columns
 
     def fresh(self) -> str:
         self.occurrences += 1
@@ -185,16 +212,25 @@ class Typer:
     def term(self, term: Term) -> Term:
         if term.op == "num":
             return term
+        if self.done is None:
+            return self.shared(term)
+        if (found := self.done.get(term.key)) is None:
+            occurrences = self.occurrences
+            found = _RULES.get(term.op, Typer.plain)(self, term)
+            # Each I takes a size of its own, so what holds one is typed afresh.
+            if occurrences == self.occurrences:
+                self.done[term.key] = found
+        return found
+
+    def shared(self, term: Term) -> Term:
         key = term.key, self.layout, *map(self.standing.get, uses(term).symbols)
-        # The name of a size that is a sum of others does not show in `standing`.
-        if not self.stacks and (found := _TYPED.get(key)):
+        if found := _TYPED.get(key):
             for pair in found[1]:
                 self.join(*pair)
             return found[0]
         before, other_sizes = len(self.joined), self.other_sizes
         result = _RULES.get(term.op, Typer.plain)(self, term)
-        # Each I takes a size of its own, so what holds one is typed afresh.
-        if other_sizes == self.other_sizes and not self.stacks:
+        if other_sizes == self.other_sizes:
             _TYPED.keep(key, (result, self.joined[before:]))
         return result
 
@@ -380,6 +416,8 @@ class Typer:
             return str(sum(map(int, sizes)))
         if len(sizes) == 1:
             return sizes[0]
+        # A size that is the sum of others does not show in `standing`.
+        self.done = self.done or {}
         self.stacks[name := f"#{self.occurrences}"] = sizes
         return self.size(name)
 
@@ -475,6 +513,7 @@ def _is_blank(side: Term) -> bool:
     return rational(side) == 0 or side.op == "constant"
 
 
+_UNSTATED_SIZE = {(UNSTATED, 0): (UNSTATED, UNSTATED)}
 _IDENTITIES = ("I", 0), ("𝐈", 0)
 _SIZE_LETTERS = ("n", "d", "D", "p", "k", "m", "N", "K", "M")
 _SHAPE_OF_FIRST = frozenset({"neg", "sum", "prod", "integral", "total", "expect", "limit", "cases"})

@@ -114,15 +114,14 @@ class Unfolding:
             return self.applied(definition, term, bound, moving, within)
         if not (within and any(within & self.marks[each].head for each in choices)):
             self.notes.append((_OPEN, choices))
-            if moving and term.op in ("sym", "call"):
-                hiding = [
-                    each
-                    for each in choices
-                    if not (each.special or each.shifted) and (not each.under_chance or _AVERAGED in moving)
-                    if self.hides(each, term, moving)
-                ]
-                if hiding:
-                    self.notes.append((_REQUIRED, hiding))
+            hiding = [
+                each
+                for each in choices
+                if not (each.special or each.shifted) and (not each.under_chance or _AVERAGED in moving)
+                if self.hides(each, term, moving)
+            ]
+            if hiding and term.op in ("sym", "call"):
+                self.notes.append((_REQUIRED, hiding))
         return self.inside(term, bound, moving, within)
 
     def is_free(self, definition: Definition, bound: frozenset[str]) -> bool:
