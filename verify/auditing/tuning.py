@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 def run_tuned(function: Callable[[], None]) -> None:
     # Importing SymPy makes many lasting objects; at the default threshold they are scanned again and again.
-    gc.set_threshold(1_000_000)
+    gc.set_threshold(50_000)
     function()
 
 

@@ -68,7 +68,10 @@ def _needs_definitions(case: Case, expression: Expression, change: Change) -> bo
 
 def _is_screened_out(case: Case, attempt: Attempt, unfolding: Unfolding, question: Question) -> bool:
     """Most changes fail in the very world where the step did, and there nearly all of the work is already done."""
-    if question.test is not equal or not (attempt.screen and attempt.instance) or question.variation.constraints:
+    if not (attempt.screen and attempt.instance) or attempt.screen.terms != (
+        attempt.instance.left,
+        attempt.instance.right,
+    ):
         return False
     try:
         left, right = (case.unfold(side, unfolding) for side in (question.left, question.right))

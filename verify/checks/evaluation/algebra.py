@@ -1,25 +1,40 @@
-"""Evaluation rules for numbers, arrays, finite sums and unknown functions."""
+"""Evaluation rules for numbers, arrays and finite sums."""
 
 from fractions import Fraction
-from functools import lru_cache, partial
-from random import Random
+from functools import lru_cache
+from math import prod
 
 from flint import arb, arb_mat
 
 from verify.checks.evaluation import arithmetic
 from verify.checks.evaluation.arithmetic import entries, entrywise, is_finite, plus, scalar
-from verify.checks.evaluation.evaluator import Environment, Evaluator, Layer, bind, evaluates
-from verify.checks.evaluation.world import Indices, Number, Range, Undefined, Unsupported, Value, uniform
-from verify.meaning.setting import Trait
-from verify.terms import INFINITY, Term, substitute
+from verify.checks.evaluation.evaluator import (
+    Environment,
+    Evaluator,
+    Layer,
+    Parts,
+    Run,
+    bind,
+    compiles,
+    evaluates,
+    integer,
+    label,
+)
+from verify.checks.evaluation.unknowns import smooth_in
+from verify.checks.evaluation.world import Indices, Number, Undefined, Unsupported, Value
+from verify.terms import INFINITY, TWO, Term, substitute
 
 MOST_TERMS = 2000
-_LARGEST_ARGUMENT = arb(1e40)
 
 
-@evaluates("num")
-def numeral(_: Evaluator, term: Term, __: Environment) -> Value:
-    return int(term.name) if term.name.isdigit() else arithmetic.ball(Fraction(term.name))
+@compiles("num")
+def numeral(term: Term, _: Parts) -> Run:
+    try:
+        value = Fraction(term.name)
+    except ValueError:
+        raise Unsupported("a number has too many digits") from None
+    whole = value.numerator
+    return (lambda _, __: whole) if value.denominator == 1 else lambda _, __: arithmetic.ball(value)
 
 
 @evaluates("const")
@@ -27,66 +42,112 @@ def constant(_: Evaluator, term: Term, __: Environment) -> Value:
     return {"pi": arb.pi, "e": arb.const_e, "inf": arb.pos_inf}[term.name]()
 
 
-@evaluates("sym")
-def symbol(ev: Evaluator, term: Term, environment: Environment) -> Value:
-    return ev.shaped(term, [ev.cell(term.name, place, environment) for place in ev.places(term, environment)])
+@compiles("sym")
+def symbol(term: Term, parts: Parts) -> Run:
+    name, indices = term.name, [parts.run(index) for index in term.args]
+
+    def run(ev: Evaluator, environment: Environment) -> Value:
+        first: Indices = ()
+        for index in indices:
+            at = index(ev, environment)
+            first += (at if type(at) is int else label(at),)
+        if not term.shape:
+            return ev.cell(name, first, environment)
+        return ev.shaped(term, [ev.cell(name, place, environment) for place in ev.places(term, environment, first)])
+
+    return run if indices or term.shape else lambda ev, environment: ev.cell(name, (), environment)
 
 
-@evaluates("add")
-def addition(ev: Evaluator, term: Term, environment: Environment) -> Value:
-    total = ev.value(term.args[0], environment)
-    for arg in term.args[1:]:
-        total = plus(total, ev.value(arg, environment))
-    return total
+@compiles("add")
+def addition(term: Term, parts: Parts) -> Run:
+    first, *rest = map(parts.run, term.args)
+    has_arrays = any(arg.shape for arg in term.args)
+
+    def run(ev: Evaluator, environment: Environment) -> Value:
+        total = first(ev, environment)
+        for each in rest:
+            total = plus(total, each(ev, environment)) if has_arrays else total + each(ev, environment)
+        return total
+
+    return run
 
 
-@evaluates("neg")
-def negation(ev: Evaluator, term: Term, environment: Environment) -> Value:
-    return -ev.value(term.args[0], environment)
+@compiles("neg")
+def negation(term: Term, parts: Parts) -> Run:
+    inner = parts.run(term.args[0])
+    return lambda ev, environment: -inner(ev, environment)
 
 
-@evaluates("mul")
-def multiplication(ev: Evaluator, term: Term, environment: Environment) -> Value:
-    product = ev.value(term.args[0], environment)
-    for arg in term.args[1:]:
-        # A zero factor wins over a log of zero, as in 0 log 0, and an indicator guards what follows it.
-        if isinstance(product, int) and not product and not term.shape:
-            return 0
-        product = product * ev.value(arg, environment)
-    return product if term.shape else scalar(product)
+@compiles("mul")
+def multiplication(term: Term, parts: Parts) -> Run:
+    first, *rest = map(parts.run, term.args)
+    is_number = not term.shape
+
+    def run(ev: Evaluator, environment: Environment) -> Value:
+        product = first(ev, environment)
+        for each in rest:
+            # A zero factor wins over a log of zero, as in 0 log 0, and an indicator guards what follows it.
+            if type(product) is int and not product and is_number:
+                return 0
+            product = product * each(ev, environment)
+        return scalar(product) if type(product) is arb_mat and is_number else product
+
+    return run
 
 
-@evaluates("div")
-def division(ev: Evaluator, term: Term, environment: Environment) -> Value:
-    top, bottom = ev.value(term.args[0], environment), ev.value(term.args[1], environment)
-    if isinstance(bottom, arb_mat):
-        if all(entry != 0 for entry in bottom.entries()):
-            return entrywise(lambda a, b: arb(a) / b, top, bottom)
-    elif bottom != 0:
-        return top / arb(bottom)
-    raise Undefined(term.args[1])
+@compiles("div")
+def division(term: Term, parts: Parts) -> Run:
+    above, below = map(parts.run, term.args)
+
+    def run(ev: Evaluator, environment: Environment) -> Value:
+        top, bottom = above(ev, environment), below(ev, environment)
+        if isinstance(bottom, arb_mat):
+            if all(entry != 0 for entry in bottom.entries()):
+                return entrywise(lambda a, b: arb(a) / b, top, bottom)
+        elif bottom != 0:
+            return (arb(top) if type(top) is int else top) / bottom
+        raise Undefined(term.args[1])
+
+    return run
 
 
-@evaluates("pow")
-def power(ev: Evaluator, term: Term, environment: Environment) -> Value:
-    base, exponent = ev.value(term.args[0], environment), ev.number(term.args[1], environment)
-    raised = arithmetic.matrix_power if isinstance(base, arb_mat) else arithmetic.raised
-    if not is_finite(value := raised(base, exponent)):
-        raise Undefined(term.args[0])
-    return value
+@compiles("pow")
+def power(term: Term, parts: Parts) -> Run:
+    below, above = map(parts.run, term.args)
+    is_square = term.args[1].key == TWO.key
+
+    def run(ev: Evaluator, environment: Environment) -> Value:
+        base = below(ev, environment)
+        if type(base) is arb_mat:
+            value = arithmetic.matrix_power(base, scalar(above(ev, environment)))
+        else:
+            value = base * base if is_square else arithmetic.raised(base, scalar(above(ev, environment)))
+        if not is_finite(value):
+            raise Undefined(term.args[0])
+        return value
+
+    return run
 
 
-@evaluates("fn")
-def function(ev: Evaluator, term: Term, environment: Environment) -> Value:
-    args = [ev.value(arg, environment) for arg in term.args]
-    value = entrywise(arithmetic.FUNCTIONS[term.name], *args)
-    if term.name in ("abs", "sign", "max", "min"):
-        ev.branches.setdefault(term, set()).add(
-            arithmetic.order(entries(args[0])[0], entries(args[-1])[0] if args[1:] else 0)
-        )
-    if not is_finite(value):
-        raise Undefined(term.args[0])
-    return value
+@compiles("fn")
+def function(term: Term, parts: Parts) -> Run:
+    arguments, apply = [parts.run(arg) for arg in term.args], arithmetic.FUNCTIONS[term.name]
+    has_arrays, is_kink = any(arg.shape for arg in term.args), term.name in ("abs", "sign", "max", "min")
+
+    def run(ev: Evaluator, environment: Environment) -> Value:
+        args = []
+        for argument in arguments:
+            args.append(argument(ev, environment))
+        value = entrywise(apply, *args) if has_arrays else apply(*args)
+        if is_kink:
+            ev.branches.setdefault(term, set()).add(
+                arithmetic.order(entries(args[0])[0], entries(args[-1])[0] if args[1:] else 0)
+            )
+        if not is_finite(value):
+            raise Undefined(term.args[0])
+        return value
+
+    return run
 
 
 @evaluates("hadamard")
@@ -94,10 +155,10 @@ def hadamard(ev: Evaluator, term: Term, environment: Environment) -> Value:
     return entrywise(lambda a, b: a * b, *[ev.value(arg, environment) for arg in term.args])
 
 
-@evaluates("transpose", "trace", "det")
-def of_matrix(ev: Evaluator, term: Term, environment: Environment) -> Value:
-    array = ev.value(term.args[0], environment)
-    return getattr(array, term.op)() if isinstance(array, arb_mat) else array
+@compiles("transpose", "trace", "det")
+def of_matrix(term: Term, parts: Parts) -> Run:
+    inner, method = parts.run(term.args[0]), getattr(arb_mat, term.op)
+    return lambda ev, environment: method(array) if type(array := inner(ev, environment)) is arb_mat else array
 
 
 @evaluates("diag")
@@ -123,7 +184,7 @@ def norm(ev: Evaluator, term: Term, environment: Environment) -> Value:
 @evaluates("entry")
 def entry(ev: Evaluator, term: Term, environment: Environment) -> Value:
     array, *indices = term.args
-    sides = [ev.world.extent(side) for side in array.shape or () if side != "1"]
+    sides = [ev.world.extents.along(side) for side in array.shape or () if side != "1"]
     place = 0
     for side, index in zip(sides, indices, strict=True):
         if (at := ev.integer(index, environment)) not in side:
@@ -152,7 +213,7 @@ def blocks(ev: Evaluator, term: Term, environment: Environment) -> Value:
 @evaluates("rel")
 def relation(ev: Evaluator, term: Term, environment: Environment) -> Value:
     if term.name not in arithmetic.RELATIONS:
-        return unknown(ev, term, environment)
+        return smooth_in(ev, term, [ev.value(arg, environment) for arg in term.args])
     left, right = (ev.number(arg, environment) for arg in term.args)
     holds = int(arithmetic.order(left, right) in arithmetic.RELATIONS[term.name])
     ev.branches.setdefault(term, set()).add(holds)
@@ -169,24 +230,32 @@ def conjunction(ev: Evaluator, term: Term, environment: Environment) -> Value:
 def cases(ev: Evaluator, term: Term, environment: Environment) -> Value:
     for at in range(0, len(term.args), 2):
         if at + 1 == len(term.args) or ev.number(term.args[at + 1], environment) > 0:
-            return ev.value(term.args[at], environment)
+            return (ev.value if term.shape else ev.number)(term.args[at], environment)
     raise Undefined(term.args[1])
 
 
-def finite_repetition(ev: Evaluator, term: Term, environment: Environment) -> Value:
-    body, index, lower, upper = term.args
-    first, last = ev.integer(lower, environment), ev.integer(upper, environment)
-    if last - first > MOST_TERMS:
-        raise Unsupported("a sum has too many terms")
-    if last < first - 1:
-        raise Undefined(upper)
-    ev.spend((last - first) // 2 + 1)
-    place = ev.indices(index.args, environment)
-    total: Value = ev.shaped(term, [0] * ev.count(term)) if term.op == "sum" else 1
-    for at in range(first, last + 1):
-        value = ev.value(body, ev.moved(environment, index.name, (place, at), partial(dict, [(place, at)])))
-        total = total + value if term.op == "sum" else total * value
-    return total
+def finite_repetition(term: Term, parts: Parts) -> Run:
+    _, index, lower, upper = term.args
+    body, start, end = parts.body(term.args[0], index.name), parts.run(lower), parts.run(upper)
+
+    def run(ev: Evaluator, environment: Environment) -> Value:
+        first, last = integer(start(ev, environment), lower), integer(end(ev, environment), upper)
+        if last - first > MOST_TERMS:
+            raise Unsupported("a sum has too many terms")
+        if last < first - 1:
+            raise Undefined(upper)
+        ev.spend((last - first) // 2 + 1)
+        values = ev.under_each(body, environment, index.name, _counts(ev.indices(index.args, environment), first, last))
+        if term.op == "prod":
+            return prod(values)
+        return sum(values, ev.shaped(term, [0] * ev.count(term)) if term.shape else 0)
+
+    return run
+
+
+@lru_cache(maxsize=256)
+def _counts(place: Indices, first: int, last: int) -> list[Layer]:
+    return [Layer({place: at}) for at in range(first, last + 1)]
 
 
 @evaluates("let")
@@ -211,37 +280,3 @@ def let(ev: Evaluator, term: Term, environment: Environment) -> Value:
     except Undefined as error:
         # It is the symbols of the value that must be confined.
         raise Undefined(error.culprit if target.args else substitute(error.culprit, {target.name: value})) from None
-
-
-@evaluates("opaque", "call")
-def unknown(ev: Evaluator, term: Term, environment: Environment) -> Value:
-    arguments = [entry for arg in term.args for entry in entries(ev.value(arg, environment))]
-    return smooth(ev, term, arguments)
-
-
-@lru_cache(maxsize=2048)
-def _waves(seed: int, name: str, cell: int, count: int) -> arb_mat:
-    """For each of three waves, its phase and then its rate in each argument."""
-    draw = Random(uniform(seed, name, cell)).random
-    return arb_mat([[6 * draw(), *(0.2 + draw() for _ in range(count))] for _ in range(3)])
-
-
-def smooth(ev: Evaluator, term: Term, arguments: list[Number]) -> Value:
-    """A random smooth function of the arguments, the same one wherever the name is the same."""
-    world, name = ev.world, term.name or term.op
-    if not sum(map(abs, arguments)) < _LARGEST_ARGUMENT:
-        arguments = [argument if is_finite(argument) else 977 * arithmetic.order(argument, 0) for argument in arguments]
-        if max(map(abs, arguments)) > _LARGEST_ARGUMENT:
-            raise Undefined(term)
-    seed = world.reseeded.get(name, world.seed)
-    ev.budget.steps -= ev.count(term) * (1 + len(arguments) // 4)
-    point = arb_mat(len(arguments) + 1, 1, [1, *arguments])
-    cells: list[Number] = [
-        sum(map(arb.sin, (_waves(seed, name, cell, len(arguments)) * point).entries()))
-        for cell in range(ev.count(term))
-    ]
-    if world.narrowed.get(name) is Range.SMALL or world.setting.has(name, Trait.UNIT):
-        cells = [1 / (1 + arb(cell).exp()) for cell in cells]
-    elif name in world.narrowed or world.setting.has(name, Trait.POSITIVE):
-        cells = [(arb(cell) / 2).exp() for cell in cells]
-    return ev.shaped(term, cells)

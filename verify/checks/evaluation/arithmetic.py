@@ -11,7 +11,7 @@ _LARGEST_EXPONENT = 10**6
 
 
 def entries(value: Value) -> list[Number]:
-    return list(value.entries()) if isinstance(value, arb_mat) else [value]
+    return value.entries() if isinstance(value, arb_mat) else [value]
 
 
 def entrywise(function: Callable[..., Number], *values: Value) -> Value:
@@ -43,8 +43,9 @@ def scalar(value: Value) -> Number:
 def whole(value: Value) -> int | None:
     if isinstance(value, int):
         return value
-    ball = arb(scalar(value))
-    exact = ball.unique_fmpz() if ball.is_finite() and ball.rad() < 1e-20 and abs(ball) < 1e40 else None
+    ball: arb = scalar(value)
+    is_sharp = ball.contains_integer() and ball.is_finite() and ball.rad() < 1e-20 and abs(ball) < 1e40
+    exact = ball.unique_fmpz() if is_sharp else None
     return None if exact is None else int(exact)
 
 
@@ -53,9 +54,9 @@ def ball(fraction: Fraction) -> Number:
 
 
 def is_finite(value: Value) -> bool:
-    if isinstance(value, arb_mat):
-        return all(map(arb.is_finite, value.entries()))
-    return isinstance(value, int) or value.is_finite()
+    if isinstance(value, arb):
+        return bool(value.is_finite())
+    return isinstance(value, int) or all(map(arb.is_finite, value.entries()))
 
 
 def raised(base: Number, exponent: Number) -> Number:
@@ -107,7 +108,7 @@ def _root(value: Number) -> Number:
 
 def _method(name: str) -> Callable[[Number], Number]:
     method = getattr(arb, name)
-    return lambda value: method(arb(value))
+    return lambda value: method(value if type(value) is arb else arb(value))
 
 
 FUNCTIONS: dict[str, Callable[..., Number]] = {

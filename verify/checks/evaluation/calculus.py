@@ -2,25 +2,39 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 
 from flint import arb, arb_mat
 
-from verify.checks.evaluation.algebra import finite_repetition, smooth
+from verify.checks.evaluation.algebra import finite_repetition
 from verify.checks.evaluation.arithmetic import entries, entrywise, is_finite
-from verify.checks.evaluation.evaluator import Environment, Evaluator, bind, evaluates, label
+from verify.checks.evaluation.evaluator import (
+    Environment,
+    Evaluator,
+    Layer,
+    Parts,
+    Run,
+    bind,
+    compiles,
+    evaluates,
+    label,
+)
+from verify.checks.evaluation.unknowns import smooth_in
 from verify.checks.evaluation.world import Indices, Number, Undefined, Unsupported, Value, uniform
 from verify.meaning.setting import Trait
 from verify.terms import INFINITY, Term
 
 _STEP = arb(2) ** -64
-_NEGLIGIBLE = 1e-21
+_SMALL_STEP = _STEP**2
+_NEGLIGIBLE = arb(1e-21)
 NODES = 3
 """How many points stand for a range that is not computed."""
 
 
 def size(value: Value) -> arb:
-    return (sum(map(abs, value.entries()), arb(0)) if isinstance(value, arb_mat) else abs(arb(value))).upper()
+    if isinstance(value, arb):
+        return value.abs_upper()
+    return arb(sum(map(abs, entries(value)))).upper()
 
 
 def widened(value: Value, error: arb) -> Value:
@@ -39,26 +53,14 @@ def derivative(ev: Evaluator, term: Term, environment: Environment) -> Value:
         and not ev.world.setting.constraints
         and not ev.exact
     )
-    step = _STEP**2 if is_alone else _STEP
+    step = _SMALL_STEP if is_alone else _STEP
+    name, run = variable.name, ev.body(body, environment, variable.name)
     ev.differentiating += 1
     try:
         here = ev.value(body, environment) if is_alone else None
         for place in ev.places(variable, environment):
-            centre = ev.cell(variable.name, place, environment)
-            ahead, behind = (
-                ev.value(
-                    body,
-                    ev.moved(
-                        environment,
-                        variable.name,
-                        (place, way, is_alone),
-                        partial(dict, [(place, centre + way * step)]),
-                    ),
-                )
-                if here is None or way > 0
-                else here
-                for way in (1, -1)
-            )
+            ahead = run(ev, _nudged(ev, environment, name, place, 1, step))
+            behind = run(ev, _nudged(ev, environment, name, place, -1, step)) if here is None else here
             slopes.append(entries((ahead - behind) / (step if is_alone else 2 * step)))
             scale += size(ahead)
     finally:
@@ -77,6 +79,15 @@ def derivative(ev: Evaluator, term: Term, environment: Environment) -> Value:
     )
 
 
+def _nudged(ev: Evaluator, environment: Environment, name: str, place: Indices, way: int, step: arb) -> Environment:
+    """Derivatives in one variable share their points, so what their bodies share is computed once."""
+    below = environment.get(name)
+    key = name, place, way, step is _STEP, below
+    if (layer := ev.layers.get(key)) is None:
+        layer = ev.layers[key] = Layer({place: ev.cell(name, place, environment) + way * step}, None, below)
+    return {**environment, name: layer}
+
+
 def node(key: object, at: int) -> float:
     return 0.1 + 0.8 * (at + uniform("node", key, at)) / NODES
 
@@ -86,19 +97,29 @@ def weight(key: object, at: int) -> arb:
     return arb(0.4 + uniform("weight", key, at))
 
 
-def at_node(ev: Evaluator, variable: Term, environment: Environment, key: object, at: int) -> Environment:
-    """Every entry of the variable moves; the first is the node itself, which is what a density looks at."""
-    places = tuple(ev.places(variable, environment))
-    is_matrix = variable.shape is not None and variable.shape[1] != "1"
+def _nodes(ev: Evaluator, variable: Term, environment: Environment, key: object) -> list[Layer]:
+    return _nodes_at(ev.places(variable, environment), variable.shape is not None and variable.shape[1] != "1", key)
 
-    def cells() -> dict[Indices, Number]:
+
+@lru_cache(maxsize=1024)
+def _nodes_at(places: tuple[Indices, ...], is_matrix: bool, key: object) -> list[Layer]:
+    """Every entry of the variable moves; the first is the node itself, which is what a density looks at."""
+
+    def cells(at: int) -> dict[Indices, Number]:
         return {
             place: arb(node((key, tuple(sorted(place[-2:]))) if count else key, at))
             + 4 * (is_matrix and place[-1] == place[-2])
             for count, place in enumerate(places)
         }
 
-    return ev.moved(environment, variable.name, ("node", key, at, places), cells)
+    return [Layer(cells(at)) for at in range(NODES)]
+
+
+def _weighted(values: list[Value], key: object) -> Value:
+    total = values[0] * weight(key, 0)
+    for at in range(1, NODES):
+        total += values[at] * weight(key, at)
+    return total
 
 
 def _may_break(ev: Evaluator, body: Term, variable: Term) -> bool:
@@ -119,20 +140,23 @@ def moves_an_unknown(body: Term, name: str) -> bool:
     )
 
 
-@evaluates("total")
-def total(ev: Evaluator, term: Term, environment: Environment) -> Value:
-    body, variable = term.args
-    if ev.exact and not term.name and not variable.shape and is_concrete(body):
-        is_positive = ev.world.setting.has(variable.name, Trait.POSITIVE, Trait.NONNEGATIVE, Trait.UNIT)
-        upper = arb(1) if ev.world.setting.has(variable.name, Trait.UNIT) else arb.pos_inf()
-        return _quadrature(ev, term, environment, arb(0) if is_positive else arb.neg_inf(), upper)
-    key = term.name
-    values = [ev.value(body, at_node(ev, variable, environment, key, at)) * weight(key, at) for at in range(NODES)]
-    return sum(values[1:], values[0])
+@compiles("total")
+def total(term: Term, parts: Parts) -> Run:
+    key, variable = term.name, term.args[1]
+    body = parts.body(term.args[0], variable.name)
+
+    def run(ev: Evaluator, environment: Environment) -> Value:
+        if ev.exact and not key and not variable.shape and is_concrete(term.args[0]):
+            is_positive = ev.world.setting.has(variable.name, Trait.POSITIVE, Trait.NONNEGATIVE, Trait.UNIT)
+            upper = arb(1) if ev.world.setting.has(variable.name, Trait.UNIT) else arb.pos_inf()
+            return _quadrature(ev, term, environment, arb(0) if is_positive else arb.neg_inf(), upper)
+        return _weighted(ev.under_each(body, environment, variable.name, _nodes(ev, variable, environment, key)), key)
+
+    return run
 
 
 def is_concrete(body: Term) -> bool:
-    return not any(part.op in ("density", "opaque", "call") for part in body.walk())
+    return not body.holds("density", "opaque", "call")
 
 
 @evaluates("integral")
@@ -150,13 +174,11 @@ def integral(ev: Evaluator, term: Term, environment: Environment) -> Value:
     length = upper - start if upper.is_finite() else arb(1)
     if is_whole_line and _may_break(ev, body, variable):
         start, length = arb(-1), arb(2)
-    values = [
-        ev.value(body, bind(environment, variable.name, {place: start + length * node(key, at)})) * weight(key, at)
-        for at in range(NODES)
-    ]
+    layers = [Layer({place: start + length * node(key, at)}) for at in range(NODES)]
+    values = ev.under_each(ev.body(body, environment, variable.name), environment, variable.name, layers)
     if ev.differentiating and not all(limit.free.isdisjoint(environment) for limit in term.args[2:]):
         raise Undefined(term)
-    return sum(values[1:], values[0])
+    return _weighted(values, key)
 
 
 @cache
@@ -179,14 +201,15 @@ def _quadrature(ev: Evaluator, term: Term, environment: Environment, lower: arb,
         return _quadrature(ev, term, environment, lower, arb(0)) + _quadrature(ev, term, environment, arb(0), upper)
     place = ev.indices(variable.args, environment)
     kind = ("line", "half", "finite")[lower.is_finite() + upper.is_finite()]
+    run, length = ev.body(body, environment, variable.name), upper - lower
 
     def weighted(step: int) -> Value:
         point, factor = _abscissa(kind, step)
         if kind == "finite":
-            point, factor = lower + (upper - lower) * point, factor * (upper - lower)
+            point, factor = lower + length * point, factor * length
         elif kind == "half":
             point = lower + point if lower.is_finite() else upper - point
-        return ev.value(body, bind(environment, variable.name, {place: point})) * factor
+        return run(ev, bind(environment, variable.name, {place: point})) * factor
 
     return _trapezoid(weighted, term, precise=not ev.differentiating)
 
@@ -201,8 +224,8 @@ def _trapezoid(weighted: Callable[[int], Value], term: Term, *, precise: bool) -
             if abs(step) > 304:
                 raise Undefined(term.args[0])
             running += (value := weighted(step))
-            mass += size(value)
-            small = small + 1 if size(value) <= mass * _NEGLIGIBLE and abs(step) > 64 else 0
+            mass += (magnitude := size(value))
+            small = small + 1 if abs(step) > 64 and magnitude <= mass * _NEGLIGIBLE else 0
         ends.append(step - direction)
     for stride in (8, 4, 2, 1):
         before = running * (2 * stride) / 64
@@ -216,18 +239,22 @@ def _trapezoid(weighted: Callable[[int], Value], term: Term, *, precise: bool) -
     raise Undefined(term.args[0])
 
 
-@evaluates("sum", "prod")
-def repetition(ev: Evaluator, term: Term, environment: Environment) -> Value:
-    body, index, lower, upper = term.args
-    if upper != INFINITY:
-        return finite_repetition(ev, term, environment)
+@compiles("sum", "prod")
+def repetition(term: Term, parts: Parts) -> Run:
+    if term.args[3] != INFINITY:
+        return finite_repetition(term, parts)
+    return lambda ev, environment: _series(ev, term, environment)
+
+
+def _series(ev: Evaluator, term: Term, environment: Environment) -> Value:
+    body, index, lower, _ = term.args
     if term.op == "prod":
         raise Unsupported("an infinite product")
     first = ev.integer(lower, environment)
     running: Value = ev.shaped(term, [0] * ev.count(term))
-    mass, small = arb(0), 0
+    run, mass, small = ev.body(body, environment, index.name), arb(0), 0
     for at in range(first, first + 600 if ev.exact else max(first, 4) + 2):
-        value = ev.value(body, bind(environment, index.name, {(): at}))
+        value = run(ev, bind(environment, index.name, {(): at}))
         running += value if ev.exact or at < 4 else value * weight("series", at)
         mass += size(value)
         small = small + 1 if size(value) <= mass * _NEGLIGIBLE and mass > 0 else 0
@@ -281,11 +308,11 @@ def _functional(ev: Evaluator, term: Term, environment: Environment, extra: list
             if ev.world.setting.has(variable.name, Trait.SIZE, Trait.INDEX):
                 inner = bind(inner, variable.name, {(): at + 1})
             else:
-                inner = at_node(ev, variable, inner, count, at)
+                layer, below = _nodes(ev, variable, inner, count)[at], inner.get(variable.name)
                 if _may_break(ev, body, variable):
-                    cells = inner[variable.name].cells
-                    inner = bind(inner, variable.name, {place: (16, -4)[at] * cell for place, cell in cells.items()})
+                    layer = Layer({place: (16, -4)[at] * cell for place, cell in layer.cells.items()})
+                inner = {**inner, variable.name: ev.stacked(layer, below) if below else layer}
         samples += entries(ev.value(body, inner))
     if not all(map(is_finite, samples[len(extra) :])):
         raise Undefined(body)
-    return smooth(ev, term, samples)
+    return smooth_in(ev, term, samples)

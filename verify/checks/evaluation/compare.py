@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property, wraps
-from typing import ParamSpec
+from functools import cached_property, partial, wraps
+from typing import NamedTuple, ParamSpec
 
 from flint import arb, arb_mat, ctx
 
@@ -16,13 +16,23 @@ from verify.checks.evaluation.sampler import Measure, Sampler
 from verify.checks.evaluation.world import Number, Style, Undefined, Unsupported, Value, World, uniform
 from verify.meaning.setting import Setting, Trait
 from verify.results import Counterexample
-from verify.terms import ONE, Term
+from verify.terms import ONE, Term, minus
 
 PRECISION = 320
 NO_POINT = "no point was found where both sides have a value"
 _STYLES = Style.WILD, Style.SCALED, Style.WILD, Style.SCALED, Style.GENERIC
 Arguments = ParamSpec("Arguments")
 Pair = tuple[Value, Value]
+Pairing = Callable[[Term, Term], Measure[Pair]]
+"""The two values that must agree if some relation holds between two terms."""
+
+
+class Scene(NamedTuple):
+    """Where a comparison failed, with all that was computed there."""
+
+    sampler: Sampler
+    stage: tuple[Evaluator, Environment]
+    pairing: Pairing
 
 
 @dataclass(frozen=True)
@@ -40,8 +50,7 @@ class Comparison:
     """Symbols that had to be kept in a smaller range for both sides to have a value."""
     factor: int = 0
     """For a proportion: the sign of the ratio."""
-    scene: tuple[Sampler, World] | None = None
-    """The world in which an equality failed."""
+    scene: Scene | None = None
 
     @cached_property
     def counterexample(self) -> Counterexample | None:
@@ -114,8 +123,8 @@ def shrinker(
                 found = sampler.sample(number, measure, exact=exact, style=Style.SIMPLE, sizes=sizes)
             except Unsupported:
                 break
-            if found and found[0]:
-                return found[0]
+            if found and found.result:
+                return found.result
         sampler.budget = Budget()
         ev, environment = sampler.evaluator(replace(world, cells={}), exact=exact)
         return counterexample(ev, environment, *sides(ev, environment))
@@ -123,24 +132,28 @@ def shrinker(
     return find
 
 
-def equal(sampler: Sampler, sides: Measure[Pair], numbers: Iterable[int], *, exact: bool = False) -> Comparison:
-    """Whether two measurements agree in each of these worlds."""
+def agreeing(sides: Measure[Pair]) -> Measure[int]:
+    return lambda ev, environment: agreement(*sides(ev, environment))
+
+
+def equal(sampler: Sampler, pairing: Pairing, numbers: Iterable[int], *, exact: bool = False) -> Comparison:
+    """Whether what is paired of the sampler's first two terms agrees in each of these worlds."""
+    sides = pairing(*sampler.terms[:2])
     count, digits, tried, confined = 0, 90, 0, frozenset[str]()
     for number in numbers:
         tried += 1
         style = _STYLES[number % len(_STYLES)] if sampler.has_kinks and number > 7 and not exact else Style.GENERIC
-        found = sampler.sample(
-            number, lambda ev, environment: agreement(*sides(ev, environment)), exact=exact, style=style
-        )
+        found = sampler.sample(number, agreeing(sides), exact=exact, style=style)
         if found is None:
             if not count or (sampler.labels and style is Style.GENERIC):
                 return Comparison(reason=NO_POINT)
             continue
-        if not found[0]:
-            witness = shrinker(sampler, sides, lambda values: not agreement(*values), found[1], exact)
+        if not found.result:
+            witness = shrinker(sampler, sides, lambda values: not agreement(*values), found.world, exact)
             conclusive = not sampler.has_unknowns and (exact or not sampler.has_analysis)
-            return Comparison(fails=True, conclusive=conclusive, witness=witness, scene=(sampler, found[1]))
-        count, digits, confined = count + 1, min(digits, found[0]), confined.union(found[1].narrowed)
+            scene = Scene(sampler, found.stage, pairing)
+            return Comparison(fails=True, conclusive=conclusive, witness=witness, scene=scene)
+        count, digits, confined = count + 1, min(digits, found.result), confined.union(found.world.narrowed)
     return (
         Comparison(holds=True, instances=count, digits=digits, confined=confined)
         if 2 * count >= tried and count
@@ -154,13 +167,13 @@ def worlds_for(sampler: Sampler) -> range:
     return range(24 if sampler.is_piecewise else 4 if len(sampler.indices) > 1 else 2)
 
 
-def settled(sampler: Sampler, sides: Measure[Pair], *, compute: bool = True) -> Comparison:
+def settled(sampler: Sampler, pairing: Pairing, *, compute: bool = True) -> Comparison:
     """Compare with integrals left alone, and only if that fails compute them."""
-    result = equal(sampler, sides, worlds_for(sampler))
+    result = equal(sampler, pairing, worlds_for(sampler))
     if result.holds or not (sampler.has_analysis and compute):
         return result
     try:
-        computed = equal(sampler, sides, range(6 if sampler.is_piecewise else 2), exact=True)
+        computed = equal(sampler, pairing, range(6 if sampler.is_piecewise else 2), exact=True)
     except Unsupported:
         return result
     return computed if computed.holds or computed.fails else result
@@ -170,7 +183,7 @@ def settled(sampler: Sampler, sides: Measure[Pair], *, compute: bool = True) -> 
 def compare(
     left: Term, right: Term, setting: Setting, budget: Budget | None = None, *, compute: bool = True
 ) -> Comparison:
-    return settled(Sampler([left, right], setting, budget), both(left, right), compute=compute)
+    return settled(Sampler([left, right], setting, budget), both, compute=compute)
 
 
 @comparison
@@ -179,31 +192,42 @@ def compare_widely(left: Term, right: Term, setting: Setting, budget: Budget) ->
     sampler = Sampler([left, right], setting, budget)
     result = Comparison()
     for number in range(10):
-        result = equal(sampler, both(left, right), [number], exact=sampler.has_analysis)
+        result = equal(sampler, both, [number], exact=sampler.has_analysis)
         if result.confined or not result.holds:
             break
     return result
 
 
-def _elsewhere(sampler: Sampler, ev: Evaluator, names: Iterable[str]) -> tuple[Evaluator, Environment]:
+def _elsewhere(sampler: Sampler, ev: Evaluator, names: frozenset[str]) -> tuple[Evaluator, Environment]:
     """The same world, with other values for some symbols."""
-    world = ev.world
-    moved = {name: world.sizes[name] % 2 + 1 for name in names if name in sampler.indices}
-    reseeded = {**world.reseeded, **dict.fromkeys(names, world.seed + 77_000)}
-    other = replace(world, reseeded=reseeded, sizes={**world.sizes, **moved}, cells={})
-    return sampler.evaluator(other, exact=ev.exact)
+    if ("elsewhere", names) not in ev.known:
+        world = ev.world
+        moved = {name: world.sizes[name] % 2 + 1 for name in names if name in sampler.indices}
+        reseeded = {**world.reseeded, **dict.fromkeys(names, world.seed + 77_000)}
+        other = replace(world, reseeded=reseeded, sizes={**world.sizes, **moved}, cells={})
+        ev.known["elsewhere", names] = sampler.evaluator(other, exact=ev.exact)
+    stage: tuple[Evaluator, Environment] = ev.known["elsewhere", names]
+    stage[0].budget = ev.budget
+    return stage
 
 
 @comparison
-def unchanging(term: Term, names: frozenset[str], setting: Setting, budget: Budget | None = None) -> Comparison:
-    """Whether the term is the same for any values of these symbols."""
-    sampler = Sampler([term], setting, budget)
+def offset(
+    left: Term, right: Term, names: frozenset[str], setting: Setting, budget: Budget | None = None
+) -> Comparison:
+    """Whether left - right is the same for any values of these symbols."""
+    sampler = Sampler([left, right], setting, budget)
 
-    def sides(ev: Evaluator, environment: Environment) -> Pair:
-        other, moved = _elsewhere(sampler, ev, names)
-        return ev.value(term, environment), other.value(term, moved)
+    def pairing(left: Term, right: Term) -> Measure[Pair]:
+        difference = minus(left, right)
 
-    return settled(sampler, sides)
+        def sides(ev: Evaluator, environment: Environment) -> Pair:
+            other, moved = _elsewhere(sampler, ev, names)
+            return ev.value(difference, environment), other.value(difference, moved)
+
+        return sides
+
+    return settled(sampler, pairing)
 
 
 @comparison
@@ -214,7 +238,7 @@ def multiple(
     sampler = Sampler([term, other], setting, budget)
     signs: set[int] = set()
 
-    def sides(ev: Evaluator, environment: Environment) -> Pair:
+    def sides(term: Term, other: Term, ev: Evaluator, environment: Environment) -> Pair:
         ratios = [
             (a, b)
             for a, b in pairs(ev.value(term, environment), ev.value(other, environment))
@@ -227,10 +251,10 @@ def multiple(
         elsewhere, moved = _elsewhere(sampler, ev, names)
         return elsewhere.value(term, moved), elsewhere.value(other, moved) * ratio
 
-    result = settled(sampler, sides)
+    result = settled(sampler, lambda *terms: partial(sides, *terms))
     if result.holds and not sampler.has_analysis:
         for number, style in enumerate((Style.NEGATIVE, Style.SCALED, Style.SCALED), 2):
-            sampler.sample(number, sides, style=style)
+            sampler.sample(number, partial(sides, term, other), style=style)
     if result.holds and signs == {0}:
         return Comparison(reason="one side is zero")
     return replace(result, factor=signs.pop() if len(signs) == 1 and result.holds else 0)
@@ -271,10 +295,10 @@ def within(
         return (0, 0) if is_close != never else (0, 1) if never else (first, second)
 
     count = 1 if not left.free | right.free else 12 if sampler.is_piecewise or never else 4
-    result = equal(sampler, sides, range(count), exact=True)
+    result = equal(sampler, lambda *_: sides, range(count), exact=True)
     if result.holds and count > 1 and not never:
-        found = sampler.sample(count, lambda *scene: agreement(*sides(*scene)), exact=True, style=Style.NEGATIVE)
-        result = Comparison(reason="it fails for negative values") if found and not found[0] else result
+        found = sampler.sample(count, agreeing(sides), exact=True, style=Style.NEGATIVE)
+        result = Comparison(reason="it fails for negative values") if found and not found.result else result
     return replace(result, digits=0)
 
 
@@ -295,5 +319,5 @@ def curvature(objective: Term, variable: Term, setting: Setting, budget: Budget 
             heights.append(ev.number(objective, bind(environment, variable.name, cells)))
         return order(heights[0] + heights[2], 2 * heights[1])
 
-    signs = {found[0] for number in range(12) if (found := sampler.sample(number, bend))}
+    signs = {found.result for number in range(12) if (found := sampler.sample(number, bend))}
     return Comparison(holds=True, factor=signs.pop() if len(signs) == 1 and not sampler.has_unknowns else 0)

@@ -1,10 +1,16 @@
-"""Typed term -> value in one world. Each operator has one rule, registered with `@evaluates`."""
+"""Typed term -> value in one world.
+
+Each operator has one rule. A rule registered with `@evaluates` is given the term each time that its value is wanted.
+The commonest operators use `@compiles` instead: they look at the term once, and return a function that is kept.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import lru_cache
+from operator import itemgetter
+from typing import Any
 
 from flint import arb, arb_mat
 
@@ -12,43 +18,139 @@ from verify.checks.evaluation.arithmetic import scalar, whole
 from verify.checks.evaluation.world import Indices, Number, Undefined, Unsupported, Value, World
 from verify.terms import Term
 
+Cells = Mapping[Indices, Number]
 
-class Layer(NamedTuple):
-    """Values that hide some cells of one symbol."""
 
-    cells: Mapping[Indices, Number]
-    rule: Callable[[Indices], Number | None] | None
-    below: Layer | None
-    token: int = 0
-    """Layers that share a token other than 0 hold the same values, so what was computed under one serves for all."""
+@dataclass(slots=True, eq=False)
+class Layer:
+    """Values that hide some cells of one symbol. They never change, so what was computed under a layer is kept."""
+
+    cells: Cells
+    rule: Callable[[Indices], Number | None] | None = None
+    below: Layer | None = None
 
 
 Environment = Mapping[str, Layer]
+Run = Callable[["Evaluator", Environment], Value]
 Rule = Callable[["Evaluator", Term, Environment], Value]
-RULES: dict[str, Rule] = {}
+Compiler = Callable[[Term, "Parts"], Run]
+COMPILERS: dict[str, Compiler] = {}
+
+_ARITHMETIC = frozenset({"num", "sym", "add", "neg", "mul", "div", "pow", "fn"})
+_UNBOUND: frozenset[str] = frozenset()
+_MOST_PROGRAMS = 4000
+_programs: dict[tuple[int, frozenset[str]], _Program] = {}
+
+
+def compiles(*ops: str) -> Callable[[Compiler], Compiler]:
+    def register(compiler: Compiler) -> Compiler:
+        COMPILERS.update(dict.fromkeys(ops, compiler))
+        return compiler
+
+    return register
 
 
 def evaluates(*ops: str) -> Callable[[Rule], Rule]:
     def register(rule: Rule) -> Rule:
-        RULES.update(dict.fromkeys(ops, rule))
+        compiles(*ops)(lambda term, _: lambda ev, environment: rule(ev, term, environment))
         return rule
 
     return register
 
 
 class OutOfSteps(Unsupported):
-    pass
+    def __init__(self) -> None:
+        super().__init__("it takes too much work")
 
 
-@dataclass
+@dataclass(slots=True)
 class Budget:
     """Work is counted in steps and not in seconds, so that a verdict does not depend on the machine."""
 
     steps: int = 60_000
 
 
-def bind(environment: Environment, name: str, cells: Mapping[Indices, Number]) -> Environment:
+def bind(environment: Environment, name: str, cells: Cells) -> Environment:
     return {**environment, name: Layer(cells, None, environment.get(name))}
+
+
+class Parts:
+    """Compiles the parts of one term, of whose symbols the environment holds those in `bound`."""
+
+    __slots__ = ("bound", "cost")
+
+    def __init__(self, bound: frozenset[str]) -> None:
+        self.bound = bound
+        self.cost = 0
+        """The steps of the parts that do not pay for themselves."""
+
+    def run(self, part: Term) -> Run:
+        bound = self.bound and self.bound & part.free
+        program = _program(part, bound)
+        # Where a part moves with all that its parent does, to look it up costs about as much as to compute it.
+        if program.is_cheap and ((bound and bound == self.bound) or program.cost < 2):
+            self.cost += program.cost
+            return program.run
+        return program.kept or program.keep()
+
+    def body(self, part: Term, name: str) -> Run:
+        """For a part in which one more symbol is bound."""
+        return _kept(part, (self.bound | {name}) & part.free)
+
+
+class _Program:
+    """A term as a function, for environments that hold the symbols in `bound`."""
+
+    __slots__ = ("bound", "cost", "is_cheap", "kept", "run", "term")
+
+    def __init__(self, term: Term, bound: frozenset[str]) -> None:
+        parts, op, args = Parts(bound), term.op, term.args
+        self.term, self.bound = term, bound
+        self.run = (COMPILERS.get(op) or COMPILERS["opaque"])(term, parts)
+        self.is_cheap = op in _ARITHMETIC and not term.shape and not (args and args[-1].shape)
+        self.cost = parts.cost + (0 if op == "sym" else len(args) - (self.is_cheap and len(args) > 1))
+        self.kept: Run | None = self.run if self.is_cheap and not args else None
+
+    def keep(self) -> Run:
+        """Compute the value once for each choice of the layers that it depends on."""
+        term, run, cost = self.term, self.run, self.cost or 1
+        fingerprint, layers = hash((term.key, self.bound)), _getter(self.bound) if self.bound else None
+
+        def kept(ev: Evaluator, environment: Environment) -> Value:
+            key = (fingerprint, layers(environment)) if layers else fingerprint
+            if (value := ev.values.get(key)) is None:
+                budget = ev.budget
+                budget.steps -= cost
+                if budget.steps < 0:
+                    raise OutOfSteps
+                try:
+                    value = ev.values[key] = run(ev, environment)
+                except ZeroDivisionError:
+                    raise Undefined(term) from None
+                except (ValueError, TypeError, IndexError, OverflowError):
+                    raise Unsupported("the shapes do not match") from None
+            return value
+
+        self.kept = kept
+        return kept
+
+
+def _program(term: Term, bound: frozenset[str]) -> _Program:
+    if (program := _programs.get((term.key, bound))) is None:
+        if len(_programs) > _MOST_PROGRAMS:
+            _programs.clear()
+        program = _programs[term.key, bound] = _Program(term, bound)
+    return program
+
+
+def _kept(term: Term, bound: frozenset[str]) -> Run:
+    program = _program(term, bound)
+    return program.kept or program.keep()
+
+
+@lru_cache(maxsize=1024)
+def _getter(names: frozenset[str]) -> Callable[[Environment], object]:
+    return itemgetter(*sorted(names))
 
 
 class Evaluator:
@@ -58,7 +160,9 @@ class Evaluator:
         self.exact = exact
         """Compute integrals, series and limits. Otherwise each is an arbitrary linear functional, which is cheap and
         is enough for a step that only rewrites what is inside."""
+        self.values: dict[object, Value] = {}
         self.known: dict[object, Any] = {}
+        """Whatever else a rule wants to compute only once in this world."""
         self.layers: dict[object, Layer] = {}
         self.differentiating = 0
         self.branches: dict[Term, set[int]] = {}
@@ -67,58 +171,39 @@ class Evaluator:
         """The first and last value of each variable of a density that a sum runs over."""
 
     def value(self, term: Term, environment: Environment) -> Value:
-        if term.op == "sym" and not term.shape:
-            return self.cell(term.name, self.indices(term.args, environment) if term.args else (), environment)
-        key: object = term
-        if environment and not (free := term.free).isdisjoint(environment):
-            tokens = [layer.token for name, layer in environment.items() if name in free]
-            key = (term, *tokens) if all(tokens) else None
-        if key and (found := self.known.get(key)) is not None:
-            return found
-        self.spend(len(term.args) or 1)
-        try:
-            value = (RULES.get(term.op) or RULES["opaque"])(self, term, environment)
-        except ZeroDivisionError:
-            raise Undefined(term) from None
-        except (ValueError, TypeError, IndexError, OverflowError):
-            raise Unsupported("the shapes do not match") from None
-        if key:
-            self.known[key] = value
-        return value
+        return _kept(term, term.free.intersection(environment) if environment else _UNBOUND)(self, environment)
 
-    def moved(
-        self, environment: Environment, name: str, place: object, cells: Callable[[], Mapping[Indices, Number]]
-    ) -> Environment:
-        """Like `bind`, for cells that are the same whenever `place` is."""
-        below = environment.get(name)
-        if below and not below.token:
-            return bind(environment, name, cells())
-        key = name, place, below and below.token
-        if (layer := self.layers.get(key)) is None:
-            layer = self.layers[key] = Layer(cells(), None, below, len(self.layers) + 2)
-        return {**environment, name: layer}
+    @staticmethod
+    def body(term: Term, environment: Environment, *names: str) -> Run:
+        """The term's value as a function, for environments that bind these symbols as well."""
+        return _kept(term, term.free.intersection((*environment, *names)))
+
+    def under_each(self, body: Run, environment: Environment, name: str, layers: Iterable[Layer]) -> list[Value]:
+        """The body's value with each of these layers on top in turn."""
+        inner, below, values = dict(environment), environment.get(name), []
+        for layer in layers:
+            inner[name] = self.stacked(layer, below) if below else layer
+            values.append(body(self, inner))
+        return values
+
+    def stacked(self, layer: Layer, below: Layer) -> Layer:
+        if (found := self.layers.get((layer, below))) is None:
+            found = self.layers[layer, below] = Layer(layer.cells, None, below)
+        return found
 
     def spend(self, steps: int) -> None:
         self.budget.steps -= steps
         if self.budget.steps < 0:
-            raise OutOfSteps("it takes too much work")
+            raise OutOfSteps
 
     def number(self, term: Term, environment: Environment) -> Number:
         return scalar(self.value(term, environment))
 
     def integer(self, term: Term, environment: Environment) -> int:
-        count = whole(self.value(term, environment))
-        if count is None:
-            raise Undefined(term)
-        return count
+        return integer(self.value(term, environment), term)
 
     def indices(self, terms: tuple[Term, ...], environment: Environment) -> Indices:
-        found = []
-        for term in terms:
-            is_letter = term.op == "sym" and not term.args and not term.shape
-            value = self.cell(term.name, (), environment) if is_letter else self.value(term, environment)
-            found.append(value if isinstance(value, int) else label(value))
-        return tuple(found)
+        return tuple([label(self.value(term, environment)) for term in terms]) if terms else ()
 
     def cell(self, name: str, indices: Indices, environment: Environment) -> Number:
         layer = environment.get(name)
@@ -131,29 +216,47 @@ class Evaluator:
         found = self.world.cells.get((name, indices))
         return self.world.cell(name, indices) if found is None else found
 
-    def places(self, symbol: Term, environment: Environment) -> list[Indices]:
-        """The indices of each cell of a symbol, row by row."""
-        first = self.indices(symbol.args, environment) if symbol.args else ()
+    def places(self, symbol: Term, environment: Environment, first: Indices | None = None) -> tuple[Indices, ...]:
+        """The indices of each cell of a symbol, row by row. `first` holds its own, if they are at hand."""
+        first = self.indices(symbol.args, environment) if first is None else first
         if not symbol.shape:
-            return [first]
-        rows, columns = map(self.world.extent, symbol.shape)
+            return (first,)
+        rows, columns = self.world.extents[symbol.shape]
         self.spend(len(rows) * len(columns) // 2)
-        if symbol.shape[1] == "1":
-            return [(*first, row) for row in rows]
-        return [(*first, row, column) for row in rows for column in columns]
+        return _places(first, rows, None if symbol.shape[1] == "1" else columns)
 
     def shaped(self, term: Term, cells: list[Number]) -> Value:
         if not term.shape:
             return cells[0]
-        return arb_mat(len(self.world.extent(term.shape[0])), len(self.world.extent(term.shape[1])), cells)
+        rows, columns = self.world.extents[term.shape]
+        return arb_mat(len(rows), len(columns), cells)
 
     def count(self, term: Term) -> int:
         """How many entries the term has."""
-        return len(self.world.extent(term.shape[0])) * len(self.world.extent(term.shape[1])) if term.shape else 1
+        if not term.shape:
+            return 1
+        rows, columns = self.world.extents[term.shape]
+        return len(rows) * len(columns)
+
+
+@lru_cache(maxsize=256)
+def _places(first: Indices, rows: range, columns: range | None) -> tuple[Indices, ...]:
+    if columns is None:
+        return tuple((*first, row) for row in rows)
+    return tuple((*first, row, column) for row in rows for column in columns)
+
+
+def integer(value: Value, term: Term) -> int:
+    count = whole(value)
+    if count is None:
+        raise Undefined(term)
+    return count
 
 
 def label(value: Value) -> int | float:
     """A key that is the same for equal values."""
+    if isinstance(value, int):
+        return value
     if isinstance(value, arb_mat):
         return round(sum(float(entry) * (at + 1.37) for at, entry in enumerate(value.entries())), 9)
     count = whole(value)

@@ -52,7 +52,7 @@ def ordered(
             else Style.WILD
         )
         if found := sampler.sample(number, margin, exact=exact, style=style):
-            (broken, gap), world = found
+            (broken, gap), world, _ = found
             if broken:
                 witness = shrinker(sampler, sides, breaks, world, exact)
                 # A tail bound is often meant for bounded variables only.
@@ -71,7 +71,7 @@ def ordered(
             found = sampler.sample(
                 number, margin, sizes=dict.fromkeys(sampler.sizes, size) | dict.fromkeys(sampler.indices, 1)
             )
-            if found and found[0][0]:
+            if found and found.result[0]:
                 return Comparison(reason=f"it fails when a size is {size}")
     if is_thorough and (size := _breaking_size(sampler, margin)):
         return Comparison(reason=f"it fails when a size is {size}")
@@ -87,7 +87,7 @@ def _breaking_size(sampler: Sampler, margin: Measure[tuple[bool, float]]) -> int
         has_matrices = any("1" not in part.shape for term in sampler.terms for part in term.walk() if part.shape)
         for size, name in product((12,) if has_matrices else (24, 300), sampler.sizes[:2]):
             found = sampler.sample(0, margin, style=Style.LEVEL, sizes={name: size})
-            if found and found[0][0]:
+            if found and found.result[0]:
                 return size
     except Unsupported:
         pass

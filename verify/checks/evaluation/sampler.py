@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from typing import TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
-from verify.checks.evaluation import algebra, calculus, probability  # noqa: F401  (they register their rules)
+from verify.checks.evaluation import algebra, calculus, densities, probability  # noqa: F401  (they register rules)
 from verify.checks.evaluation.evaluator import Budget, Environment, Evaluator
 from verify.checks.evaluation.solve import satisfy
 from verify.checks.evaluation.world import Range, Style, Undefined, World, uniform
@@ -17,6 +17,12 @@ Measure = Callable[[Evaluator, Environment], Result]
 _SIZES = (3, 2, 4, 5)
 _ATTEMPTS = 12
 KINKS = frozenset({"abs", "sign", "max", "min", "floor", "ceil"})
+
+
+class Sample(NamedTuple, Generic[Result]):
+    result: Result
+    world: World
+    stage: tuple[Evaluator, Environment]
 
 
 class Sampler:
@@ -102,8 +108,8 @@ class Sampler:
         return is_signed and not term.args[0].holds("sum", "expect", "transpose", "det", "norm")
 
     def _note_support(self, term: Term) -> None:
-        densities = [part for part in term.walk() if part.op == "density"]
-        for item in (item for density in densities for items in density.args for item in items.args):
+        laws = [part for part in term.walk() if part.op == "density"]
+        for item in (item for law in laws for items in law.args for item in items.args):
             symbol, value = item.args if item.op == "rel" else (item, item)
             if (
                 term.op == "sum"
@@ -162,7 +168,7 @@ class Sampler:
         exact: bool = False,
         style: Style = Style.GENERIC,
         sizes: Mapping[str, int] | None = None,
-    ) -> tuple[Result, World] | None:
+    ) -> Sample[Result] | None:
         """Measure in the first world of this number where that is defined."""
         narrowed: dict[str, Range] = {}
         for attempt in range(_ATTEMPTS // 2 if exact else _ATTEMPTS):
@@ -170,7 +176,8 @@ class Sampler:
             # A label keeps its values through the retries, so that a side with no value at y = 1 cannot dodge it.
             world.narrowed, world.reseeded = narrowed, dict.fromkeys(self.labels, number)
             try:
-                return measure(*self.evaluator(world, exact=exact)), world
+                stage = self.evaluator(world, exact=exact)
+                return Sample(measure(*stage), world, stage)
             except Undefined as error:
                 if attempt >= 1 or not self.is_piecewise:
                     narrowed = self._narrowed(narrowed, error.culprit, attempt)

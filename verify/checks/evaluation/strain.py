@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from flint import ctx
 
-from verify.checks.evaluation.compare import PRECISION, Comparison, agreement, both, comparison
+from verify.checks.evaluation.compare import PRECISION, Comparison, agreeing, both, comparison
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.evaluation.sampler import Sampler
 from verify.checks.evaluation.world import Style, Unsupported
@@ -27,8 +27,8 @@ def fails_at_other_sizes(left: Term, right: Term, setting: Setting) -> bool:
     sampler = Sampler([left, right], setting, Budget(12_000))
     with ctx.workprec(PRECISION), suppress(Unsupported):
         for name in sampler.sizes[:2] if not sampler.has_analysis else ():
-            found = sampler.sample(30, lambda *scene: agreement(*both(left, right)(*scene)), sizes={name: 7})
-            if found and not found[0]:
+            found = sampler.sample(30, agreeing(both(left, right)), sizes={name: 7})
+            if found and not found.result:
                 return True
     return False
 
@@ -36,10 +36,8 @@ def fails_at_other_sizes(left: Term, right: Term, setting: Setting) -> bool:
 def _at_other_scales(sampler: Sampler, left: Term, right: Term) -> Comparison:
     """A limit often holds only while some factor is small."""
     for number in range(30, 34):
-        found = sampler.sample(
-            number, lambda *scene: agreement(*both(left, right)(*scene)), exact=True, style=Style.SCALED
-        )
-        if found and not found[0]:
+        found = sampler.sample(number, agreeing(both(left, right)), exact=True, style=Style.SCALED)
+        if found and not found.result:
             return Comparison(fails=True)
     return Comparison(holds=True)
 
@@ -66,10 +64,8 @@ def strained(left: Term, right: Term, setting: Setting) -> Comparison:
             # Two worlds in three sit right on a kink, where there is no derivative.
             if style is Style.MARKED and number % 3 != 2 and (left.holds("diff") or right.holds("diff")):
                 continue
-            found = sampler.sample(
-                number, lambda ev, environment: agreement(*both(left, right)(ev, environment)), style=style, sizes=sizes
-            )
-            if found and not found[0]:
+            found = sampler.sample(number, agreeing(both(left, right)), style=style, sizes=sizes)
+            if found and not found.result:
                 return Comparison(fails=True)
     # A kink that was only ever met from one side was not tested, unless the note confines its symbols.
     unseen = [kink for kink, sides in sampler.branches.items() if len(sides) < 2 and kink not in setting.constraints]

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import IntEnum, StrEnum
 from fractions import Fraction
 from functools import lru_cache
 from hashlib import blake2b
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from flint import arb, arb_mat
+from flint import arb, arb_mat, ctx
 
 from verify.meaning.setting import Setting, Trait
 from verify.terms import Shape, Term, bounds, rational
@@ -31,7 +31,7 @@ class Unsupported(Exception):
     """The term cannot be evaluated anywhere; the argument says why."""
 
 
-class Style(Enum):
+class Style(StrEnum):
     GENERIC = "generic"
     SIMPLE = "small numbers, for a reader"
     WILD = "many scales, to strain an inequality"
@@ -41,12 +41,19 @@ class Style(Enum):
     LEVEL = "the same value in every entry of a vector"
 
 
-class Range(Enum):
+class Range(IntEnum):
     """Where a symbol is kept so that a log or a series has a value."""
 
     POSITIVE = 1
     SMALL = 2
     LARGE = 3
+
+
+_LEVEL = Style.LEVEL
+_NO_TRAITS: frozenset[Trait] = frozenset()
+_STRUCTURED = frozenset(
+    {Trait.SIMPLEX, Trait.CENTRED, Trait.ORTHONORMAL, Trait.DIAGONAL, Trait.SYMMETRIC, Trait.DEFINITE}
+)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -55,73 +62,19 @@ def uniform(*key: object) -> float:
     return int.from_bytes(blake2b(repr(key).encode(), digest_size=5).digest()) / (1 << 40)
 
 
-@dataclass
-class World:
-    setting: Setting
+class Domain(NamedTuple):
+    """All that decides which values a symbol takes in one world."""
+
+    traits: frozenset[Trait]
+    narrowed: Range | None
+    style: Style
     seed: int
-    sizes: Mapping[str, int]
-    shapes: Mapping[str, Shape] = field(default_factory=dict)
-    arities: Mapping[str, int] = field(default_factory=dict)
-    """How many indices tell the members of each random family apart."""
-    random: frozenset[str] = frozenset()
-    conditioners: frozenset[str] = frozenset()
-    conditions: int = 0
-    """How many different things are conditioned on."""
-    style: Style = Style.GENERIC
-    marks: tuple[Fraction, ...] = ()
-    narrowed: Mapping[str, Range] = field(default_factory=dict)
-    reseeded: Mapping[str, int] = field(default_factory=dict)
-    """Symbols that take their values from another seed, to see what depends on them."""
-    cells: dict[tuple[str, Indices], Number] = field(default_factory=dict)
-    extents: dict[str, range] = field(default_factory=dict, init=False)
+    marks: tuple[Fraction, ...]
+    precision: int
 
-    def extent(self, dimension: str) -> range:
-        """The indices along one side of an array."""
-        if dimension not in self.extents:
-            self.extents[dimension] = self._extent(dimension)
-        return self.extents[dimension]
-
-    def _extent(self, dimension: str) -> range:
-        if "+" in dimension:
-            return range(1, 1 + sum(len(self.extent(part)) for part in dimension.split("+")))
-        first, _, last = dimension.rpartition(":")
-        return range(int(first or 1), (int(last) if last.isdigit() else self.sizes.get(last, 2)) + 1)
-
-    def cell(self, name: str, indices: Indices) -> Number:
-        key = name, indices
-        if key not in self.cells:
-            self.cells[key] = self.sizes[name] if not indices and name in self.sizes else self._sample(name, indices)
-        return self.cells[key]
-
-    def draw(self, name: str, *key: object) -> float:
-        return uniform(self.reseeded.get(name, self.seed), name, key)
-
-    def _sample(self, name: str, indices: Indices) -> Number:
-        traits = self.setting.traits.get(name, frozenset())
-        if indices and not traits.isdisjoint((Trait.SIMPLEX, Trait.CENTRED)):
-            return self._balanced(name, indices, Trait.SIMPLEX in traits)
-        if len(indices) >= 2:
-            row, column = indices[-2:]
-            if Trait.ORTHONORMAL in traits:
-                return self._orthonormal(name, indices)
-            if Trait.DIAGONAL in traits and row != column:
-                return 0
-            if row > column and not traits.isdisjoint((Trait.SYMMETRIC, Trait.DEFINITE)):
-                return self.cell(name, (*indices[:-2], column, row))
-            if Trait.DEFINITE in traits or (name in self.narrowed and self.shapes.get(name, ("", "1"))[1] != "1"):
-                # A heavy diagonal makes the determinant and every quadratic form positive.
-                draw = self.draw(name, indices)
-                if self.style in (Style.WILD, Style.SCALED):
-                    return self._nearly_singular(name, indices)
-                if self.style is Style.SIMPLE:
-                    return 3 + int(2 * draw) if row == column else int(2 * draw)
-                return arb(2.5 + 2 * draw if row == column else 1.2 * draw - 0.6)
-        return self.scalar(name, self.draw(name, () if self.style is Style.LEVEL else indices))
-
-    def scalar(self, name: str, draw: float) -> Number:
-        """A value in the symbol's domain, from a uniform draw."""
-        traits = self.setting.traits.get(name, frozenset())
-        narrowed = self.narrowed.get(name)
+    def value(self, draw: float) -> Number:
+        """A value in the domain, from a uniform draw."""
+        traits, narrowed = self.traits, self.narrowed
         if Trait.BINARY in traits or Trait.SIGN in traits:
             return 1 if draw < 0.5 else 0 if Trait.BINARY in traits else -1
         if Trait.INDEX in traits:
@@ -154,6 +107,103 @@ class World:
             return arb(sign * (0.15 + 0.65 * draw))
         return arb(sign * (3 + 3 * draw if narrowed is Range.LARGE else 0.55 + 1.6 * draw))
 
+
+@lru_cache(maxsize=1 << 15)
+def _drawn(domain: Domain, seed: int, name: str, key: tuple[object, ...]) -> Number:
+    """The trials of a note meet the same few symbols in the same few worlds."""
+    return domain.value(uniform(seed, name, key))
+
+
+class Extents(dict[Shape, tuple[range, range]]):
+    """The indices of the rows and of the columns of each shape."""
+
+    def __init__(self, sizes: Mapping[str, int]) -> None:
+        self.sizes = sizes
+
+    def __missing__(self, shape: Shape) -> tuple[range, range]:
+        extent = self[shape] = self.along(shape[0]), self.along(shape[1])
+        return extent
+
+    def along(self, dimension: str) -> range:
+        if dimension in self.sizes:
+            return range(1, self.sizes[dimension] + 1)
+        if "+" in dimension:
+            return range(1, 1 + sum(len(self.along(part)) for part in dimension.split("+")))
+        first, _, last = dimension.rpartition(":")
+        return range(int(first or 1), (int(last) if last.isdigit() else self.sizes.get(last, 2)) + 1)
+
+
+@dataclass(slots=True)
+class World:
+    setting: Setting
+    seed: int
+    sizes: Mapping[str, int]
+    shapes: Mapping[str, Shape] = field(default_factory=dict)
+    arities: Mapping[str, int] = field(default_factory=dict)
+    """How many indices tell the members of each random family apart."""
+    random: frozenset[str] = frozenset()
+    conditioners: frozenset[str] = frozenset()
+    conditions: int = 0
+    """How many different things are conditioned on."""
+    style: Style = Style.GENERIC
+    marks: tuple[Fraction, ...] = ()
+    narrowed: Mapping[str, Range] = field(default_factory=dict)
+    reseeded: Mapping[str, int] = field(default_factory=dict)
+    """Symbols that take their values from another seed, to see what depends on them."""
+    cells: dict[tuple[str, Indices], Number] = field(default_factory=dict)
+    extents: Extents = field(init=False)
+    domains: dict[str, Domain] = field(default_factory=dict, init=False)
+
+    def __post_init__(self) -> None:
+        self.extents = Extents(self.sizes)
+
+    def cell(self, name: str, indices: Indices) -> Number:
+        key = name, indices
+        if (value := self.cells.get(key)) is None:
+            if not indices and name in self.sizes:
+                value = self.sizes[name]
+            elif indices and (name in self.narrowed or not _STRUCTURED.isdisjoint(self.setting.traits.get(name, ()))):
+                value = self._entry(name, indices)
+            else:
+                value = self.drawn(name, (() if self.style is _LEVEL else indices,))
+            self.cells[key] = value
+        return value
+
+    def domain(self, name: str) -> Domain:
+        if (domain := self.domains.get(name)) is None:
+            traits, narrowed = self.setting.traits.get(name, _NO_TRAITS), self.narrowed.get(name)
+            domain = self.domains[name] = Domain(traits, narrowed, self.style, self.seed, self.marks, ctx.prec)
+        return domain
+
+    def drawn(self, name: str, key: tuple[object, ...]) -> Number:
+        return _drawn(self.domains.get(name) or self.domain(name), self.reseeded.get(name, self.seed), name, key)
+
+    def draw(self, name: str, *key: object) -> float:
+        return uniform(self.reseeded.get(name, self.seed), name, key)
+
+    def _entry(self, name: str, indices: Indices) -> Number:
+        """A cell that may be tied to the others of its symbol."""
+        traits = self.setting.traits.get(name, _NO_TRAITS)
+        if not traits.isdisjoint((Trait.SIMPLEX, Trait.CENTRED)):
+            return self._balanced(name, indices, Trait.SIMPLEX in traits)
+        if len(indices) >= 2:
+            row, column = indices[-2:]
+            if Trait.ORTHONORMAL in traits:
+                return self._orthonormal(name, indices)
+            if Trait.DIAGONAL in traits and row != column:
+                return 0
+            if row > column and not traits.isdisjoint((Trait.SYMMETRIC, Trait.DEFINITE)):
+                return self.cell(name, (*indices[:-2], column, row))
+            if Trait.DEFINITE in traits or (name in self.narrowed and self.shapes.get(name, ("", "1"))[1] != "1"):
+                # A heavy diagonal makes the determinant and every quadratic form positive.
+                draw = self.draw(name, indices)
+                if self.style in (Style.WILD, Style.SCALED):
+                    return self._nearly_singular(name, indices)
+                if self.style is Style.SIMPLE:
+                    return 3 + int(2 * draw) if row == column else int(2 * draw)
+                return arb(2.5 + 2 * draw if row == column else 1.2 * draw - 0.6)
+        return self.drawn(name, (() if self.style is _LEVEL else indices,))
+
     def _nearly_singular(self, name: str, indices: Indices) -> Number:
         """An entry of a small or a large multiple of u uᵀ + I/50, which is positive definite at any size."""
         first, second = (arb(4 * self.draw(name, indices[:-2], at) - 2) for at in indices[-2:])
@@ -162,14 +212,14 @@ class World:
     def _balanced(self, name: str, indices: Indices, is_simplex: bool) -> Number:
         first, last = self.setting.ranges.get(name) or bounds(self.shapes.get(name, ("#", "1"))[0])
         members = range(int(rational(first) or 0), int(rational(last) or self.sizes.get(last.name, 2)) + 1)
-        raw = {at: self.scalar(name, self.draw(name, indices[:-1], at)) for at in (*members, indices[-1])}
+        raw = {at: self.drawn(name, (indices[:-1], at)) for at in (*members, indices[-1])}
         if is_simplex:
             return arb(abs(raw[indices[-1]])) / sum(abs(raw[at]) for at in members)
         return raw[indices[-1]] - arb(sum(raw[at] for at in members)) / len(members)
 
     def _orthonormal(self, name: str, indices: Indices) -> Number:
         """An entry of the product of two random reflections, and half of the time a third."""
-        rows = self.extent(self.shapes.get(name, ("2", "2"))[0])
+        rows = self.extents[self.shapes.get(name, ("2", "2"))][0]
         u, v = ({at: arb(self.draw(name, indices[:-2], which, at) - 0.4) for at in rows} for which in "uv")
 
         def reflection(normal: dict[int, arb], row: int | float, column: int | float) -> arb:

@@ -47,7 +47,7 @@ def _test(relation: str) -> Test:
         if not result.holds or _proves(relation, instance):
             return result
         return (
-            compare(instance.left, instance.right, instance.setting, budget, compute=False)
+            replace(compare(instance.left, instance.right, instance.setting, budget, compute=False), scene=None)
             if "=" in relation
             else Comparison(fails=True)
         )

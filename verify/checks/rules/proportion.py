@@ -10,7 +10,7 @@ Right: `p(w) \\propto e^{-(w-1)^2/2} \\propto e^{-w^2/2 + w}`
 
 from verify.checks import failure, verdicts
 from verify.checks.case import Case, proves
-from verify.checks.evaluation.compare import Comparison, multiple, unchanging
+from verify.checks.evaluation.compare import Comparison, multiple, offset
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.proof import prove_constant
 from verify.checks.readings import other_reading
@@ -99,7 +99,7 @@ def check(case: Case) -> Ruling:
         if not (names := variables(instance)):
             return Comparison(reason="the variable of interest is unclear")
         if not is_ratio:
-            return unchanging(minus(instance.left, instance.right), names, instance.setting, budget)
+            return offset(instance.left, instance.right, names, instance.setting, budget)
         result = multiple(instance.left, instance.right, instance.setting, names, budget)
         return Comparison(reason="the ratio is negative") if result.holds and result.factor < 0 else result
 

@@ -1,0 +1,119 @@
+"""The evaluation rule for densities.
+
+Those of one name come from one joint law, a mixture of two product laws: every marginal is consistent with it, and
+nothing is independent by accident.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import product
+from math import prod
+
+from flint import arb, arb_mat, ctx
+
+from verify.checks.evaluation import calculus
+from verify.checks.evaluation.evaluator import Environment, Evaluator, Parts, Run, compiles, integer, label
+from verify.checks.evaluation.world import Indices, Number, Value, uniform
+from verify.meaning.setting import Trait
+from verify.terms import Term
+
+Variable = tuple[str, Indices]
+Reader = Callable[[Evaluator, Environment, dict[Variable, Number]], None]
+"""Notes the value of each variable that one item of a density names; of an array, its first entry."""
+
+_LIFT = arb(1.2)
+"""Added to a sine, it keeps a density positive."""
+
+
+@compiles("density")
+def density(term: Term, parts: Parts) -> Run:
+    law, (subjects, conditions) = term.name, ([_reader(item, parts) for item in items.args] for items in term.args)
+
+    def run(ev: Evaluator, environment: Environment) -> Value:
+        first: dict[Variable, Number] = {}
+        given: dict[Variable, Number] = {}
+        for read in subjects:
+            read(ev, environment, first)
+        for read in conditions:
+            read(ev, environment, given)
+        ev.spend(len(first) + len(given))
+        one, other = _shares(ev.world.seed, law, Trait.INDEPENDENT in ev.world.setting.traits.get(law, ()))
+        for variable, value in given.items():
+            factors = _factors(ev, law, variable, value)
+            one, other = one * factors[0], other * factors[1]
+        evidence = one + other
+        for variable, value in first.items():
+            if variable not in given:
+                factors = _factors(ev, law, variable, value)
+                one, other = one * factors[0], other * factors[1]
+        return (one + other) / evidence
+
+    return run
+
+
+def _reader(item: Term, parts: Parts) -> Reader:
+    symbol = item.args[0] if item.op == "rel" else item
+    fixed = parts.run(item.args[1]) if item.op == "rel" else None
+    choices = [_choices(index, parts) for index in symbol.args]
+    # P(X = x) and p(x) are about one variable.
+    name = symbol.name.lower()
+
+    def read(ev: Evaluator, environment: Environment, found: dict[Variable, Number]) -> None:
+        corner: Indices = ()
+        if symbol.shape:
+            rows, columns = ev.world.extents[symbol.shape]
+            corner = (rows[0],) if symbol.shape[1] == "1" else (rows[0], columns[0])
+        ranges = [choice(ev, environment) for choice in choices] if choices else ()
+        if ranges:
+            ev.spend(prod(map(len, ranges)) - 1)
+        for indices in product(*ranges):
+            value = fixed(ev, environment) if fixed else ev.cell(symbol.name, indices + corner, environment)
+            found[name, indices] = value[0, 0] if isinstance(value, arb_mat) else value
+
+    return read
+
+
+def _choices(index: Term, parts: Parts) -> Callable[[Evaluator, Environment], range | Indices]:
+    """One index, or all those of a slice."""
+    if index.op != "opaque" or index.name != ":":
+        run = parts.run(index)
+        return lambda ev, environment: (label(run(ev, environment)),)
+    (first, last), (start, end) = index.args[:2], map(parts.run, index.args[:2])
+    return lambda ev, environment: range(
+        integer(start(ev, environment), first), integer(end(ev, environment), last) + 1
+    )
+
+
+@lru_cache(maxsize=512)
+def _shares(seed: int, law: str, is_product: bool) -> tuple[arb, arb]:
+    return arb(0.3 + uniform(seed, law, 0)), arb(0 if is_product else 0.3 + uniform(seed, law, 1))
+
+
+def _factors(ev: Evaluator, law: str, variable: Variable, value: Number) -> tuple[arb, arb, Number]:
+    """The variable's density in each of the two laws. The value is kept with them, so that its `id` stays its own."""
+    key = law, variable, id(value)
+    if (factors := ev.known.get(key)) is None:
+        support = ev.supports.get(variable[0])
+        points = range(ev.integer(support[0], {}), ev.integer(support[1], {}) + 1) if support else None
+        one, other = (
+            ((rate * value + phase).sin() + _LIFT) / mass
+            for rate, phase, mass in _waves(ev.world.seed, law, variable, points, ctx.prec)
+        )
+        ev.budget.steps -= 2
+        factors = ev.known[key] = one, other, value
+    return factors
+
+
+@lru_cache(maxsize=4096)
+def _waves(seed: int, law: str, variable: Variable, support: range | None, _precision: int) -> list[tuple[arb, ...]]:
+    """The rate, phase and mass of the variable's wave in each law."""
+    points: list[tuple[float, Number]] = (
+        [(calculus.node("", at), calculus.weight("", at)) for at in range(calculus.NODES)]
+        if support is None
+        else [(at, 1) for at in support]
+    )
+    waves: list[tuple[arb, ...]] = []
+    for key in ((seed, law, component, variable) for component in (0, 1)):
+        rate, phase = arb(1 + 2 * uniform(key, "rate")), arb(6 * uniform(key, "phase"))
+        waves.append((rate, phase, sum(weight * ((rate * point + phase).sin() + _LIFT) for point, weight in points)))
+    return waves
