@@ -8,6 +8,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from verify.checks.proof.polynomials import (
     ONE,
+    UNITY,
     Atom,
     Coefficient,
     Exponent,
@@ -15,7 +16,8 @@ from verify.checks.proof.polynomials import (
     Monomial,
     Poly,
     bits,
-    poly_of,
+    multiplied,
+    own_poly,
     raised,
     single,
     times,
@@ -66,6 +68,8 @@ class Algebra:
         self.kinds: set[str] = set()
         """The kinds of the atoms so far."""
         self.memory: dict[Hashable, Any] = {}
+        self.variables: dict[tuple[str, tuple[Poly, ...]], list[Atom]] = {}
+        """The fresh variables of each domain and range so far."""
         self._atoms: dict[Hashable, Atom] = {}
 
     def has(self, name: str, *traits: Trait) -> bool:
@@ -97,15 +101,26 @@ class Algebra:
         atom = self._atoms[key] = Atom(len(self._atoms) + 1)
         atom.kind, atom.name, atom.args, atom.bound, atom.hidden = kind, name, args, bound, hidden
         atom.make = make or (lambda a, *new: a.atom(kind, name, new, hidden=hidden).poly)
-        own: list[Any] = [name] if kind == "symbol" else [atom] if kind == "variable" else []
-        atom.free = hidden.union(own, *[arg.free for arg in args], *[variable.free for variable in bound]).difference(
-            bound
-        )
-        atom.height = bool(bound) + max([x.height for arg in args for m in arg for x, _ in m], default=0)
-        atom.poly = single(((atom, 1),))
-        atom.poly.atom = atom
+        free = hidden | {str(name)} if kind == "symbol" else hidden | {atom} if kind == "variable" else hidden
+        height = 0
+        for arg in args:
+            free |= arg.free
+            for monomial in arg:
+                for inner, _ in monomial:
+                    if inner.height > height:
+                        height = inner.height
+        if bound:
+            free = free.union(*[variable.free for variable in bound]).difference(bound)
+        atom.free, atom.height = free, height + bool(bound)
+        atom.poly = own_poly(atom)
         self.kinds.add(kind)
         return atom
+
+    def release(self) -> None:
+        """End the proof. Its atoms refer to themselves, so they would pile up until the collector found them."""
+        for atom in self._atoms.values():
+            vars(atom).clear()
+        vars(self).clear()
 
     def mul(self, *factors: Poly) -> Poly:
         result = ONE
@@ -114,19 +129,21 @@ class Algebra:
                 result = factor
             elif factor is not ONE:
                 self.spend(1 + len(result) * len(factor))
-                result = self.settled(result * factor)
+                result = self.settled(multiplied(result, factor))
         return result
 
     def settled(self, poly: Poly) -> Poly:
         """With whole periods taken out of every exponent: √2·√2 is 2, and a bracket is multiplied out."""
-        pending = [m for m in poly for atom, e in m if atom.period and not 0 <= e < atom.period and _folds(atom, e)]
-        if not pending:
-            return poly
-        rest = poly_of({m: c for m, c in poly.items() if m not in pending})
-        return total([rest, *(self._folded(m, poly[m]) for m in dict.fromkeys(pending))])
+        for monomial in poly:
+            for atom, exponent in monomial:
+                if atom.period and _folds(atom, exponent):
+                    pending = [m for m in poly if any(x.period and _folds(x, e) for x, e in m)]
+                    rest = Poly({m: c for m, c in poly.items() if m not in pending})
+                    return total([rest, *(self._folded(m, poly[m]) for m in pending)])
+        return poly
 
     def _folded(self, monomial: Monomial, coefficient: Coefficient) -> Poly:
-        atom, exponent = next((x, e) for x, e in monomial if x.period and not 0 <= e < x.period and _folds(x, e))
+        atom, exponent = next((x, e) for x, e in monomial if x.period and _folds(x, e))
         if atom.folded is atom.poly:
             return self.settled(single(times(monomial, ((atom, 1 - exponent),)), coefficient))
         turns = int(exponent // atom.period)
@@ -139,15 +156,17 @@ class Algebra:
             ((monomial, coefficient),) = base.items()
             if abs(exponent) * (bits(coefficient) - 2) > LARGEST_BITS or abs(exponent) > LARGEST_BITS:
                 raise Exhausted
-            return self.settled(single(raised(monomial, exponent), coefficient**exponent))
+            scale = coefficient if coefficient is UNITY else coefficient**exponent
+            return self.settled(single(raised(monomial, exponent), scale))
         self.spend(exponent * exponent)
         return self.mul(*[base] * exponent)
 
 
 def _folds(atom: Atom, exponent: Exponent) -> bool:
-    return exponent > 0 or (len(atom.folded) == 1 and atom.folded is not atom.poly)
+    return exponent >= atom.period or (exponent < 0 and len(atom.folded) == 1 and atom.folded is not atom.poly)
 
 
+_UNKNOWN: Any = object()
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
@@ -160,8 +179,8 @@ def remembered(
     @wraps(function)
     def recall(a: Algebra, /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
         key = (function, args)
-        result: _Result | None = a.memory.get(key)
-        if result is None:
+        result: _Result = a.memory.get(key, _UNKNOWN)
+        if result is _UNKNOWN:
             a.spend(2)
             result = a.memory[key] = function(a, *args, **kwargs)
         return result

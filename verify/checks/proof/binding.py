@@ -15,7 +15,6 @@ from verify.checks.proof.polynomials import (
     Monomial,
     Poly,
     free_in,
-    poly_of,
     single,
     total,
 )
@@ -29,7 +28,12 @@ STRUCTURES = frozenset({"array", "item", "partial", "event"})
 
 def fresh(a: Algebra, domain: str, ends: tuple[Poly, ...], taken: Free | set[str | Atom]) -> Atom:
     """A variable that is not taken. The domain is "index" or "real" between two ends, or else the label of a set."""
-    return next(v for slot in count() if (v := a.atom("variable", (slot, domain), ends)) not in taken)
+    known = a.variables.setdefault((domain, ends), [])
+    for variable in known:
+        if variable not in taken:
+            return variable
+    known.append(variable := a.atom("variable", (len(known), domain), ends))
+    return variable
 
 
 def domain_of(variable: Atom) -> tuple[str, tuple[Poly, ...]]:
@@ -52,11 +56,13 @@ def mapped(a: Algebra, poly: Poly, image: Callable[[Atom], Poly | None]) -> Poly
     terms = []
     for monomial, coefficient in poly.items():
         values = [image(atom) for atom, _ in monomial]
-        if all(value is None or value is atom.poly for value, (atom, _) in zip(values, monomial, strict=True)):
-            same[monomial] = coefficient
+        for value, (atom, _) in zip(values, monomial, strict=True):
+            if value is not None and value is not atom.poly:
+                terms.append(_rebuilt(a, monomial, coefficient, values))
+                break
         else:
-            terms.append(_rebuilt(a, monomial, coefficient, values))
-    return total([poly_of(same), *terms]) if terms else poly
+            same[monomial] = coefficient
+    return total([Poly(same), *terms] if same else terms) if terms else poly
 
 
 def _rebuilt(a: Algebra, monomial: Monomial, coefficient: Coefficient, values: list[Poly | None]) -> Poly:
@@ -73,7 +79,8 @@ def _rebuilt(a: Algebra, monomial: Monomial, coefficient: Coefficient, values: l
                 if new is not atom
                 else single(((atom, exponent),))
             )
-    return a.mul(single(tuple(sorted(plain.items())), coefficient), *parts)
+    term = single(tuple(sorted(plain.items())), coefficient)
+    return a.mul(term, *parts) if parts else term
 
 
 class Substitution:
@@ -156,7 +163,7 @@ def opened(a: Algebra, atom: Atom, taken: Iterable[str | Atom] = ()) -> tuple[Va
     used = {*taken, *atom.free}
     variables = []
     for old in atom.bound:
-        variables.append(new := fresh(a, *domain_of(old), used))
+        variables.append(new := fresh(a, old.name[1], old.args, used))
         used.add(new)
     return tuple(variables), renamed(a, atom.args[0], atom.bound, tuple(variables))
 

@@ -3,7 +3,7 @@
 A rule replaces the heaviest term of its equation wherever that term occurs, also as a part of a larger sum.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
 from itertools import product as combinations
@@ -111,17 +111,30 @@ def _is_fixed(*atoms: Atom) -> bool:
 
 
 @remembered
-def _implied(a: Algebra, atom: Atom) -> list[Rewrite]:
-    return [rule for parameters, zero in laws_of(a, atom) for rule in islice(_by_weight(a, zero, parameters), 1)]
+def _implied(a: Algebra, parameters: Variables, zero: Poly) -> Rewrite | None:
+    return next(_by_weight(a, zero, parameters), None)
+
+
+def _candidates(a: Algebra, stated: Sequence[Rewrite], factors: Monomial) -> Iterator[Rewrite]:
+    """The stated rules, then those that come with the factors. Each of the latter is made only when it is reached."""
+    yield from stated
+    seen = set()
+    for atom, _ in factors:
+        for law in laws_of(a, atom, factors) if has_laws(a, atom) else ():
+            if law not in seen and (rule := _implied(a, *law)):
+                seen.add(law)
+                yield rule
 
 
 def rewritten(rules: Sequence[Rewrite], a: Algebra, poly: Poly) -> Poly:
     """With the rules applied until none applies, though not inside arguments."""
+    rules = tuple(rules)
     for _ in range(_MOST_REWRITES):
         before = poly
         # A sum or symbol that has a negative or fractional power is rewritten by itself.
         alone = [atom for monomial in poly for atom, e in monomial if e < 0 or e.denominator != 1]
-        poly = mapped(a, poly, {atom: _rewrite(a, ((atom, 1),), rules) for atom in dict.fromkeys(alone)}.get)
+        if alone:
+            poly = mapped(a, poly, {atom: _rewrite(a, ((atom, 1),), rules) for atom in dict.fromkeys(alone)}.get)
         terms = {monomial: _rewrite(a, monomial, rules) for monomial in poly}
         if any(term is not None for term in terms.values()):
             poly = total(single(m, poly[m]) if new is None else new * poly[m] for m, new in terms.items())
@@ -130,9 +143,9 @@ def rewritten(rules: Sequence[Rewrite], a: Algebra, poly: Poly) -> Poly:
     return poly
 
 
-def _rewrite(a: Algebra, monomial: Monomial, stated: Sequence[Rewrite]) -> Poly | None:
-    free = free_in(monomial)
-    rules = [rule for rule in stated if rule.names <= free]
+@remembered
+def _rewrite(a: Algebra, monomial: Monomial, stated: tuple[Rewrite, ...]) -> Poly | None:
+    rules = [rule for rule in stated if rule.names <= free_in(monomial)]
     if not rules and not any(
         has_laws(a, x) for atom, _ in monomial for x in (atom.args[0].atoms if atom.kind == "sum" else [atom])
     ):
@@ -141,8 +154,9 @@ def _rewrite(a: Algebra, monomial: Monomial, stated: Sequence[Rewrite]) -> Poly 
     if len(body) != 1:
         return None
     ((factors, scale),) = body.items()
-    rules += [rule for atom, _ in factors if has_laws(a, atom) for rule in _implied(a, atom)]
-    for rule in rules:
+    for rule in _candidates(a, rules, factors):
+        if len(rule.bound) > len(variables):
+            continue
         for match, rest in _matches(a, rule, rule.pattern, factors, {}):
             if (summed := _summed(a, rule, match, rest, variables)) is not None:
                 result = Substitution(a, {p: match[p] for p in rule.parameters if p in match})(rule.result)
@@ -173,20 +187,43 @@ def _matches(
         return
     wanted, needed = pattern[0]
     for atom, exponent in factors:
-        if (atom.kind, atom.name, len(atom.args)) == (
-            wanted.kind,
-            wanted.name,
-            len(wanted.args),
-        ) and exponent / needed >= 1:
-            rest = times(factors, ((atom, -needed),))
+        if atom.name != wanted.name or atom.kind != wanted.kind or len(atom.args) != len(wanted.args):
+            continue
+        if exponent / needed >= 1:
             for longer in _unified(a, rule, wanted, atom, match):
-                yield from _matches(a, rule, pattern[1:], rest, longer)
+                yield from _matches(a, rule, pattern[1:], times(factors, ((atom, -needed),)), longer)
 
 
-def _unified(a: Algebra, rule: Rewrite, wanted: Atom, atom: Atom, match: Match) -> Iterator[Match]:
+def _unified(a: Algebra, rule: Rewrite, wanted: Atom, atom: Atom, match: Match) -> Iterable[Match]:
+    """Each way to fill in more holes so that the wanted atom becomes this one."""
     holes = [v for v in (*rule.bound, *rule.parameters) if v in wanted.free]
+    a.spend(1)
+    if atom.kind not in _INDEXED or not all(arg.lone in holes or arg.free.isdisjoint(holes) for arg in wanted.args):
+        return _guessed(a, holes, wanted, atom, match)
+    orders = [atom.args]
+    if atom.symmetric and atom.args[-1] != atom.args[-2]:
+        orders.append((*atom.args[:-2], atom.args[-1], atom.args[-2]))
+    return [longer for args in orders if (longer := _aligned(holes, wanted.args, args, match)) is not None]
+
+
+def _aligned(holes: list[Atom], wanted: tuple[Poly, ...], args: tuple[Poly, ...], match: Match) -> Match | None:
+    """Where each hole is a whole argument, its value can be read off."""
+    longer = dict(match)
+    for mine, its in zip(wanted, args, strict=True):
+        hole = mine.lone
+        if its != (longer.setdefault(hole, its) if hole and hole in holes and _is_index(its) else mine):
+            return None
+    return longer
+
+
+def _is_index(arg: Poly) -> bool:
+    return not (arg.lone and arg.lone.bound)
+
+
+def _guessed(a: Algebra, holes: list[Atom], wanted: Atom, atom: Atom, match: Match) -> Iterator[Match]:
+    """Where a hole lies deeper, the indices in the atom are tried in turn."""
     unknown = [v for v in holes if v not in match]
-    indices = [arg for arg in atom.args if atom.kind in _INDEXED and not (arg.lone and arg.lone.bound)]
+    indices = [arg for arg in atom.args if atom.kind in _INDEXED and _is_index(arg)]
     if not all(any(arg.lone is v for arg in wanted.args) for v in unknown):
         leaves = [x for x in nested(atom.poly) if x.kind == "symbol"]
         indices += [index for leaf in leaves for index in leaf.args if index.free <= atom.free]

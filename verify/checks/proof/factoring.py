@@ -14,7 +14,6 @@ from verify.checks.proof.polynomials import (
     Exponent,
     Monomial,
     Poly,
-    poly_of,
     raised,
     single,
     times,
@@ -87,7 +86,7 @@ def _irreducible_parts(a: Algebra, poly: Poly) -> list[tuple[Poly, int]]:
         pairs = zip(scales.items(), map(int, degrees), strict=True)
         return tuple((atom, Fraction(d, scale) if scale > 1 else d) for (atom, scale), d in pairs if d)
 
-    found = [(poly_of({restored(d): QQ(int(c.p), int(c.q)) for d, c in p.terms()}), int(k)) for p, k in parts]
+    found = [(Poly({restored(d): QQ(int(c.p), int(c.q)) for d, c in p.terms()}), int(k)) for p, k in parts]
     return [(single((), QQ(int(unit.p), int(unit.q))), 1), *found]
 
 

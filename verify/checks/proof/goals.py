@@ -34,7 +34,14 @@ _POINTWISE = frozenset({"add", "mul", "neg", "div", "pow", "fn", "transpose", "t
 
 def attempt(test: Test, terms: Sequence[Term], setting: Setting) -> bool:
     a = Algebra(setting)
-    scope = outer_scope(a, [*terms, *setting.constraints])
+    try:
+        return _attempt(test, terms, outer_scope(a, [*terms, *setting.constraints]))
+    finally:
+        a.release()
+
+
+def _attempt(test: Test, terms: Sequence[Term], scope: Scope) -> bool:
+    a = scope.a
     assume_inequalities(scope)
     if _passes(test, scope, []):
         return True

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from verify.checks.proof.algebra import Algebra
+from verify.checks.proof.algebra import Algebra, remembered
 from verify.checks.proof.binding import Variables, fresh
 from verify.checks.proof.functions import is_zero, symbol
 from verify.checks.proof.matrices import matrix_power
-from verify.checks.proof.polynomials import HALF, ONE, Atom, Free, Poly
+from verify.checks.proof.polynomials import HALF, ONE, Atom, Free, Monomial, Poly, number
 from verify.checks.proof.sums import summation
 from verify.meaning.setting import Trait
 
@@ -15,45 +15,70 @@ Equation = tuple[Variables, Poly]
 """A value that is zero for all values of some variables."""
 Entries = Callable[[Poly, Poly], Poly]
 Ends = tuple[Poly, ...]
+_POWERS = ("inverse", "matrix power")
 
 
 def has_laws(a: Algebra, atom: Atom) -> bool:
     has_trait = atom.kind == "symbol" and a.has(atom.name, Trait.ORTHONORMAL, Trait.SIMPLEX, Trait.CENTRED)
-    return has_trait or atom.kind in ("inverse", "matrix power")
+    return has_trait or atom.kind in _POWERS
 
 
-def laws_of(a: Algebra, atom: Atom) -> Iterator[Equation]:
-    if atom.kind != "symbol":
-        yield from _of_power(a, atom.args[0], -ONE if atom.kind == "inverse" else atom.args[1])
-    elif a.has(atom.name, Trait.ORTHONORMAL):
-        yield from _of_orthonormal(a, atom) if atom.name in a.arrays else ()
-    elif atom.args and (ends := a.spans.get(atom.name) or (atom.name in a.arrays and a.arrays[atom.name][1][-1])):
+def laws_of(a: Algebra, atom: Atom, beside: Monomial) -> Iterator[Equation]:
+    """Those that may apply among these factors."""
+    if atom.kind == "symbol":
+        return iter(_of_symbol(a, atom))
+    return _of_power(a, atom, beside)
+
+
+@remembered
+def _of_symbol(a: Algebra, atom: Atom) -> list[Equation]:
+    if a.has(atom.name, Trait.ORTHONORMAL):
+        return _of_orthonormal(a, atom.name, atom.args[: a.arrays[atom.name][0]]) if _is_entry(a, atom) else []
+    if atom.args and (ends := a.spans.get(atom.name) or (atom.name in a.arrays and a.arrays[atom.name][1][-1])):
         k = fresh(a, "index", ends, atom.free)
         whole = summation(a, (k,), symbol(a, atom.name, *atom.args[:-1], k.poly))
-        yield (), whole - ONE if a.has(atom.name, Trait.SIMPLEX) else whole
+        return [((), whole - ONE if a.has(atom.name, Trait.SIMPLEX) else whole)]
+    return []
 
 
-def _of_power(a: Algebra, matrix: Poly, exponent: Poly) -> Iterator[Equation]:
-    """Exponents add."""
-    ends = matrix.atoms[0].bound[0].args
-    for other in [ONE] if exponent == -ONE else dict.fromkeys([ONE, -ONE, exponent, HALF, -HALF]):
+def _is_entry(a: Algebra, atom: Atom) -> bool:
+    return atom.name in a.arrays and len(atom.args) == a.arrays[atom.name][0] + len(a.arrays[atom.name][1])
+
+
+def _of_power(a: Algebra, atom: Atom, beside: Monomial) -> Iterator[Equation]:
+    matrix, exponent = atom.args[0], _exponent(atom)
+    others = [ONE]
+    if atom.kind != "inverse":
+        present = [_exponent(x) for x, _ in beside if x.kind in _POWERS and x.args[0] is matrix]
+        others += [other for other in dict.fromkeys([-ONE, exponent, HALF, -HALF]) if other in present]
+    for other in others:
         for pair in dict.fromkeys([(exponent, other), (other, exponent)]):
-            left, right, both = (partial(matrix_power, a, matrix, e) for e in (*pair, exponent + other))
-            yield _product(a, (ends, ends), matrix.free | exponent.free, left, right, both)
+            yield _exponents_add(a, matrix, *pair)
 
 
-def _of_orthonormal(a: Algebra, atom: Atom) -> Iterator[Equation]:
-    own, sides = a.arrays[atom.name]
-    at = partial(symbol, a, atom.name, *atom.args[:own])
-    if len(atom.args) != own + len(sides):
-        return
+def _exponent(atom: Atom) -> Poly:
+    return number(-1) if atom.kind == "inverse" else atom.args[1]
+
+
+@remembered
+def _exponents_add(a: Algebra, matrix: Poly, first: Poly, second: Poly) -> Equation:
+    ends = matrix.atoms[0].bound[0].args
+    left, right, both = (partial(matrix_power, a, matrix, e) for e in (first, second, first + second))
+    return _product(a, (ends, ends), matrix.free | first.free | second.free, left, right, both)
+
+
+@remembered
+def _of_orthonormal(a: Algebra, name: str, indices: tuple[Poly, ...]) -> list[Equation]:
+    sides, at = a.arrays[name][1], partial(symbol, a, name, *indices)
+    taken: Free = frozenset().union(*[index.free for index in indices])
     if len(sides) == 1:
-        k = fresh(a, "index", sides[0], atom.free)
-        yield (), summation(a, (k,), a.mul(at(k.poly), at(k.poly))) - ONE
-        return
+        k = fresh(a, "index", sides[0], taken)
+        return [((), summation(a, (k,), a.mul(at(k.poly), at(k.poly))) - ONE)]
     pairs: list[tuple[Entries, Entries]] = [(lambda i, j: at(j, i), at), (at, lambda i, j: at(j, i))]
-    for left, right in pairs[: 1 + (sides[0] == sides[1])]:
-        yield _product(a, (sides[1], sides[0]), atom.free, left, right, lambda i, j: is_zero(a, i - j))
+    return [
+        _product(a, (sides[1], sides[0]), taken, left, right, lambda i, j: is_zero(a, i - j))
+        for left, right in pairs[: 1 + (sides[0] == sides[1])]
+    ]
 
 
 def _product(

@@ -36,6 +36,7 @@ def _standard(a: Algebra, matrix: Atom) -> tuple[Product, Atom, bool, bool]:
     return *forms[is_transposed], is_transposed, forms[0] == forms[1]
 
 
+@remembered
 def _diagonal(a: Algebra, matrix: Atom) -> tuple[Atom, Poly] | None:
     """An index and the diagonal entry there, if all others are zero."""
     (row, column), body = opened(a, matrix)

@@ -6,9 +6,10 @@ log x or an indexed sum. Exponents are rational, so 1/x, √x and exp(-x/2) are 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from sympy.polys.domains import QQ
 from sympy.polys.rings import PolyElement, PolyRing
@@ -48,22 +49,41 @@ class Atom(int):
         return head + (f"{list(self.args)}" if self.args and self.kind != "variable" else "")
 
 
+_Value = TypeVar("_Value")
+
+
+class _Lazy(Generic[_Value]):
+    """A `cached_property` without the lock, which costs more than these values do."""
+
+    def __init__(self, compute: Callable[[Poly], _Value]) -> None:
+        self.compute, self.name = compute, compute.__name__
+
+    def __get__(self, poly: Poly, _: type) -> _Value:
+        setattr(poly, self.name, value := self.compute(poly))
+        return value
+
+
 class Poly(PolyElement):  # type: ignore[misc]
     """Never changed once built."""
 
-    _free: Free | None = None
     _key: int | None = None
-    atom: Atom | None = None
-    """Set on an atom's own polynomial, as a short cut."""
     __eq__ = dict.__eq__
     __ne__ = dict.__ne__
 
     if TYPE_CHECKING:
 
+        def __init__(self, terms: Mapping[Monomial, Coefficient] = ...) -> None: ...
         def __add__(self, other: Poly) -> Poly: ...
         def __sub__(self, other: Poly) -> Poly: ...
         def __mul__(self, other: Poly | Coefficient) -> Poly: ...
         def __neg__(self) -> Poly: ...
+
+    else:
+        # There is one ring, which the class holds, so making an element takes no more than making its dict.
+        __init__ = dict.__init__
+
+    def new(self, terms: Mapping[Monomial, Coefficient]) -> Poly:
+        return Poly(terms)
 
     def __hash__(self) -> int:
         if self._key is None:
@@ -76,30 +96,26 @@ class Poly(PolyElement):  # type: ignore[misc]
 
     __str__ = __repr__
 
-    @property
+    @_Lazy
     def free(self) -> Free:
-        if self._free is None:
-            self._free = frozenset().union(*[atom.free for monomial in self for atom, _ in monomial])
-        return self._free
+        return frozenset().union(*[atom.free for monomial in self for atom, _ in monomial])
+
+    @_Lazy
+    def atoms(self) -> tuple[Atom, ...]:
+        return tuple(sorted({atom for monomial in self for atom, _ in monomial}))
 
     @property
-    def atoms(self) -> list[Atom]:
-        return sorted({atom for monomial in self for atom, _ in monomial})
-
-    @property
-    def rational(self) -> Fraction | None:
+    def rational(self) -> Exponent | None:
         if len(self) == 1 and () in self:
-            return fraction(self[()])
-        return None if self else Fraction(0)
+            return exponent_of(self[()])
+        return None if self else 0
 
-    @property
+    @_Lazy
     def lone(self) -> Atom | None:
         """The atom, if that is all there is."""
-        if self.atom is not None:
-            return self.atom
         if len(self) == 1:
             ((monomial, coefficient),) = self.items()
-            if len(monomial) == 1 and monomial[0][1] == 1 and coefficient == 1:
+            if len(monomial) == 1 and monomial[0][1] == 1 and (coefficient is UNITY or coefficient == UNITY):
                 return monomial[0][0]  # type: ignore[no-any-return]
         return None
 
@@ -107,19 +123,30 @@ class Poly(PolyElement):  # type: ignore[misc]
 def times(left: Monomial, right: Monomial) -> Monomial:
     if not (left and right):
         return left or right
+    if left[-1][0] < right[0][0]:
+        return left + right
+    if right[-1][0] < left[0][0]:
+        return right + left
     exponents = dict(left)
     for atom, exponent in right:
         if atom not in exponents:
             exponents[atom] = exponent
         elif total := exponents[atom] + exponent:
-            exponents[atom] = total
+            exponents[atom] = _plain(total)
         else:
             del exponents[atom]
     return tuple(sorted(exponents.items()))
 
 
 def raised(monomial: Monomial, exponent: Exponent) -> Monomial:
-    return tuple((atom, own * exponent) for atom, own in monomial) if exponent else ()
+    if exponent == 1:
+        return monomial
+    return tuple([(atom, _plain(own * exponent)) for atom, own in monomial]) if exponent else ()
+
+
+def _plain(exponent: Exponent) -> Exponent:
+    """A whole exponent is kept as an int, as a Fraction is hashed and compared in Python."""
+    return exponent.numerator if exponent.denominator == 1 else exponent
 
 
 def partition(monomial: Monomial, test: Callable[[Atom], object]) -> tuple[Monomial, Monomial]:
@@ -139,28 +166,33 @@ class _OpenRing(PolyRing):  # type: ignore[misc]
     """SymPy's sparse ring, with monomials that list their own generators, since atoms appear as a proof goes on."""
 
     def __init__(self, *_: object) -> None:
-        self.dtype = lambda terms: Poly(self, terms)
+        self.dtype = Poly
+        self.is_element = Poly.__instancecheck__
         self.monomial_mul = times
         self.zero_monom = ()
 
-    def is_element(self, element: object) -> bool:
-        return isinstance(element, Poly)
 
-
-_RING = _OpenRing("t", QQ)
+Poly.ring = _OpenRing("t", QQ)
 UNITY: Coefficient = QQ.one
 
 
-def poly_of(terms: dict[Monomial, Coefficient]) -> Poly:
-    return Poly(_RING, terms)
-
-
 def single(monomial: Monomial, coefficient: Coefficient = UNITY) -> Poly:
-    return Poly(_RING, {monomial: coefficient} if coefficient else {})
+    return Poly({monomial: coefficient}) if coefficient else Poly()
+
+
+def own_poly(atom: Atom) -> Poly:
+    poly = Poly({((atom, 1),): UNITY})
+    vars(poly).update(lone=atom, atoms=(atom,), free=atom.free, _key=hash(frozenset(poly)))
+    return poly
 
 
 def number(value: Exponent) -> Poly:
-    return single((), QQ(value.numerator, value.denominator))
+    return _whole_number(value) if isinstance(value, int) else single((), QQ(value.numerator, value.denominator))
+
+
+@lru_cache(maxsize=256)
+def _whole_number(value: int) -> Poly:
+    return single((), UNITY if value == 1 else QQ(value))
 
 
 def fraction(coefficient: Coefficient) -> Fraction:
@@ -172,10 +204,20 @@ def exponent_of(coefficient: Coefficient) -> Exponent:
 
 
 def bits(coefficient: Coefficient) -> int:
+    if coefficient is UNITY:
+        return 2
     return int(coefficient.numerator.bit_length() + coefficient.denominator.bit_length())
 
 
 ZERO, ONE, HALF = number(0), number(1), number(Fraction(1, 2))
+
+
+def multiplied(left: Poly, right: Poly) -> Poly:
+    """Most products are of two single terms, which need no collecting."""
+    if len(left) != 1 or len(right) != 1:
+        return left * right
+    ((first, mine),), ((second, its),) = left.items(), right.items()
+    return Poly({times(first, second): its if mine is UNITY else mine if its is UNITY else mine * its})
 
 
 def total(polys: Iterable[Poly]) -> Poly:
@@ -191,12 +233,12 @@ def collected(poly: Poly, test: Callable[[Atom], object]) -> dict[Monomial, Poly
     for monomial, coefficient in poly.items():
         passed, failed = partition(monomial, test)
         groups.setdefault(passed, {})[failed] = coefficient
-    return {monomial: poly_of(terms) for monomial, terms in groups.items()}
+    return {monomial: Poly(terms) for monomial, terms in groups.items()}
 
 
 def nested(poly: Poly, enters: Callable[[Atom], object] = lambda _: True) -> Iterator[Atom]:
     """Each atom once, with those in its arguments."""
-    stack = poly.atoms
+    stack = list(poly.atoms)
     seen = set(stack)
     while stack:
         yield (atom := stack.pop())

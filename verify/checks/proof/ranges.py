@@ -9,7 +9,7 @@ from typing import NamedTuple
 from verify.checks.proof.algebra import Algebra
 from verify.checks.proof.binding import Variables, domain_of, everywhere, fresh, mapped, opened, put
 from verify.checks.proof.functions import exceeds_zero, in_order
-from verify.checks.proof.polynomials import ONE, ZERO, Atom, Poly, collected, nested, number, poly_of, total
+from verify.checks.proof.polynomials import ONE, ZERO, Atom, Poly, collected, nested, number, total
 from verify.checks.proof.powers import power
 from verify.checks.proof.signs import NEGATIVE, POSITIVE, is_infinite, is_nonnegative, is_whole, sign
 from verify.checks.proof.sums import listed, root
@@ -73,7 +73,7 @@ def peel(a: Algebra, variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] 
     lower, upper = variable.args
     gaps = [((first - lower).rational, (upper - last).rational) for first, last in ranges]
     near = [(x, y) for x, y in gaps if x is not None and y is not None and x % 1 == y % 1 == 0]
-    near = [pair for pair in near if max(map(abs, pair)) <= _MOST_PEELED]
+    near = [pair for pair in near if all(-_MOST_PEELED <= gap <= _MOST_PEELED for gap in pair)]
     head, tail = (max([0, *(int(pair[side]) for pair in near)]) for side in (0, 1))
     if not (head or tail):
         return None
@@ -135,7 +135,7 @@ def _is_local(end: Poly) -> bool:
 
 
 def _varying(end: Poly) -> Poly:
-    return poly_of({monomial: coefficient for monomial, coefficient in end.items() if monomial})
+    return Poly({monomial: coefficient for monomial, coefficient in end.items() if monomial})
 
 
 def written_out(a: Algebra, variable: Atom, body: Poly, ranges: Ranges) -> list[Piece] | None:

@@ -157,7 +157,7 @@ def _steps_in(monomial: Monomial) -> int:
 def _from_triangle(a: Algebra, variables: Variables, monomial: Monomial) -> Poly | None:
     """A symmetric sum over i < j is half that over i ≠ j."""
     for step in (atom for atom, _ in monomial if atom.kind == "step"):
-        pair = tuple(step.args[0].atoms)
+        pair = step.args[0].atoms
         if len(pair) == 2 and set(pair) <= set(variables) and step.args[0] == pair[1].poly - pair[0].poly:
             rest = single(partition(monomial, step.__eq__)[1])
             if domain_of(pair[0]) == domain_of(pair[1]) and renamed(a, rest, pair, pair[::-1]) == rest:

@@ -90,7 +90,7 @@ def _power(scope: Scope, term: Term, at: At) -> Poly:
         return scalar_power(scope, term)
     base, value = term.args[0], scope.value(term.args[1])
     exponent = value.rational
-    if exponent is None or exponent.denominator != 1 or abs(exponent) > _HIGHEST_POWER:
+    if exponent is None or exponent.denominator != 1 or abs(int(exponent)) > _HIGHEST_POWER:
         if scope.short(_side(base)) is not None:
             raise Unsupported
         return matrix_power(scope.a, whole(scope, base), value, *at)
