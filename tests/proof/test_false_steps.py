@@ -4,6 +4,10 @@ from collections.abc import Callable
 
 import pytest
 
+from verify.checks.proof import goals
+from verify.meaning.setting import Setting
+from verify.terms import Term
+
 NEAR_MISSES = """
 (a+b)**2 == a**2 + 2*a*b + b**2 + 0.000000000001
 exp(1.000000000001*x) == exp(x)
@@ -179,5 +183,9 @@ _KINDS = (
 
 
 @pytest.mark.parametrize("step", [line for kind in _KINDS for line in kind.strip().splitlines()])
-def test_is_not_proved(step: str, proves: Callable[[str], bool]) -> None:
+def test_is_not_proved(
+    step: str, proves: Callable[[str], bool], situation: Callable[[str], tuple[list[Term], Setting]]
+) -> None:
     assert not proves(step)
+    (relation,), setting = situation(step)
+    assert not (relation.name == "=" and goals.holds_in_words(relation, setting))

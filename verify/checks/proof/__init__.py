@@ -5,12 +5,14 @@ power is positive, and what is divided by or inverted is invertible. False means
 fixed number of steps, so the answer is the same on every run.
 
     reading     terms -> `polynomials` over atoms, normalised by `powers`, `functions`, `sums` and their kin
+    words       matrix algebra without indices, which settles most steps about matrices at less cost
     search      the test for zero, with the help of `identities`, `ranges` and `equations`
     goals       what each entry point asks of them
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from functools import partial
+from typing import ParamSpec
 
 from verify.checks.proof import goals
 from verify.checks.proof.algebra import Exhausted, Undecided
@@ -19,25 +21,27 @@ from verify.terms import Term
 
 __all__ = ["prove", "prove_constant", "prove_positive_multiple"]
 
+_Arguments = ParamSpec("_Arguments")
+
 
 def prove(relation: Term, setting: Setting) -> bool:
     """Whether the relation is shown to hold."""
-    return _shown(partial(goals.holds, relation), [relation], setting)
+    return _shown(goals.is_true, relation, setting)
 
 
 def prove_constant(term: Term, variables: frozenset[str], setting: Setting) -> bool:
     """Whether the term is shown not to depend on these symbols."""
-    return _shown(partial(goals.is_constant, term, variables), [term], setting)
+    return _shown(goals.attempt, partial(goals.is_constant, term, variables), [term], setting)
 
 
 def prove_positive_multiple(term: Term, other: Term, setting: Setting) -> bool:
     """Whether term = c·other is shown, for a positive c built of numerals and positive symbols without indices."""
-    return _shown(partial(goals.is_positive_multiple, term, other), [term, other], setting)
+    return _shown(goals.attempt, partial(goals.is_positive_multiple, term, other), [term, other], setting)
 
 
-def _shown(test: goals.Test, terms: Sequence[Term], setting: Setting) -> bool:
+def _shown(search: Callable[_Arguments, bool], *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> bool:
     try:
-        return goals.attempt(test, terms, setting)
+        return search(*args, **kwargs)
     except (Undecided, Exhausted, RecursionError, ArithmeticError, LookupError, TypeError, ValueError):
         # The last five come from terms that are too deep or ill formed, which have no proof either.
         return False

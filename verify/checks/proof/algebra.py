@@ -116,7 +116,7 @@ class Algebra:
         self.kinds.add(kind)
         return atom
 
-    def release(self) -> None:
+    def close(self) -> None:
         """End the proof. Its atoms refer to themselves, so they would pile up until the collector found them."""
         for atom in self._atoms.values():
             vars(atom).clear()

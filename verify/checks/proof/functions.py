@@ -15,10 +15,16 @@ from verify.meaning.setting import Trait
 _LONGEST_SHIFT = 200
 
 
+def is_symmetric_entry(a: Algebra, name: str, count: int) -> bool:
+    """Whether the symbol with this many indices is an entry of a symmetric matrix."""
+    if count < 2 or name not in a.arrays:
+        return False
+    own, sides = a.arrays[name]
+    return len(sides) == 2 and count == own + 2 and a.has(name, Trait.SYMMETRIC, Trait.DEFINITE, Trait.DIAGONAL)
+
+
 def symbol(a: Algebra, name: str, *indices: Poly) -> Poly:
-    own, sides = a.arrays.get(name, (0, []))
-    is_entry = len(sides) == 2 and len(indices) == own + 2
-    symmetric = is_entry and a.has(name, Trait.SYMMETRIC, Trait.DEFINITE, Trait.DIAGONAL)
+    symmetric = is_symmetric_entry(a, name, len(indices))
     if symmetric:
         *first, row, column = indices
         row, column = in_order(row, column)

@@ -1,21 +1,22 @@
 """The three things that can be proved. Each may raise `Undecided` or `Exhausted`."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 
-from verify.checks.proof.algebra import Algebra, Undecided
+from verify.checks.proof.algebra import Algebra, Exhausted, Undecided
 from verify.checks.proof.binding import Substitution
 from verify.checks.proof.equations import Rewrite
-from verify.checks.proof.factoring import cancel
+from verify.checks.proof.factoring import cancel, numerator
 from verify.checks.proof.functions import symbol
 from verify.checks.proof.inequalities import deep_sign, written_sign
 from verify.checks.proof.polynomials import Atom, Poly, collected, nested
 from verify.checks.proof.powers import quotient
 from verify.checks.proof.premises import assume_inequalities, differences, rule_sets
-from verify.checks.proof.reading import outer_scope
+from verify.checks.proof.reading import in_words, outer_scope
 from verify.checks.proof.reading.binders import extended
 from verify.checks.proof.reading.blocks import chained, is_inverse
+from verify.checks.proof.reading.products import suits_words
 from verify.checks.proof.reading.scope import Scope, distinct
 from verify.checks.proof.search import forms, simplified, vanishes
 from verify.checks.proof.signs import NIL, SIGNS, flipped, is_infinite, is_positive, sum_sign
@@ -29,15 +30,30 @@ _SENSITIVE = ("abs", "power", "product", "step", "frozen", "infinity")
 """Atoms that a known sign might have done away with."""
 _INEQUALITY_STEPS = 5_000
 """A sign shows soon or not at all."""
+_WORD_STEPS = 10_000
 _POINTWISE = frozenset({"add", "mul", "neg", "div", "pow", "fn", "transpose", "trace", "det", "norm", "hadamard"})
 
 
-def attempt(test: Test, terms: Sequence[Term], setting: Setting) -> bool:
-    a = Algebra(setting)
-    try:
-        return _attempt(test, terms, outer_scope(a, [*terms, *setting.constraints]))
-    finally:
-        a.release()
+def is_true(relation: Term, setting: Setting) -> bool:
+    parts = distinct([relation, *setting.constraints])
+    if relation.name == "=" and suits_words(parts) and holds_in_words(relation, setting, parts):
+        return True
+    return attempt(partial(holds, relation), [relation], setting, parts)
+
+
+def holds_in_words(relation: Term, setting: Setting, parts: Sequence[Term] = ()) -> bool:
+    """Whether the sides are equal by matrix algebra alone. A miss leaves no trace on the proof by entries."""
+    with closing(Algebra(setting)) as a, suppress(Undecided, Exhausted, RecursionError):
+        a.steps = _WORD_STEPS
+        scope = in_words(outer_scope(a, parts or distinct([relation])))
+        return not any(numerator(a, gap) for _, gap in differences(scope, *relation.args))
+    return False
+
+
+def attempt(test: Test, terms: Sequence[Term], setting: Setting, parts: Sequence[Term] = ()) -> bool:
+    """The parts are those of the terms and the constraints, if they are at hand."""
+    with closing(Algebra(setting)) as a:
+        return _attempt(test, terms, outer_scope(a, parts or distinct([*terms, *setting.constraints])))
 
 
 def _attempt(test: Test, terms: Sequence[Term], scope: Scope) -> bool:
@@ -126,7 +142,7 @@ def _signs(scope: Scope, left: Term, right: Term, rules: Sequence[Rewrite]) -> I
     a = scope.a
     a.steps = min(a.steps, _INEQUALITY_STEPS)
     # An expectation in which nothing is random was probably misread, and would make a bound trivial.
-    means = [part.args[0].free for part in distinct(a, [left, right]) if part.op == "expect"]
+    means = [part.args[0].free for part in distinct([left, right]) if part.op == "expect"]
     if any(names and not any(a.has(name, Trait.RANDOM) for name in names) for names in means):
         return
     if not rules:

@@ -181,8 +181,9 @@ def single(monomial: Monomial, coefficient: Coefficient = UNITY) -> Poly:
 
 
 def own_poly(atom: Atom) -> Poly:
+    """The atom as a polynomial, with all that would soon be asked of it."""
     poly = Poly({((atom, 1),): UNITY})
-    vars(poly).update(lone=atom, atoms=(atom,), free=atom.free, _key=hash(frozenset(poly)))
+    poly.lone, poly.atoms, poly.free, poly._key = atom, (atom,), atom.free, hash(frozenset(poly))
     return poly
 
 

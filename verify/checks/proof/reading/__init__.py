@@ -1,23 +1,24 @@
 """Typed terms -> normal forms. Each module has a table of the operators that it reads."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import partial
 
 from verify.checks.proof.algebra import Algebra, Undecided
 from verify.checks.proof.functions import symbol
 from verify.checks.proof.reading import arrays, binders, scalars, unknowns
-from verify.checks.proof.reading.scope import Scope, distinct
+from verify.checks.proof.reading.products import Products
+from verify.checks.proof.reading.scope import Scope
 from verify.meaning.setting import Trait
 from verify.terms import Term
 
 _RULES = scalars.RULES | arrays.RULES | binders.RULES | unknowns.RULES
 
 
-def outer_scope(a: Algebra, terms: Iterable[Term]) -> Scope:
-    """The scope in which to read these terms, once the algebra knows their sizes, arrays and free indices."""
+def outer_scope(a: Algebra, parts: Sequence[Term]) -> Scope:
+    """The scope for reading terms with these parts, once the algebra knows their sizes, arrays and free indices."""
     scope = Scope(a, _RULES)
     a.moment = partial(unknowns.stated_moment, scope)
-    parts = distinct(a, terms)
+    a.spend(len(parts) // 4)
     for size in {size for part in parts if part.shape for side in part.shape for size in side.split("+")}:
         first, _, last = size.rpartition(":")
         _add_trait(a, last, Trait.COUNT if first else Trait.SIZE)
@@ -38,6 +39,11 @@ def outer_scope(a: Algebra, terms: Iterable[Term]) -> Scope:
         elif name not in lower.free | upper.free:
             a.limits[symbol(a, name).atoms[0]] = lower, upper
     return scope
+
+
+def in_words(scope: Scope) -> Scope:
+    """A scope in which products of matrices are read without their indices."""
+    return Scope(scope.a, _RULES | Products(scope).rules)
 
 
 def _add_trait(a: Algebra, name: str, trait: Trait) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from verify.checks.proof.algebra import Undecided, Unsupported
+from verify.checks.proof.algebra import Algebra, Undecided, Unsupported
 from verify.checks.proof.factoring import factor
 from verify.checks.proof.functions import absolute, is_zero
 from verify.checks.proof.matrices import array, determinant, inverse, matrix_power, minor
@@ -22,30 +22,42 @@ from verify.checks.proof.signs import NONNEGATIVE, assume
 from verify.checks.proof.sums import summation
 from verify.terms import INFINITY, Shape, Term, rational
 
-_HIGHEST_POWER = 6
+HIGHEST_POWER = 6
 
 
-def _shape(term: Term) -> Shape:
+def shape_of(term: Term) -> Shape:
     if term.shape is None:
         raise Undecided
     return term.shape
 
 
-def _side(term: Term) -> str:
-    rows, columns = _shape(term)
+def side_of(term: Term) -> str:
+    rows, columns = shape_of(term)
     if rows != columns:
         raise Undecided
     return rows
 
 
+def factors_of(scope: Scope, term: Term) -> tuple[Scope, list[Term]]:
+    """The scope in which to read the factors of a product, and those that are arrays."""
+    arrays, size = [], term.shape[0] if term.shape else "1"
+    for arg in term.args:
+        if arg.op == "indicator":
+            scope = scope.binding({}, learns=False)
+        if arg.shape:
+            if arg.shape[0] != size:
+                raise Undecided
+            arrays.append(arg)
+            size = arg.shape[1]
+    if arrays and size != (term.shape[1] if term.shape else "1"):
+        raise Undecided
+    return scope, arrays
+
+
 def _product(scope: Scope, term: Term, at: At) -> Poly:
-    if any(arg.op == "indicator" for arg in term.args):
-        scope = scope.binding({}, learns=False)
+    scope, arrays = factors_of(scope, term)
     scalars = [scope.value(arg) for arg in term.args if arg.shape is None]
-    arrays = [arg for arg in term.args if arg.shape]
     if arrays:
-        if (_shape(arrays[0])[0], _shape(arrays[-1])[1]) != (term.shape or ("1", "1")):
-            raise Undecided
         row, column = at or (ONE, ONE)
         kept = _cancelled(scope, arrays)
         scalars.append(_chain(scope, kept, row, column) if kept else is_zero(scope.a, row - column))
@@ -76,10 +88,10 @@ def _chain(scope: Scope, arrays: Sequence[Term], row: Poly, column: Poly) -> Pol
     first, *rest = arrays
     if not rest:
         return scope.value(first, (row, column))
-    inner = _shape(first)[1]
-    if inner != _shape(rest[0])[0]:
+    inner = shape_of(first)[1]
+    if inner != shape_of(rest[0])[0]:
         raise Undecided
-    tail = rest[0] if len(rest) == 1 else Term("mul", "", tuple(rest), (inner, _shape(rest[-1])[1]))
+    tail = rest[0] if len(rest) == 1 else Term("mul", "", tuple(rest), (inner, shape_of(rest[-1])[1]))
     return scope.over(
         inner, (row, column), lambda k: scope.a.mul(scope.value(first, (row, k)), scope.value(tail, (k, column)))
     )
@@ -90,8 +102,8 @@ def _power(scope: Scope, term: Term, at: At) -> Poly:
         return scalar_power(scope, term)
     base, value = term.args[0], scope.value(term.args[1])
     exponent = value.rational
-    if exponent is None or exponent.denominator != 1 or abs(int(exponent)) > _HIGHEST_POWER:
-        if scope.short(_side(base)) is not None:
+    if exponent is None or exponent.denominator != 1 or abs(int(exponent)) > HIGHEST_POWER:
+        if scope.short(side_of(base)) is not None:
             raise Unsupported
         return matrix_power(scope.a, whole(scope, base), value, *at)
     if exponent == -1:
@@ -105,7 +117,7 @@ def _square_factors(term: Term) -> bool:
 
 
 def _inverse(scope: Scope, matrix: Term, row: Poly, column: Poly) -> Poly:
-    a, indices = scope.a, scope.short(_side(matrix))
+    a, indices = scope.a, scope.short(side_of(matrix))
     if _square_factors(matrix):
         return scope.value(matrix.with_args(map(inverted, reversed(matrix.args))), (row, column))
     if indices is None and has_pivot(matrix):
@@ -130,7 +142,7 @@ def _inverse(scope: Scope, matrix: Term, row: Poly, column: Poly) -> Poly:
 def whole(scope: Scope, term: Term) -> Poly:
     """An array as one atom."""
     indices: list[Poly] = []
-    for size in _shape(term):
+    for size in shape_of(term):
         if size != "1":
             indices.append(scope.variable("index", scope.ends(size), indices).poly)
     variables = tuple(index.atoms[0] for index in indices)
@@ -138,7 +150,7 @@ def whole(scope: Scope, term: Term) -> Poly:
 
 
 def _determinant(scope: Scope, matrix: Term) -> Poly:
-    a, size = scope.a, _side(matrix)
+    a, size = scope.a, side_of(matrix)
     if _square_factors(matrix):
         length = scope.length(size)
         return a.mul(
@@ -150,12 +162,12 @@ def _determinant(scope: Scope, matrix: Term) -> Poly:
 
 
 def _trace(scope: Scope, term: Term, at: At) -> Poly:
-    return scope.over(_side(term.args[0]), (), lambda k: scope.value(term.args[0], (k, k)))
+    return scope.over(side_of(term.args[0]), (), lambda k: scope.value(term.args[0], (k, k)))
 
 
 def _diagonal(scope: Scope, term: Term, at: At) -> Poly:
     inner = term.args[0]
-    if "1" in _shape(inner):
+    if "1" in shape_of(inner):
         return scope.a.mul(is_zero(scope.a, at[0] - at[1]), scope.value(inner, placed(inner, (at[0],))))
     return scope.value(inner, (at[0], at[0]))
 
@@ -170,12 +182,16 @@ def _norm(scope: Scope, term: Term, at: At) -> Poly:
         value = scope.value(inner, place)
         size = a.mul(value, value) if p.rational == 2 else general_power(a, absolute(a, value), p)
         parts.append(summation(a, variables, size))
+    return root_of_sum(a, total(parts), p)
+
+
+def root_of_sum(a: Algebra, powers: Poly, p: Poly) -> Poly:
+    """The p-norm, from the sum of the p-th powers."""
     if p.rational == 1:
-        return total(parts)
+        return powers
     # The normal form of a sum of squares may hide its sign.
-    product = factor(a, total(parts))
-    assume(a, product, NONNEGATIVE)
-    return general_power(a, total(parts), power(a, p, -1))
+    assume(a, factor(a, powers), NONNEGATIVE)
+    return general_power(a, powers, power(a, p, -1))
 
 
 def _entry(scope: Scope, term: Term, at: At) -> Poly:

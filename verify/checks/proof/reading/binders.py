@@ -129,8 +129,9 @@ def _sum(scope: Scope, term: Term, at: At) -> Poly:
 
 def _whole_range(scope: Scope, body: Term, variable: Term) -> str:
     """Named after the random variable whose values these are, and then after its support, if that is known."""
-    scope.a.spend(10)
-    densities = [part for part in distinct(scope.a, [body]) if part.op == "density"]
+    parts = distinct([body])
+    scope.a.spend(10 + len(parts) // 4)
+    densities = [part for part in parts if part.op == "density"]
     items = [item for density in densities for group in density.args for item in group.args]
     owners = [item.args[0].name for item in items if item.op == "rel" and item.args[1] == variable]
     traits = scope.a.traits.get(variable.name.rstrip("~"), frozenset()) - _UNRESTRICTIVE

@@ -71,18 +71,19 @@ def in_factors(scope: Scope, term: Term, at: At = ()) -> Product:
     return result
 
 
-def _divisor(scope: Scope, term: Term, at: At) -> Product:
+def reciprocal(scope: Scope, term: Term, at: At, exponent: int = 1) -> Poly:
+    """One over a whole power of the term, which is thereby taken not to be zero."""
     product = in_factors(scope, term, at)
     if scope.learns:
         assume(scope.a, product, NONZERO)
-    return product
+    return product_power(scope.a, product, -exponent)
 
 
 def _quotient(scope: Scope, term: Term, at: At) -> Poly:
     top, bottom = term.args
     if bottom.shape not in (None, term.shape) or top.shape not in (None, term.shape):
         raise Undecided
-    return bounded(scope.a.mul(scope.value(top, at), product_power(scope.a, _divisor(scope, bottom, at), -1)))
+    return bounded(scope.a.mul(scope.value(top, at), reciprocal(scope, bottom, at)))
 
 
 def scalar_power(scope: Scope, term: Term) -> Poly:
@@ -93,7 +94,7 @@ def scalar_power(scope: Scope, term: Term) -> Poly:
     if constant is not None and constant.denominator == 1:
         if constant >= 0:
             return bounded(a.expanded(scope.value(base), int(constant)))
-        return product_power(a, _divisor(scope, base, ()), constant)
+        return reciprocal(scope, base, (), -int(constant))
     product = in_factors(scope, base)
     if not is_whole(a, exponent):
         scope.assume_positive(product)

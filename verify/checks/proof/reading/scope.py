@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from itertools import product as combinations
 
 from verify.checks.proof.algebra import Algebra, Exhausted, Undecided, Unsupported
@@ -19,6 +20,7 @@ Rule = Callable[["Scope", Term, At], Poly]
 
 _DEEPEST = 70
 _LONGEST_SIDE = 4
+_bounds = lru_cache(maxsize=256)(bounds)
 
 
 class Scope:
@@ -31,7 +33,8 @@ class Scope:
         self.learns: bool = outer.learns if outer else True
         """False where a term may be undefined, as in one branch of a case distinction."""
         self.depth: list[int] = outer.depth if outer else [0]
-        self.memory: dict[tuple[Term, At], Poly] = {}
+        self.memory: dict[tuple[int, At], Poly] = {}
+        """By the key of the term."""
 
     def binding(self, names: Mapping[str, Poly | str], *, learns: bool = True) -> Scope:
         inner = Scope(self.a, self.rules, self)
@@ -45,8 +48,8 @@ class Scope:
             at = ()
         elif not at:
             raise Undecided
-        if (known := self.memory.get((term, at))) is None:
-            known = self.memory[term, at] = self._read(term, at)
+        if (known := self.memory.get(key := (term.key, at))) is None:
+            known = self.memory[key] = self._read(term, at)
         return known
 
     def _read(self, term: Term, at: At) -> Poly:
@@ -90,7 +93,7 @@ class Scope:
         """The first and last index along a side. The side of a block matrix is named by its parts, as in "n+1"."""
         if "+" in size:
             return ONE, total(map(self.length, size.split("+")))
-        lower, upper = map(self.value, bounds(size))
+        lower, upper = map(self.value, _bounds(size))
         return lower, upper
 
     def length(self, size: str) -> Poly:
@@ -131,7 +134,9 @@ class Scope:
 
 def own_indices(term: Term, at: At) -> At:
     """The indices that an entry is written with: one for a vector."""
-    return tuple(index for index, size in zip(at, term.shape or (), strict=False) if size != "1")
+    if not (at and term.shape):
+        return ()
+    return at[term.shape[0] == "1" : 1 + (term.shape[1] != "1")]
 
 
 def placed(term: Term, indices: At) -> At:
@@ -142,14 +147,13 @@ def placed(term: Term, indices: At) -> At:
     return tuple(indices[sum(sides[:k])] if is_long else ONE for k, is_long in enumerate(sides))
 
 
-def distinct(a: Algebra, terms: Iterable[Term]) -> list[Term]:
-    """Each part of the terms once."""
+def distinct(terms: Iterable[Term]) -> list[Term]:
+    """Each part of the terms once. A walk would take too long over a term that shares its parts."""
     found = list(terms)
-    seen = set(found)
+    seen = {term.key for term in found}
     for part in found:
         for arg in part.args:
-            if arg not in seen:
-                seen.add(arg)
+            if arg.key not in seen:
+                seen.add(arg.key)
                 found.append(arg)
-    a.spend(len(found) // 4)
     return found
