@@ -64,7 +64,7 @@ def _attempt(test: Test, terms: Sequence[Term], scope: Scope) -> bool:
     if a.signs and not a.kinds.isdisjoint(_SENSITIVE):
         # What was read first was read without the signs that came to light later.
         a.memory.clear()
-        scope.memory.clear()
+        scope.forget()
         if _passes(test, scope, []):
             return True
     mentioned = frozenset().union(*[term.free for term in terms])

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import partial, reduce
 from itertools import chain, islice
 
-from verify.checks.proof.algebra import Algebra, Unsupported
+from verify.checks.proof.algebra import Algebra, Unsupported, remembered
 from verify.checks.proof.binding import Substitution, domain_of, fresh
 from verify.checks.proof.factoring import factor
 from verify.checks.proof.functions import symbol
@@ -64,6 +64,7 @@ def _is_inner_square(left: Term, right: Term) -> bool:
     return left.op == "transpose" and left.args[0] == right
 
 
+@remembered
 def deep_sign(a: Algebra, poly: Poly, depth: int = _DEEPEST) -> int:
     signs = sign(a, poly)
     if signs & NONZERO != NONZERO or not depth:

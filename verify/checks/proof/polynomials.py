@@ -174,9 +174,12 @@ class _OpenRing(PolyRing):  # type: ignore[misc]
 
 Poly.ring = _OpenRing("t", QQ)
 UNITY: Coefficient = QQ.one
+ONE = Poly({(): UNITY})
 
 
 def single(monomial: Monomial, coefficient: Coefficient = UNITY) -> Poly:
+    if not monomial and coefficient is UNITY:
+        return ONE
     return Poly({monomial: coefficient}) if coefficient else Poly()
 
 
@@ -210,7 +213,7 @@ def bits(coefficient: Coefficient) -> int:
     return int(coefficient.numerator.bit_length() + coefficient.denominator.bit_length())
 
 
-ZERO, ONE, HALF = number(0), number(1), number(Fraction(1, 2))
+ZERO, HALF = number(0), number(Fraction(1, 2))
 
 
 def multiplied(left: Poly, right: Poly) -> Poly:
@@ -230,11 +233,14 @@ def total(polys: Iterable[Poly]) -> Poly:
 
 def collected(poly: Poly, test: Callable[[Atom], object]) -> dict[Monomial, Poly]:
     """The polynomial in the atoms that pass the test, with coefficients in the others."""
-    groups: dict[Monomial, dict[Monomial, Coefficient]] = {}
+    groups: dict[Monomial, Poly] = {}
     for monomial, coefficient in poly.items():
         passed, failed = partition(monomial, test)
-        groups.setdefault(passed, {})[failed] = coefficient
-    return {monomial: Poly(terms) for monomial, terms in groups.items()}
+        if (group := groups.get(passed)) is None:
+            groups[passed] = Poly({failed: coefficient})
+        else:
+            group[failed] = coefficient
+    return groups
 
 
 def nested(poly: Poly, enters: Callable[[Atom], object] = lambda _: True) -> Iterator[Atom]:
@@ -244,6 +250,6 @@ def nested(poly: Poly, enters: Callable[[Atom], object] = lambda _: True) -> Ite
     while stack:
         yield (atom := stack.pop())
         if atom.args and enters(atom):
-            found = sorted({inner for arg in atom.args for monomial in arg for inner, _ in monomial} - seen)
+            found = sorted({inner for arg in atom.args for inner in arg.atoms if inner not in seen})
             seen.update(found)
             stack += found

@@ -4,10 +4,11 @@ A range is taken not to run backwards by more than one step, as its author meant
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
-from verify.checks.proof.algebra import Algebra
-from verify.checks.proof.binding import Variables, domain_of, everywhere, fresh, mapped, opened, put
+from verify.checks.proof.algebra import Algebra, remembered
+from verify.checks.proof.binding import Variables, everywhere, fresh, mapped, opened, put
 from verify.checks.proof.functions import exceeds_zero, in_order
 from verify.checks.proof.polynomials import ONE, ZERO, Atom, Poly, collected, nested, number, total
 from verify.checks.proof.powers import power
@@ -34,12 +35,20 @@ Cut = Callable[[Algebra, Atom, Poly, Ranges], list[Piece] | None]
 """From a variable, its body and all the ranges of its kind: the pieces to put for its range, if any."""
 
 
-def recut(a: Algebra, poly: Poly, cut: Cut) -> Poly:
-    domains = dict.fromkeys(domain_of(v) for atom in nested(poly) if atom.kind != "array" for v in atom.bound)
+@remembered
+def _binders(a: Algebra, poly: Poly) -> list[Atom]:
+    return [atom for atom in nested(poly) if atom.bound and atom.kind != "array"]
 
-    def image(atom: Atom) -> Poly | None:
+
+@remembered
+def recut(a: Algebra, poly: Poly, cut: Cut) -> Poly:
+    binders, wanted = _binders(a, poly), "real" if cut in _FOR_INTEGRALS else "index"
+    ranges = list(dict.fromkeys(v.args for atom in binders for v in atom.bound if v.name[1] == wanted))
+
+    @cache
+    def image(atom: Atom) -> Poly:
         if atom.kind != "sum" and (atom.kind != "product" or cut is over_square):
-            return None
+            return atom.poly
         variables, body = opened(a, atom)
         return rebuilt(atom, variables, (), body, changed=False)
 
@@ -47,8 +56,7 @@ def recut(a: Algebra, poly: Poly, cut: Cut) -> Poly:
         if not variables:
             return atom.make(a, done, body) if changed else atom.poly
         variable, domain = variables[0], variables[0].name[1]
-        ranges = [ends for kind, ends in domains if kind == domain]
-        pieces = cut(a, variable, body, ranges) if domain == ("real" if cut in _FOR_INTEGRALS else "index") else None
+        pieces = cut(a, variable, body, ranges) if domain == wanted else None
         if pieces is None or (domain == "index" and not all(_is_forward(a, piece, ranges) for piece in pieces)):
             return rebuilt(atom, variables[1:], (*done, variable), body, changed=changed)
         parts = []
@@ -60,7 +68,10 @@ def recut(a: Algebra, poly: Poly, cut: Cut) -> Poly:
             parts.append(part * side if atom.kind == "sum" else power(a, part, side))
         return total(parts) if atom.kind == "sum" else a.mul(*parts)
 
-    return everywhere(a, poly, lambda a, part: mapped(a, part, image)) if domains else poly
+    # Most cuts find nothing to act on, which shows without a pass over every argument.
+    if not ranges or all(image(atom) is atom.poly for atom in binders):
+        return poly
+    return everywhere(a, poly, lambda a, part: mapped(a, part, image))
 
 
 def _is_forward(a: Algebra, piece: Piece, ranges: Ranges) -> bool:

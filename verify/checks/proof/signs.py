@@ -6,7 +6,7 @@ from typing import NamedTuple
 from verify.checks.proof.algebra import Algebra, remembered
 from verify.checks.proof.enclosures import certain_sign
 from verify.checks.proof.factoring import Product, factor
-from verify.checks.proof.polynomials import ONE, ZERO, Atom, Coefficient, Monomial, Poly, collected, total
+from verify.checks.proof.polynomials import ONE, UNITY, ZERO, Atom, Coefficient, Monomial, Poly, collected, total
 from verify.meaning.setting import Trait
 
 NEGATIVE, NIL, POSITIVE = 1, 2, 4
@@ -68,7 +68,7 @@ def _termwise(a: Algebra, poly: Poly) -> int:
 
 
 def term_sign(a: Algebra, coefficient: Coefficient, monomial: Monomial) -> int:
-    signs = POSITIVE if coefficient > 0 else NEGATIVE if coefficient else NIL
+    signs = POSITIVE if coefficient is UNITY or coefficient > 0 else NEGATIVE if coefficient else NIL
     for atom, exponent in monomial:
         own = atom_sign(a, atom)
         if exponent % 2 != 1:
@@ -91,7 +91,7 @@ def _evident_sign(a: Algebra, atom: Atom) -> int:
             return _leaf_sign(a, atom)
         case "bracket":
             return (
-                _bounded_sign(a, inner, _MOST_BOUNDS)
+                _bounded_sign(a, inner, 0 if _is_gap_of_peers(a, inner) else _MOST_BOUNDS)
                 if inner.free
                 else {1: POSITIVE, -1: NEGATIVE, 0: ANY}[certain_sign(inner)]
             )
@@ -142,7 +142,10 @@ def infinity(a: Algebra) -> Poly:
 
 
 def infinity_sign(poly: Poly) -> int:
-    return next((1 if c > 0 else -1 for m, c in poly.items() if m and m[0][0].kind == "infinity"), 0)
+    for monomial in poly:
+        if monomial and monomial[0][0].kind == "infinity":
+            return 1 if poly[monomial] > 0 else -1
+    return 0
 
 
 def is_infinite(poly: Poly) -> bool:
@@ -196,6 +199,16 @@ def _bounds(a: Algebra, atom: Atom) -> _Bounds:
     if atom.kind == "symbol" and a.has(atom.name, Trait.SIMPLEX):
         return _Bounds(None, ONE)
     return _Bounds(ONE) if atom.kind == "symbol" and a.has(atom.name, Trait.SIZE) else _Bounds()
+
+
+def _is_gap_of_peers(a: Algebra, poly: Poly) -> bool:
+    """Whether it is i - j for two atoms with the same bounds, which then say nothing about its sign."""
+    if len(poly) != 2 or len(poly.atoms) != 2:
+        return False
+    first, second = poly.atoms
+    if _bounds(a, first) != _bounds(a, second) or _stated_margins(a, first) or _stated_margins(a, second):
+        return False
+    return poly == second.poly - first.poly
 
 
 def _bounded_sign(a: Algebra, poly: Poly, depth: int) -> int:

@@ -47,7 +47,7 @@ _MOST_WRITTEN_OUT = 10
 def listed(ends: tuple[Poly, ...], most: int = _MOST_WRITTEN_OUT) -> list[Poly] | None:
     """The indices from one end to the other, if they are few."""
     lower, upper = ends
-    if is_infinite(lower) or is_infinite(upper):
+    if lower.free != upper.free or is_infinite(lower) or is_infinite(upper):
         return None
     span = (upper - lower).rational
     if span is None or span.denominator != 1 or span >= most:
@@ -55,13 +55,17 @@ def listed(ends: tuple[Poly, ...], most: int = _MOST_WRITTEN_OUT) -> list[Poly] 
     return [lower + number(k) for k in range(int(span) + 1)]
 
 
+def _by_dependence(poly: Poly, variables: Variables) -> dict[Monomial, Poly]:
+    return collected(poly, lambda atom: not atom.free.isdisjoint(variables))
+
+
 def summation(a: Algebra, variables: Variables, body: Poly) -> Poly:
     """No variable's range may depend on another of the variables."""
     if not variables:
         return body
-    parts = collected(cancel(a, body), lambda atom: not atom.free.isdisjoint(variables))
+    parts = _by_dependence(cancel(a, body), variables)
     a.has_split_series |= len(parts) > 1 and any(is_infinite(end) for variable in variables for end in variable.args)
-    return total(a.mul(outside, _sum_monomial(a, variables, monomial)) for monomial, outside in parts.items())
+    return total([a.mul(outside, _sum_monomial(a, variables, monomial)) for monomial, outside in parts.items()])
 
 
 @remembered
@@ -71,8 +75,9 @@ def _sum_monomial(a: Algebra, variables: Variables, monomial: Monomial) -> Poly:
         if len(more) > len(variables):
             return summation(a, more, body)
     for variable in variables:
-        varying, fixed = partition(monomial, lambda atom: variable in atom.free)  # noqa: B023
+        varying = tuple([pair for pair in monomial if variable in pair[0].free])
         if (value := _evaluated(a, variable, varying)) is not None:
+            fixed = tuple([pair for pair in monomial if variable not in pair[0].free])
             return summation(a, tuple(v for v in variables if v is not variable), a.mul(single(fixed), value))
     return a.mul(*[_sum_atom(a, *component) for component in _components(variables, monomial)])
 
@@ -125,8 +130,10 @@ def root(value: Poly, unknown: Atom) -> Poly | None:
 
 
 def _components(variables: Variables, monomial: Monomial) -> list[tuple[Variables, Monomial]]:
+    if len(variables) == 1:
+        return [(variables, monomial)]
     groups = [{variable} for variable in variables]
-    for atom, _ in monomial if len(variables) > 1 else ():
+    for atom, _ in monomial:
         linked = [group for group in groups if not group.isdisjoint(atom.free)]
         groups = [group for group in groups if group not in linked] + [set().union(*linked)]
     return [
@@ -136,13 +143,14 @@ def _components(variables: Variables, monomial: Monomial) -> list[tuple[Variable
 
 
 def _sum_atom(a: Algebra, variables: Variables, monomial: Monomial) -> Poly:
-    if (whole := _from_triangle(a, variables, monomial)) is not None:
+    has_steps = "step" in a.kinds
+    if has_steps and (whole := _from_triangle(a, variables, monomial)) is not None:
         return whole
     bound, body = closed(a, ordered(a, variables, monomial), single(monomial))
     # Renaming can turn a bracket round, which brings out a constant, or a step, which brings further terms.
     terms = []
-    for factors, rest in collected(body, lambda atom: not atom.free.isdisjoint(bound)).items():
-        is_new = _steps_in(factors) < _steps_in(monomial)
+    for factors, rest in _by_dependence(body, bound).items():
+        is_new = has_steps and _steps_in(factors) < _steps_in(monomial)
         part = single(factors)
         terms.append(
             a.mul(rest, summation(a, bound, part) if is_new else a.atom("sum", "", (part,), summation, bound).poly)

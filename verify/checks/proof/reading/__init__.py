@@ -1,5 +1,6 @@
 """Typed terms -> normal forms. Each module has a table of the operators that it reads."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 
@@ -19,17 +20,21 @@ def outer_scope(a: Algebra, parts: Sequence[Term]) -> Scope:
     scope = Scope(a, _RULES)
     a.moment = partial(unknowns.stated_moment, scope)
     a.spend(len(parts) // 4)
-    for size in {size for part in parts if part.shape for side in part.shape for size in side.split("+")}:
-        first, _, last = size.rpartition(":")
-        _add_trait(a, last, Trait.COUNT if first else Trait.SIZE)
-    for end in (end for part in parts if part.op in ("sum", "prod") for end in part.args[2:] if end.op == "sym"):
-        _add_trait(a, end.name, Trait.INDEX)
+    by_op: defaultdict[str, list[Term]] = defaultdict(list)
     for part in parts:
-        if part.op == "sym" and part.shape and part.name not in a.arrays:
+        by_op[part.op].append(part)
+    for shape in {part.shape for part in parts if part.shape}:
+        for size in "+".join(shape).split("+"):
+            first, _, last = size.rpartition(":")
+            _add_trait(a, last, Trait.COUNT if first else Trait.SIZE)
+    for end in [end for part in by_op["sum"] + by_op["prod"] for end in part.args[2:] if end.op == "sym"]:
+        _add_trait(a, end.name, Trait.INDEX)
+    for part in by_op["sym"]:
+        if part.shape and part.name not in a.arrays:
             a.arrays[part.name] = len(part.args), [scope.ends(size) for size in part.shape if size != "1"]
-    items = [item for part in parts if part.op == "density" for group in part.args for item in group.args]
+    items = [item for part in by_op["density"] for group in part.args for item in group.args]
     a.fixed = {item.args[0].name for item in items if item.op == "rel"} - {item.name for item in items}
-    for name in sorted({part.name for part in parts if part.op == "sym"}.intersection(a.setting.ranges)):
+    for name in sorted({part.name for part in by_op["sym"]}.intersection(a.setting.ranges)):
         try:
             lower, upper = (binders.extended(scope, end) for end in a.setting.ranges[name])
         except Undecided:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import lru_cache
 from itertools import product as combinations
 
@@ -25,8 +25,7 @@ _bounds = lru_cache(maxsize=256)(bounds)
 
 class Scope:
     def __init__(self, a: Algebra, rules: Mapping[str, Rule], outer: Scope | None = None) -> None:
-        self.a, self.rules, self.outer = a, rules, outer
-        self.own: Mapping[str, Poly | str] = {}
+        self.a, self.rules = a, rules
         self.names: Mapping[str, Poly | str] = outer.names if outer else {}
         """A bound name has a value, or another name that stands in for it."""
         self.taken: Free = outer.taken if outer else frozenset()
@@ -35,12 +34,20 @@ class Scope:
         self.depth: list[int] = outer.depth if outer else [0]
         self.memory: dict[tuple[int, At], Poly] = {}
         """By the key of the term."""
+        self._inner: dict[Hashable, Scope] = {}
 
     def binding(self, names: Mapping[str, Poly | str], *, learns: bool = True) -> Scope:
-        inner = Scope(self.a, self.rules, self)
-        inner.own, inner.names, inner.learns = names, {**self.names, **names}, self.learns and learns
-        inner.taken = self.taken.union(*[value.free for value in names.values() if isinstance(value, Poly)])
+        """The same scope for the same names, so that what two sums have in common is read once."""
+        key = (learns, *names.items())
+        if (inner := self._inner.get(key)) is None:
+            inner = self._inner[key] = Scope(self.a, self.rules, self)
+            inner.names, inner.learns = {**self.names, **names}, self.learns and learns
+            inner.taken = self.taken.union(*[value.free for value in names.values() if isinstance(value, Poly)])
         return inner
+
+    def forget(self) -> None:
+        self.memory.clear()
+        self._inner.clear()
 
     def value(self, term: Term, at: At = ()) -> Poly:
         """The normal form of a scalar, or of one entry of an array."""
