@@ -4,7 +4,10 @@
 """
 
 import re
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
+
+from verify.meaning.keywords import KeywordIndex
 
 ENGLISH = {
     # The role of a statement.
@@ -270,16 +273,36 @@ CHINESE = {
 LANGUAGES = (ENGLISH, CHINESE)
 
 
+_PATTERNS = {
+    name: "|".join(f"(?:{table[name]})" for table in LANGUAGES if name in table) for each in LANGUAGES for name in each
+}
+_INDEX = KeywordIndex(_PATTERNS)
+
+
 @cache
 def cue(name: str) -> re.Pattern[str]:
-    return re.compile("|".join(f"(?:{table[name]})" for table in LANGUAGES if name in table), re.IGNORECASE)
+    return re.compile(_PATTERNS[name], re.IGNORECASE)
+
+
+@lru_cache(maxsize=1024)
+def possible_cues(text: str) -> frozenset[str]:
+    """No other cue is in the text. Each text is asked about dozens of cues, and holds hardly any."""
+    return _INDEX.candidates(text) if text.strip() else frozenset()
 
 
 def says(name: str, text: str) -> bool:
-    return bool(text.strip()) and cue(name).search(text) is not None
+    return name in possible_cues(text) and cue(name).search(text) is not None
+
+
+def mentions(name: str, text: str) -> Iterable[re.Match[str]]:
+    return cue(name).finditer(text) if name in possible_cues(text) else ()
 
 
 def last_of(text: str, *names: str) -> str:
     """Which of these cues comes last in the text; the earlier name wins a tie. Empty for none."""
-    ends = [max((match.end() for match in cue(name).finditer(text)), default=0) for name in names]
-    return names[ends.index(max(ends))] if max(ends) else ""
+    last, end = "", 0
+    for name in names:
+        for match in mentions(name, text):
+            if match.end() > end:
+                last, end = name, match.end()
+    return last

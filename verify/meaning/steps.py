@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from verify.meaning.cues import cue, last_of, says
+from verify.meaning.cues import cue, last_of, mentions, says
 from verify.meaning.lexicon import Lexicon, operands
 from verify.meaning.mending import mended
 from verify.meaning.narrative import Formula
@@ -14,6 +14,8 @@ from verify.meaning.resolve import Reading, resolve
 from verify.results import Place
 from verify.syntax.statements import Parse, Relation, Side, Statement
 from verify.terms import INFINITY, ZERO, Term
+
+_CORRECTION = re.compile(r"correct|instead|rather|正确|应为|应该")
 
 
 @dataclass(eq=False)
@@ -75,9 +77,8 @@ class Chain:
         following = formula.sentence.following
         is_last = formula is formula.sentence.formulas[-1] and following is not None and len(formula.after) < 20
         afterwards = formula.tail[:60] + (following.gaps[0][:60] if following and is_last else "")
-        mention = max((match.end() for match in cue("mistake").finditer(self.words)), default=0)
-        is_corrected = re.search(r"correct|instead|rather|正确|应为|应该", self.words[mention:]) is not None
-        return (mention > 0 and not is_corrected) or says("retracted", afterwards)
+        ends = [match.end() for match in mentions("mistake", self.words)]
+        return (bool(ends) and not _CORRECTION.search(self.words, ends[-1])) or says("retracted", afterwards)
 
     @cached_property
     def is_announced(self) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from verify.meaning import facts
-from verify.meaning.cues import cue, says
+from verify.meaning.cues import cue, mentions, says
 from verify.meaning.declarations import (
     PROPERTIES,
     SIGNS,
@@ -45,7 +45,7 @@ def hear_denials(sentence: Sentence, named: Named, scope: Scope) -> None:
     """Words that rule out what we would otherwise take a symbol to be."""
 
     def names(words: str, *, far: bool = False) -> set[str]:
-        matches = cue(words).finditer(sentence.text)
+        matches = mentions(words, sentence.text)
         return {unbold(symbol.name) for match in matches for symbol in described(sentence, named, match, far=far)}
 
     for words, traits in _DENIALS.items():
@@ -60,7 +60,7 @@ def hear_denials(sentence: Sentence, named: Named, scope: Scope) -> None:
 
 def hear_properties(sentence: Sentence, named: Named, scope: Scope) -> None:
     for words, meaning in PROPERTIES.items():
-        for match in cue(words).finditer(sentence.text):
+        for match in mentions(words, sentence.text):
             before = sentence.text[: match.start()]
             symbols = described(sentence, named, match, far=meaning in _FAR_REACHING)
             is_open = meaning in SUPPOSABLE and says("whether", re.split("[,;，；]", before)[-1])
@@ -91,7 +91,7 @@ def hear_norm(sentence: Sentence, scope: Scope) -> None:
 
 
 def hear_unit_vectors(sentence: Sentence, named: Named, scope: Scope, line: int) -> None:
-    for match in cue("unit vector").finditer(sentence.text):
+    for match in mentions("unit vector", sentence.text):
         if not says("negation", sentence.text[: match.start()][-20:]):
             for symbol in described(sentence, named, match):
                 scope.define(facts.unit_length(symbol, scope, line))
@@ -104,7 +104,7 @@ def _hear_matrix_functions(sentence: Sentence, chains: list[Chain], named: Named
         for each in chains
         if each.first and (found := varying_arrays(each.first.term))
     }
-    for match in cue("a matrix").finditer(sentence.text) if calls else ():
+    for match in mentions("a matrix", sentence.text) if calls else ():
         for call in described(sentence, named | calls, match, far=True):
             if call.op == "call":
                 describe(call, Kind.MATRIX, scope)
