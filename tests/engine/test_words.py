@@ -324,6 +324,25 @@ def test_a_step_that_its_words_explain_raises_no_alarm(audit: Audit, text: str) 
     assert not {claim.verdict for claim in audit(text)} & {Verdict.REFUTED, Verdict.SLIP}
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        "The analog meter counts in base ten.",
+        "Logic gates work in base two.",
+        "A logistic unit is stored in 8 bits.",
+        "我们对数据按 8 比特量化。",
+    ],
+)
+def test_a_word_that_only_contains_log_sets_no_base(audit: Audit, words: str) -> None:
+    assert audit(words + r" Then $\log e^u = u$.")[-1].verdict.confirmed
+    assert audit(words + r" Then $\log e^u = 2u$.")[-1].verdict is Verdict.REFUTED
+
+
+@pytest.mark.parametrize("words", ["Logs are", "The log-likelihood is", "The loglikelihood is", "这里的log是"])
+def test_any_word_for_a_logarithm_can_set_its_base(audit: Audit, words: str) -> None:
+    assert audit(words + r" in base ten. Then $\log 8 = 3$.")[-1].verdict is Verdict.REFUTED
+
+
 def test_a_repair_never_cancels_a_term_against_itself(audit: Audit) -> None:
     claim = audit(r"$$p(s \mid u) \propto \frac{1}{s} e^{-u/s} \propto e^{-u/s}$$")[-1]
     assert not claim.verdict.confirmed

@@ -74,7 +74,7 @@ def _lexicon(sentences: list[Sentence]) -> Lexicon:
     if says("denominator layout", words) and not says("numerator layout", words):
         lexicon.layout = "columns"
     for sentence in sentences:
-        is_about_logs = any(word in sentence.text.lower() for word in ("log", "对数")) or any(
+        is_about_logs = says("logarithm", sentence.text) or any(
             formula.span.text.strip() == r"\log" for formula in sentence.formulas
         )
         base = last_of(sentence.text, *_BASES) if is_about_logs else ""
