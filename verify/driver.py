@@ -44,6 +44,11 @@ def update_rules(document: Document) -> list[UpdateRule]:
     return audit.updates or []
 
 
+def _line(document: Document, chain: Chain) -> int:
+    side = chain.statement.sides[0]
+    return document.position(chain.formula.span.source_range(side.start, side.end)[0]).line
+
+
 class _Audit:
     def __init__(self, document: Document, *, assertive: bool = False, updates: list[UpdateRule] | None = None) -> None:
         self.document = document
@@ -55,14 +60,13 @@ class _Audit:
         """Where the claim that leads to an expression stands in `claims`."""
         self.recent: list[Chain] = []
         self.reported: set[Expression] = set()
-
-    def line(self, chain: Chain) -> int:
-        side = chain.statement.sides[0]
-        return self.document.position(chain.formula.span.source_range(side.start, side.end)[0]).line
+        self.lines = {
+            chain: _line(document, chain) for item in self.note.items if not isinstance(item, Span) for chain in item[1]
+        }
 
     def run(self) -> list[Claim]:
-        for chain in (chain for item in self.note.items if not isinstance(item, Span) for chain in item[1]):
-            for definition in facts.upcoming(chain, self.scope, self.line(chain)):
+        for chain, line in self.lines.items():
+            for definition in facts.upcoming(chain, self.scope, line):
                 self.scope.upcoming.setdefault(definition.key, []).append(definition)
         for item in self.note.items:
             if not isinstance(item, Span):
@@ -108,8 +112,8 @@ class _Audit:
         for chain in chains:
             try:
                 if chain is chains[0]:
-                    hear(sentence, chains, self.scope, self.line(chain))
-                enter_branch(chain, self.scope, self.line(chain))
+                    hear(sentence, chains, self.scope, self.lines[chain])
+                enter_branch(chain, self.scope, self.lines[chain])
                 self.chain(chain)
             except Exception as error:  # One formula that we mishandle must not cost the others.
                 logging.getLogger(__name__).debug("checking a formula failed", exc_info=True)
@@ -128,12 +132,11 @@ class _Audit:
             notation.wrong_variable(chain), notation.lost_square(chain), index.lost_sum(chain, self.recent, self.scope)
         )
         rulings = [self.step(step) for step in chain.steps]
+        confirmed = [bool(ruling and ruling.claim.verdict.confirmed) for ruling in rulings]
         for at, expression in enumerate(chain.expressions):
             if expression and expression not in self.reported:
                 self.reported.add(expression)
-                is_confirmed = any(
-                    ruling and ruling.claim.verdict.confirmed for ruling in rulings[max(at - 1, 0) : at + 1]
-                )
+                is_confirmed = any(confirmed[max(at - 1, 0) : at + 1])
                 self.claims += [
                     verdicts.slip(self.document, expression, slip, checked=is_confirmed)
                     for slip in notation.slips_of(expression)
@@ -165,7 +168,7 @@ class _Audit:
                 chain,
                 held,
                 self.scope,
-                self.line(chain),
+                self.lines[chain],
                 conflicts=bool(first and first.conflicts),
                 solved=bool(first and first.solved),
                 is_update=is_update,
@@ -173,9 +176,10 @@ class _Audit:
         self.recent = [*self.recent[-1:], chain] if chain.steps else self.recent
 
     def mend(self, *found: Iterable[notation.Mending]) -> None:
-        for expression, slip, term in (each for mendings in found for each in mendings):
-            self.claims.append(verdicts.slip(self.document, expression, slip, checked=False))
-            expression.term = term
+        for mendings in found:
+            for expression, slip, term in mendings:
+                self.claims.append(verdicts.slip(self.document, expression, slip, checked=False))
+                expression.term = term
 
     def step(self, step: Step) -> Ruling | None:
         if not step.is_complete:

@@ -15,12 +15,16 @@ _DENIED = {"=": "!=", "!=": "="}
 
 def branch_of(chain: Chain) -> list[Chain]:
     """The chains of its sentence that share its suppositions."""
-    branches: list[list[Chain]] = []
-    for each in chain.neighbours:
-        if not branches or is_alternative(each) or _opens_case(each, branches[-1]):
-            branches.append([])
-        branches[-1].append(each)
-    return next((branch for branch in branches if chain in branch), [chain])
+    sentence = chain.formula.sentence
+    if sentence.branches is None:
+        sentence.branches = {}
+        branch: list[Chain] = []
+        for each in chain.neighbours:
+            if branch and (is_alternative(each) or _opens_case(each, branch)):
+                branch = []
+            branch.append(each)
+            sentence.branches[each] = branch
+    return sentence.branches.get(chain) or [chain]
 
 
 def suppositions_for(chain: Chain) -> list[Term]:
@@ -68,7 +72,7 @@ def enter_sentence(first: Chain, scope: Scope) -> None:
     sentence = first.formula.sentence
     if says("in general", sentence.text) or is_alternative(first):
         scope.end_case()
-    elif re.search(r"\w", sentence.gaps[0]) and not says("continues", sentence.gaps[0]):
+    elif scope.premises and re.search(r"\w", sentence.gaps[0]) and not says("continues", sentence.gaps[0]):
         for premise in scope.premises:
             premise.is_passed = premise.is_degenerate
     _open_premise(branch_of(first), scope)
@@ -101,6 +105,8 @@ def enter_branch(chain: Chain, scope: Scope, line: int) -> None:
         _open_premise(branch, scope)
     own = _case_bounds(branch)
     others = _case_bounds([each for each in chain.neighbours if each not in branch])
+    if not own and not others:
+        return
     for name in _bounded(others) | (_bounded(own) & {name for name, trait in scope.cased if trait in SIGNS}):
         scope.deny(name, *SIGNS)
     for step in own:
@@ -109,7 +115,7 @@ def enter_branch(chain: Chain, scope: Scope, line: int) -> None:
 
 
 def _case_bounds(chains: list[Chain]) -> list[Step]:
-    cases = [chain for chain in chains if chain.role == "supposes" and says("case", chain.words)]
+    cases = [chain for chain in chains if chain.role == "supposes" and chain.steps and says("case", chain.words)]
     steps = [step for chain in cases for step in chain.steps if step.is_complete]
     return [step for step in steps if step.relation.name in FLIPPED and is_bound(step)]
 

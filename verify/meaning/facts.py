@@ -16,6 +16,7 @@ from verify.syntax.letters import is_bold, is_capital, undecorated
 from verify.terms import ONE, TWO, ZERO, Term, add, div, fn, minus, mul, neg, node, power, rational, substitute
 
 EQUALS = ("=", ":=", "=:", "≡")
+_LOOSE = ("constant", "order", "either")
 _ARRAYS = frozenset({"transpose", "trace", "det", "norm", "inner"})
 
 
@@ -53,6 +54,8 @@ def definition_of(head: Term, value: Term, origin: Expression, scope: Scope, lin
 def _is_model(head: Term, value: Term, origin: Expression) -> bool:
     """y = f(x) + ε says how the data arose. A derivative still takes y as given."""
     noises = [part.name for part in value.args if part.op == "sym"] if head.op == "sym" and value.op == "add" else []
+    if not noises:
+        return False
     drawn = {
         step.left.term.name
         for chain in origin.formula.sentence.chains
@@ -71,8 +74,12 @@ def is_usable(head: Term, value: Term) -> bool:
         return False
     if head.name in ("I", "𝐈") and head.op == "sym" and not head.args:
         return False
-    is_loose = any(part.op in ("constant", "order", "either") for term in (head, value) for part in term.walk())
-    return not is_loose and not (is_name(head) and any(part == head for part in value.walk()))
+    is_loose = head.holds(*_LOOSE) or value.holds(*_LOOSE)
+    return not is_loose and not (is_name(head) and _occurs(head, value))
+
+
+def _occurs(part: Term, term: Term) -> bool:
+    return any(each == part for each in term.walk() if each.op == part.op)
 
 
 def upcoming(chain: Chain, scope: Scope, line: int) -> Iterator[Definition]:

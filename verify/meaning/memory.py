@@ -12,11 +12,15 @@ def remember(
     chain: Chain, confirmed: list[bool], scope: Scope, line: int, *, conflicts: bool, solved: bool, is_update: bool
 ) -> None:
     """`confirmed[k]` says whether step k held."""
-    if chain.is_mistake or not all(chain.expressions):
-        return
     expressions = list(filter(None, chain.expressions))
+    # Half of all formulas only mention a symbol, which leaves nothing to keep.
+    is_mention = not chain.steps and all(
+        each.term.op == "sym" and not each.term.holds("sum", "prod") for each in expressions
+    )
+    if is_mention or len(expressions) < len(chain.expressions) or chain.is_mistake:
+        return
     relations = [relation.name for relation in chain.statement.relations]
-    for loop in (part for each in expressions for part in each.term.walk() if part.op in ("sum", "prod")):
+    for loop in [part for each in expressions for part in each.term.walk() if part.op in ("sum", "prod")]:
         if loop.args[3].op == "sym" and not loop.args[3].name.startswith("#"):
             scope.ranges[loop.args[1].name] = loop.args[2], loop.args[3]
     if (
@@ -94,20 +98,21 @@ def _record(
     )
 
 
+def _direction(chain: Chain) -> str:
+    previous, cues = chain.formula.sentence.previous, ("minimise", "maximise")
+    before = chain.words if len(chain.words.strip()) > 1 or not previous else previous.text
+    return last_of(before[-60:], *cues) or last_of(chain.formula.tail[:30], *cues)
+
+
 def _note_objective(chain: Chain, expressions: list[Expression], scope: Scope) -> None:
-    head, sentence = expressions[0].term, chain.formula.sentence
-    before = chain.words if len(chain.words.strip()) > 1 or not sentence.previous else sentence.previous.text
-    direction = last_of(before[-60:], "minimise", "maximise") or last_of(
-        chain.formula.tail[:30], "minimise", "maximise"
-    )
-    relation = chain.statement.relations[0].name if chain.statement.relations else ""
+    head, relation = expressions[0].term, chain.statement.relations[0].name if chain.statement.relations else ""
     value: Term = expressions[-1].term
     value = value.args[0] if value.op == "optimum" else value
     inner = head.args[0] if head.op == "fn" else head
     is_named = (
         inner.op in ("call", "sym")
-        and (is_capital(inner.name) or inner.name[0] in "lℓ𝓛ℒ" or bool(direction))
         and relation in facts.EQUALS
+        and (is_capital(inner.name) or inner.name[0] in "lℓ𝓛ℒ" or bool(_direction(chain)))
     )
     is_lone = not relation and value.op not in ("sym", "call", "tuple") and says("objective", chain.formula.lead[-24:])
     if is_named or is_lone or (head.op == "density" and relation == "∝") or (head.op == "diff" and relation == "="):
@@ -118,5 +123,6 @@ def _note_objective(chain: Chain, expressions: list[Expression], scope: Scope) -
             for each in scope.objectives
             if each.head == head and each.chain.formula.sentence.section == scope.section
         ]
+        direction = _direction(chain)
         maximise = direction == "maximise" if direction else earlier[-1] if earlier else None
         scope.objectives.append(Objective(value, maximise, chain, inner if is_named else None))

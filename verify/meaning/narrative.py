@@ -17,10 +17,12 @@ if TYPE_CHECKING:
 FORMULA = "◊"
 
 # A full stop after "e.g" or "i.i.d" ends nothing, and neither does a line break inside wrapped English.
+# Each alternative starts with a character and only then looks back, which lets the search skip ahead.
 _SENTENCE_END = re.compile(
-    r"(?<!\b[a-zA-Z])[.?!](?=\s|$)|[。？！]|\n\s*\n|"
-    r"(?<=[\u3400-\u9fff）])\n(?=[\u3400-\u9fff（])|(?<=◊)[ \t]*\n(?=[\u3400-\u9fff（])"
+    r"[.?!](?<!\b[a-zA-Z].)(?=\s|$)|[。？！]|\n\s*\n|"
+    r"\n(?<=[\u3400-\u9fff）◊]\n)(?=[\u3400-\u9fff（])|[ \t](?<=◊.)[ \t]*\n(?=[\u3400-\u9fff（])"
 )
+_FULL_STOP = re.compile(r"[.。]\s*(\\\\|\\end\{\w+\*?\}|\\label\{[^}]*\}|\s)*$")
 
 
 @dataclass(eq=False)
@@ -29,6 +31,8 @@ class Sentence:
     """With ◊ for each formula."""
     formulas: list[Formula] = field(default_factory=list)
     chains: list[Chain] = field(default_factory=list, repr=False)
+    branches: dict[Chain, list[Chain]] | None = field(default=None, repr=False)
+    """Kept by `branch_of`."""
     section: int = 0
     part: str = ""
     """"theorem", "proof" or nothing."""
@@ -81,7 +85,8 @@ def narrate(document: Document) -> list[Sentence | Span]:
 
 
 def _part(text: str, current: str) -> str:
-    return next((part for part in ("theorem", "proof") if says(part, text[:24])), current)
+    opening = text[:24]
+    return "theorem" if says("theorem", opening) else "proof" if says("proof", opening) else current
 
 
 class _Story:
@@ -91,6 +96,8 @@ class _Story:
         self.last: Sentence | None = None
         self.section = self.count = 0
         self.heading = self.part = ""
+        self.statements: dict[str, list[Statement]] = {}
+        """By their text: a third of a note's formulas repeat an earlier one."""
 
     def add_prose(self, text: str) -> None:
         after_display = self.open.text.endswith(FORMULA) and self.open.formulas[-1].span.kind == "display"
@@ -123,12 +130,14 @@ class _Story:
         try:
             if span.problem:
                 raise Unreadable(span.problem, 0)
-            formula.statements = read_statements(span.text)
+            if span.text not in self.statements:
+                self.statements[span.text] = read_statements(span.text)
+            formula.statements = self.statements[span.text]
         except Unreadable as problem:
             formula.problem = problem
         self.open.formulas.append(formula)
         self.open.text += FORMULA
-        if re.search(r"[.。]\s*(\\\\|\\end\{\w+\*?\}|\\label\{[^}]*\}|\s)*$", span.text[-80:]):
+        if _FULL_STOP.search(span.text[-80:]):
             self.close()
 
     def close(self) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from verify.documents.model import Document, Span
 from verify.meaning.cues import last_of, says
+from verify.meaning.definitions import CHANCE
 from verify.meaning.kinds import Key, Kind, infer
 from verify.meaning.lexicon import Lexicon, survey
 from verify.meaning.narrative import Sentence, narrate
@@ -74,11 +75,10 @@ def _lexicon(sentences: list[Sentence]) -> Lexicon:
     if says("denominator layout", words) and not says("numerator layout", words):
         lexicon.layout = "columns"
     for sentence in sentences:
-        is_about_logs = says("logarithm", sentence.text) or any(
-            formula.span.text.strip() == r"\log" for formula in sentence.formulas
-        )
-        base = last_of(sentence.text, *_BASES) if is_about_logs else ""
-        if base:
+        base = last_of(sentence.text, *_BASES)
+        if base and (
+            says("logarithm", sentence.text) or any(each.span.text.strip() == r"\log" for each in sentence.formulas)
+        ):
             lexicon.log_base = _BASES[base]
             lexicon.sections_with_base.update([sentence.section] * (base != "bits"))
     return lexicon
@@ -86,11 +86,11 @@ def _lexicon(sentences: list[Sentence]) -> Lexicon:
 
 def _section(terms: list[Term]) -> Section:
     averaged = set()
-    for part in (part for term in terms for part in term.walk() if part.op in ("expect", "variance", "covariance")):
+    for part in [part for term in terms if term.holds(*CHANCE) for part in term.walk() if part.op in CHANCE]:
         for body in part.args[: 2 if part.op == "covariance" else 1]:
             body = body.args[0] if body.op == "pow" else body
             averaged.update([body.name] if body.op == "sym" else [])
     # One slip in an equation must not turn every θ_j into a vector, so an indexed symbol needs evidence of its own.
     sides = [side for term in terms for side in (term.args if term.op == "rel" else [term])]
-    direct = infer([side for side in sides if not any(part.op == "diff" for part in side.walk())], {})
+    direct = infer([side for side in sides if not side.holds("diff")], {})
     return Section({key: kind for key, kind in infer(terms, {}).items() if key[1] == 0} | direct, averaged)

@@ -15,6 +15,7 @@ from verify.results import Place
 from verify.syntax.statements import Parse, Relation, Side, Statement
 from verify.terms import INFINITY, ZERO, Term
 
+_CLAUSE_END = re.compile("[,;，；]")
 _CORRECTION = re.compile(r"correct|instead|rather|正确|应为|应该")
 
 
@@ -51,24 +52,22 @@ class Chain:
     """"supposes", "defines", "concludes" or nothing."""
     continues: Chain | None = field(default=None, repr=False)
     """The chain of an earlier formula that supplies its first expression."""
+    steps: list[Step] = field(init=False, repr=False)
+    words: str = field(init=False, repr=False)
+    """The sentence up to this chain."""
+
+    def __post_init__(self) -> None:
+        self.steps = [Step(self, at) for at in range(len(self.statement.relations))]
+        self.words = f"{self.formula.before} {self.statement.lead}"
 
     @property
     def neighbours(self) -> list[Chain]:
         """The chains of its sentence."""
         return self.formula.sentence.chains[:40]
 
-    @cached_property
-    def steps(self) -> list[Step]:
-        return [Step(self, at) for at in range(len(self.statement.relations))]
-
     @property
     def first(self) -> Expression | None:
         return self.continues.first if self.continues else self.expressions[0]
-
-    @cached_property
-    def words(self) -> str:
-        """The sentence up to this chain."""
-        return f"{self.formula.before} {self.statement.lead}"
 
     @cached_property
     def is_mistake(self) -> bool:
@@ -80,7 +79,7 @@ class Chain:
         ends = [match.end() for match in mentions("mistake", self.words)]
         return (bool(ends) and not _CORRECTION.search(self.words, ends[-1])) or says("retracted", afterwards)
 
-    @cached_property
+    @property
     def is_announced(self) -> bool:
         """It is the conclusion of a theorem whose proof is still to come."""
         sentence = self.formula.sentence
@@ -159,7 +158,7 @@ def _carries_on(formula: Formula, previous: Chain) -> bool:
 
 def _role(formula: Formula, statement: Statement, previous: Chain | None) -> str:
     roles = "supposes", "defines", "concludes"
-    if role := last_of(statement.lead, *roles) or "supposes" * says("introduces", statement.lead):
+    if statement.lead and (role := last_of(statement.lead, *roles) or "supposes" * says("introduces", statement.lead)):
         return role
     if statement.aside:
         return "supposes"
@@ -168,28 +167,28 @@ def _role(formula: Formula, statement: Statement, previous: Chain | None) -> str
     if says("trailing supposition", formula.tail):
         return "supposes"
     # A clause that ends before the formula is about something else: "if you must, ◊".
-    clause = re.split(r"[,;，；]", formula.lead[-60:])[-1]
+    clause = _CLAUSE_END.split(formula.lead[-60:])[-1]
     if formula.span.kind == "inline" and says("introduces", clause):
         return "defines" if says("names", clause) else "supposes"
     if role := last_of(clause, *roles) or last_of(formula.lead[-80:], "concludes"):
         return role
     is_listed = previous is not None and previous.formula.sentence is formula.sentence and formula.span.kind == "inline"
+    if not (previous and is_listed and cue("conjunction").fullmatch(formula.lead)):
+        return ""
     # After "if a" or "for a", a bare comma leads to the conclusion; after "where a", to one more definition.
-    goes_on = previous is not None and (
-        previous.role != "supposes"
-        or re.search(r"\w", formula.lead) is not None
-        or says("concludes", formula.tail[:12])
-    )
-    return previous.role if previous and is_listed and goes_on and cue("conjunction").fullmatch(formula.lead) else ""
+    goes_on = previous.role != "supposes" or re.search(r"\w", formula.lead) or says("concludes", formula.tail[:12])
+    return previous.role if goes_on else ""
 
 
 def spoken_limits(chains: list[Chain]) -> list[Chain]:
     """Join "x tends to 0", where the verb is prose, into one chain."""
     joined = list(chains)
     for chain, following in zip(chains, [*chains[1:], None], strict=False):
-        verb = re.match(rf"\s*(?:{cue('tends to').pattern})\s*", chain.formula.tail)
         subject = chain.expressions[0]
-        if not verb or not subject or chain.statement.relations or chain not in joined:
+        if not subject or chain.statement.relations or not says("tends to", chain.formula.tail):
+            continue
+        verb = re.match(rf"\s*(?:{cue('tends to').pattern})\s*", chain.formula.tail)
+        if not verb or chain not in joined:
             continue
         rest = chain.formula.tail[verb.end() :]
         point = INFINITY if cue("infinity").match(rest) else ZERO if cue("zero").match(rest) else None

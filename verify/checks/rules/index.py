@@ -18,10 +18,14 @@ from verify.syntax.letters import latex_of, unbold
 from verify.terms import Term, node, substitute, sym
 
 RULE = "index"
+_LOOPS = ("sum", "prod", "total")
 
 
 def _unbound(chain: Chain, expression: Expression, names: set[str]) -> set[str]:
     """Those of the names that nothing else in the sentence accounts for."""
+    names = names & expression.term.free
+    if not names:
+        return names
     first = chain.first
     others = [each for other in chain.neighbours if other is not chain for each in other.expressions if each]
     others += [first] if first and first is not expression else [each for each in chain.expressions[1:2] if each]
@@ -31,15 +35,13 @@ def _unbound(chain: Chain, expression: Expression, names: set[str]) -> set[str]:
         if each.formula is not chain.formula or each in chain.expressions or len(each.term.free) < 3
     ]
     return {
-        name
-        for name in names & expression.term.free
-        if not any(name in each.term.free or _in_label(each.term, name) for each in is_named)
+        name for name in names if not any(name in each.term.free or _in_label(each.term, name) for each in is_named)
     }
 
 
 def misnamed(chain: Chain, expression: Expression, scope: Scope) -> Iterator[Mending]:
     """Inside a sum over k, an x_i that can only mean x_k."""
-    for loop, enclosing in _loops(expression.term, frozenset()):
+    for loop, enclosing in _loops(expression.term, frozenset()) if expression.term.holds(*_LOOPS) else ():
         body, index = loop.args[:2]
         if index.args or index.name[0] == "ι":
             continue
@@ -81,7 +83,7 @@ def misnamed(chain: Chain, expression: Expression, scope: Scope) -> Iterator[Men
 
 def _loops(term: Term, enclosing: frozenset[str]) -> Iterator[tuple[Term, frozenset[str]]]:
     """Each sum or product, with the indices of those around it."""
-    if term.op in ("sum", "prod", "total"):
+    if term.op in _LOOPS:
         yield term, enclosing
         enclosing |= {term.args[1].name}
     for arg in term.args:
@@ -114,13 +116,14 @@ def _swapped(term: Term, old: Term, new: Term) -> Term:
 
 def lost_sum(chain: Chain, previous: list[Chain], scope: Scope) -> Iterator[Mending]:
     """A function of the parameters is defined by one term of the sum just before it."""
-    if len(chain.expressions) != 2 or not all(chain.expressions) or says("single sample", chain.formula.sentence.text):
+    if len(chain.expressions) != 2:
         return
     head, expression = chain.expressions
     if not (
         head
         and expression
         and head.term.op == "call"
+        and not says("single sample", chain.formula.sentence.text)
         and len(unbound := _unbound(chain, expression, scope.lexicon.indices - scope.lexicon.sizes)) == 1
     ):
         return

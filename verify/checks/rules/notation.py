@@ -25,6 +25,8 @@ Mending = tuple[Expression, Slip, Term]
 
 def slips_of(expression: Expression) -> list[Slip]:
     """Those that the parser met, less a bracket whose partner stands in the prose or in a formula nearby."""
+    if not expression.parse.slips:
+        return []
     formula = expression.formula
     is_partial = re.search(r"\\(left|right)\.", formula.span.text) is not None
     is_paired = is_partial or (formula.span.kind == "inline" and formula.sentence.is_balanced)
@@ -48,8 +50,8 @@ def wrong_variable(chain: Chain) -> Iterator[Mending]:
         return
     spelling = chain.formula.span.text[wanted.start : wanted.end]
     for expression in filter(None, chain.expressions[1:]):
-        for part in list(expression.term.walk()):
-            if part.op != "diff" or (variable := part.args[1]).start < 0 or variable == wanted:
+        for part in [part for part in expression.term.walk() if part.op == "diff"]:
+            if (variable := part.args[1]).start < 0 or variable == wanted:
                 continue
             body = part.args[0]
             lost_index = (
@@ -80,8 +82,7 @@ def wrong_variable(chain: Chain) -> Iterator[Mending]:
 def lost_square(chain: Chain) -> Iterator[Mending]:
     """A weighted sum of plain residuals is linear in its parameter, so it has no minimum."""
     expression, sentence = chain.expressions[-1], chain.formula.sentence
-    words = chain.words if chain.words.strip() or not sentence.previous else sentence.previous.text
-    if not expression or len(chain.expressions) > 2 or not says("objective", words[-30:]):
+    if not expression or len(chain.expressions) > 2 or expression.term.op not in ("sum", "mul"):
         return
     head = chain.expressions[0] if len(chain.expressions) == 2 else None
     loop = next(
@@ -92,7 +93,8 @@ def lost_square(chain: Chain) -> Iterator[Mending]:
         ),
         None,
     )
-    if not loop or (head and head.term.op != "call"):
+    words = chain.words if chain.words.strip() or not sentence.previous else sentence.previous.text
+    if not loop or (head and head.term.op != "call") or not says("objective", words[-30:]):
         return
     factors = loop.args[0].args if loop.args[0].op == "mul" else (loop.args[0],)
     residuals = [each for each in factors if each.op == "add" and len(each.args) == 2 and each.args[1].op == "neg"]

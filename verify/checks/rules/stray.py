@@ -40,7 +40,9 @@ def _slip(message: str, term: Term, remedy: str = "", *edits: TextEdit) -> Slip:
 
 @_finder
 def repeated_term(chain: Chain, expression: Expression, _: Scope) -> Iterator[Slip]:
-    terms = [each for each in expression.term.args if each != DOTS] if expression.term.op == "add" else []
+    if expression.term.op != "add":
+        return
+    terms = [each for each in expression.term.args if each != DOTS]
     is_last = expression is chain.expressions[-1] or any(each.op == "neg" for each in terms)
     if (
         len(terms) == 2
@@ -91,7 +93,7 @@ def missing_parameter(_: Chain, expression: Expression, scope: Scope) -> Iterato
 @_finder
 def gradient_of_parameter(chain: Chain, expression: Expression, _: Scope) -> Iterator[Slip]:
     target = chain.expressions[0].term if chain.expressions[0] else None
-    for part in expression.term.walk():
+    for part in expression.term.walk() if expression.term.holds("gradient") else ():
         if part.op == "gradient" and part.args[0] == target and target in expression.term.args:
             yield _slip("This takes the gradient of the parameter itself; the objective is missing.", part)
 
@@ -115,8 +117,10 @@ def idle_condition(chain: Chain, expression: Expression, scope: Scope) -> Iterat
 @_finder
 def two_values(chain: Chain, expression: Expression, __: Scope) -> Iterator[Slip]:
     """In a display that only lists definitions, one name comes twice and shares no symbol but its own family."""
+    if expression is not chain.expressions[0] or expression.term.op != "sym" or len(chain.expressions) != 2:
+        return
     rows = [each for each in chain.neighbours if each.formula is chain.formula]
-    if len(rows) != 2 or chain is not rows[1] or expression is not chain.expressions[0] or expression.term.op != "sym":
+    if len(rows) != 2 or chain is not rows[1]:
         return
     if any(
         len(row.expressions) != 2
@@ -168,6 +172,8 @@ def circular_chain(chain: Chain, expression: Expression, _: Scope) -> Iterator[S
 @_finder
 def growing_kernel(chain: Chain, expression: Expression, _: Scope) -> Iterator[Slip]:
     term = expression.term
+    if term.op != "fn" or term.name != "exp":
+        return
     words = f"{chain.formula.before[-60:]} {chain.statement.remarks} {chain.formula.after[:60]}"
     words += " ".join(
         each.latex
@@ -176,7 +182,7 @@ def growing_kernel(chain: Chain, expression: Expression, _: Scope) -> Iterator[S
         for each in other.expressions
         if each
     )
-    if term.op != "fn" or term.name != "exp" or not says("gaussian kernel", words):
+    if not says("gaussian kernel", words):
         return
     factors = [term.args[0]]
     while any(factor.op in ("mul", "div") for factor in factors):

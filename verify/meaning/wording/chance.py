@@ -60,6 +60,10 @@ def hear_dependence(sentence: Sentence, named: Named, scope: Scope) -> None:
                 scope.declare(symbol.name, Trait.RANDOM)
 
 
+def _family_in(words: str) -> str:
+    return next((name for name, family in FAMILIES.items() if re.search(family.words, words, re.IGNORECASE)), "")
+
+
 def hear_laws(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> None:
     """ "X has mean μ and variance σ²", "X is uniform on [a, b]", "s is the standard deviation of S"."""
     variable: Term | None = None
@@ -68,15 +72,7 @@ def hear_laws(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) 
         if not chain.expressions[0]:
             continue
         term, formula = chain.expressions[0].term, chain.formula
-        part = next((part for part in ("mean", "variance") if says(part, formula.lead)), "")
-        family = next(
-            (
-                name
-                for name, family in FAMILIES.items()
-                if re.search(family.words, formula.lead + formula.tail[:12], re.I)
-            ),
-            "",
-        )
+        part = "mean" if says("mean", formula.lead) else "variance" if says("variance", formula.lead) else ""
         if variable and says("deviation of", formula.lead):
             scope.define([laws.deviation(variable, term, scope, line)])
         elif (
@@ -92,9 +88,9 @@ def hear_laws(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) 
                 laws.note_moment(member_of(other), part, term, scope, line)
         elif (
             variable
-            and family
             and len(chain.expressions) == 1
             and (says("distributed", formula.lead) or says("distributed", formula.tail[:12]))
+            and (family := _family_in(formula.lead + formula.tail[:12]))
         ):
             parameters = term.args if term.op in ("tuple", "interval") else (term,)
             if len(parameters) == len(FAMILIES[family].parameters) and not (

@@ -112,7 +112,8 @@ def _hear_matrix_functions(sentence: Sentence, chains: list[Chain], named: Named
 
 def hear_shapes(sentence: Sentence, chains: list[Chain], named: Named, scope: Scope) -> None:
     """ "A is an n × p matrix", or "an n × p matrix A"."""
-    _hear_matrix_functions(sentence, chains, named, scope)
+    if says("a matrix", sentence.text):
+        _hear_matrix_functions(sentence, chains, named, scope)
     for chain in chains:
         term = chain.expressions[0].term if len(chain.expressions) == 1 and chain.expressions[0] else ZERO
         tail, at = chain.formula.tail, chain.formula.number - sentence.formulas[0].number

@@ -25,7 +25,7 @@ def hear_withdrawals(sentence: Sentence, chains: list[Chain], scope: Scope) -> N
         words, earlier = f"{earlier.text} {words}", earlier.previous
     if earlier and says("counterfactual", earlier.text):
         scope.end_case()
-    if says("drops an assumption", words):
+    if (scope.traits or scope.moments) and says("drops an assumption", words):
         for name in scope.traits:
             scope.deny(name, *(trait for trait in SUPPOSABLE if scope.traits[name].get(trait) != FOREVER))
         for name in list(scope.moments):
@@ -38,7 +38,7 @@ def hear_withdrawals(sentence: Sentence, chains: list[Chain], scope: Scope) -> N
 def hear_new_meanings(chains: list[Chain], scope: Scope) -> None:
     """After "from now on L is the loss", or under the name of another law, an old formula may no longer be meant."""
     for chain in chains:
-        is_renamed = says("now", chain.formula.lead[-40:]) and not chain.steps
+        is_renamed = not chain.steps and says("now", chain.formula.lead[-40:])
         for symbol in subjects(chain.first.term) if is_renamed and chain.first else ():
             for head in (symbol, chain.first.term if chain.first else symbol):
                 forms = scope.definitions.get(head_key(head), ())
@@ -54,8 +54,8 @@ def hear_any_function(chains: list[Chain], scope: Scope) -> None:
     """After "for any convex f", the f of an earlier example is no longer meant."""
     for chain in chains:
         name, formula = chain.expressions[0], chain.formula
-        is_general = says("any function", formula.lead[-80:]) or says("is any function", formula.tail)
-        if name and name.term.op in ("sym", "call") and not chain.statement.relations and is_general:
+        is_name = name and name.term.op in ("sym", "call") and not chain.statement.relations
+        if name and is_name and (says("any function", formula.lead[-80:]) or says("is any function", formula.tail)):
             forms = scope.definitions.get(head_key(name.term), [])
             forms[:] = [each for each in forms if each.head.op != "call" or _is_from(each, formula.sentence)]
 
