@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from verify.syntax.lexer import MAX_DEPTH, Token, Unreadable
 
 _CLOSERS = {"(": ")", "[": "]", "{": r"\}", "⟨": r"\rangle ", "⌊": r"\rfloor ", "⌈": r"\rceil ", "|": "|", "‖": r"\|"}
+_DELIMITERS = frozenset({"open", "close", "blank"})
 _OPERANDS = frozenset({"letter", "number", "group", "bracket", "environment", "postfix", "dots"})
 
 
@@ -39,31 +40,32 @@ class Unbalanced(Exception):
 
 def pair(tokens: list[Token]) -> list[Token]:
     """Nest each bracketed stretch in one `bracket` token."""
-    levels: list[list[Token]] = [[]]
+    level: list[Token] = []
+    outer: list[list[Token]] = []
     openers: list[Token] = []
     for at, token in enumerate(tokens):
-        if token.kind == "open" and not _is_lone_bar(tokens, at):
+        if token.kind not in _DELIMITERS:
+            level.append(token)
+        elif token.kind == "open" and not _is_lone_bar(tokens, at):
             if len(openers) > MAX_DEPTH:
                 raise Unreadable(f"it nests more than {MAX_DEPTH} deep", token.start)
             openers.append(token)
-            levels.append([])
-        elif token.kind == "close" and openers and _closes(openers[-1], token, levels[-1]):
-            opener, items = openers.pop(), _pair_bars(levels.pop())
+            outer.append(level)
+            level = []
+        elif token.kind == "close" and openers and _closes(openers[-1], token, level):
+            opener, items, level = openers.pop(), _pair_bars(level), outer.pop()
             text = opener.text if opener.text == token.text else "interval"
-            levels[-1].append(Token("bracket", text, opener.start, token.end, items))
-        elif token.kind in ("open", "close") and token.text in "|‖":
-            levels[-1].append(Token("bar", token.text, token.start, token.end))
+            level.append(Token("bracket", text, opener.start, token.end, items))
+        elif token.kind != "blank" and token.text in "|‖":
+            level.append(Token("bar", token.text, token.start, token.end))
         elif token.kind == "close":
             raise Unbalanced(openers[-1] if any(opener.text == token.text for opener in openers) else token)
-        elif token.kind == "blank":
-            if token.text == "close" and openers and [item.kind for item in levels[-1]] == ["environment"]:
-                table = levels.pop()[0]
-                levels[-1].append(Token("environment", "cases", openers.pop().start, token.end, table.items))
-        else:
-            levels[-1].append(token)
+        elif token.text == "close" and openers and [item.kind for item in level] == ["environment"]:
+            table, level = level[0], outer.pop()
+            level.append(Token("environment", "cases", openers.pop().start, token.end, table.items))
     if openers:
         raise Unbalanced(openers[-1])
-    return _pair_bars(levels[0])
+    return _pair_bars(level)
 
 
 def _is_lone_bar(tokens: list[Token], at: int) -> bool:
@@ -73,24 +75,29 @@ def _is_lone_bar(tokens: list[Token], at: int) -> bool:
 
 
 def _closes(opener: Token, closer: Token, items: list[Token]) -> bool:
-    is_interval = {opener.text, closer.text} == {"(", "["} and sum(item.text == "," for item in items) == 1
-    return opener.text == closer.text or is_interval
+    if opener.text == closer.text:
+        return True
+    return {opener.text, closer.text} == {"(", "["} and sum(item.text == "," for item in items) == 1
 
 
 def _pair_bars(tokens: list[Token]) -> list[Token]:
     """Bars that pair become brackets. One that is left over means "given" or "evaluated at"."""
-    if not any(token.kind == "bar" for token in tokens):
+    for token in tokens:
+        if token.kind == "bar":
+            break
+    else:
         return tokens
     tokens = _join_double_bars(tokens)
     levels: list[list[Token]] = [[]]
     openers: list[Token] = []
     for at, token in enumerate(tokens):
+        if token.kind != "bar":
+            levels[-1].append(token)
+            continue
         last = [each.kind for each in levels[-1][-2:]]
         # Any one token after a ^ ends an operand, as the star of x^* does.
         after_operand = bool(last) and (last[-1] in _OPERANDS or (len(last) == 2 and last[0] == "script"))
-        if token.kind != "bar":
-            levels[-1].append(token)
-        elif openers and openers[-1].text == token.text and after_operand:
+        if openers and openers[-1].text == token.text and after_operand:
             items = levels.pop()
             levels[-1].append(Token("bracket", token.text, openers.pop().start, token.end, items))
         elif _can_open(tokens, at, after_operand) and len(openers) < MAX_DEPTH:

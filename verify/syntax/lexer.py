@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from string import ascii_letters
 
 from verify.syntax import vocabulary as words
 from verify.syntax.letters import styled
@@ -12,12 +15,16 @@ from verify.syntax.letters import styled
 MAX_DEPTH = 40
 
 _PIECE = re.compile(
-    r"\\(?:begin|end)\s*\{[^{}]*\}|\\\\\*?(?:\[[^\]]*(?:pt|ex|em|mm|cm)\])?|\\operatorname\*|\\[a-zA-Z]+|\\.|"
-    r"\d+\.\d*(?=\\(?:dot(?!s)|overline|bar))\\|(?<![\w.)}])\.\d+|"
-    r"\d+(?:\.\d+)?(?:e-\d\d?(?![\d.^_a-zA-Z]))?|[a-zA-Z]+|\.{3,}|:=|=:|<=|>=|->|"
-    r"[\u3400-\u9fff]+|[⁰¹²³⁴-⁹⁺⁻ⁿⁱᵀ⁽⁾]+|[₀-₉ᵢⱼₖₙₜₘ₊₋]+|\S",
+    r"([{}()^_+,]|[a-zA-Z]+|"
+    r"\\(?:(?:begin|end)\s*\{[^{}]*\}|\\\*?(?:\[[^\]]*(?:pt|ex|em|mm|cm)\])?|operatorname\*|[a-zA-Z]+|.)|"
+    r"\d\d*\.\d*(?=\\(?:dot(?!s)|overline|bar))\\|\.(?<![\w.)}]\.)\d+|"
+    r"\d\d*(?:\.\d+)?(?:e-\d\d?(?![\d.^_a-zA-Z]))?|\.\.\.+|:=|=:|<=|>=|->|"
+    r"[\u3400-\u9fff]+|[⁰¹²³⁴-⁹⁺⁻ⁿⁱᵀ⁽⁾]+|[₀-₉ᵢⱼₖₙₜₘ₊₋]+|\S)",
     re.DOTALL,
 )
+_KNOWN = {letter: ("letter", letter) for letter in ascii_letters if letter != "T"} | words.TOKENS
+"""An upright T is a transpose, which `_letters` sees to."""
+_END = "", -1, -1
 _BARE_WORD = re.compile("|".join(words.BARE_WORDS) + "|.")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5E)} | {0x200B: 0x20, 0xFEFF: 0x20}
 _WORD_LIKE = re.compile(r"[A-Z]?[a-z]*[aeiou][a-z]+|[A-Z]{4,}|ReLU")
@@ -37,15 +44,15 @@ class Token:
     text: str
     start: int
     end: int
-    items: list[Token] = field(default_factory=list)
+    items: Sequence[Token] = ()
     """Of a `group` (braces), an `environment` or a `bracket`."""
 
 
 def tokenize(text: str) -> list[Token]:
-    lexer = _Lexer(text.translate(_FULL_WIDTH))
+    lexer = _Lexer(text if text.isascii() else text.translate(_FULL_WIDTH))
     tokens = lexer.sequence("", 0)
-    if lexer.at < len(lexer.pieces):
-        piece, start, _ = lexer.pieces[lexer.at]
+    piece, start, _ = lexer.pieces[lexer.at]
+    if piece:
         raise Unreadable(f"{piece} closes nothing", start)
     return tokens
 
@@ -53,20 +60,24 @@ def tokenize(text: str) -> list[Token]:
 class _Lexer:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.pieces = [(match[0], match.start(), match.end()) for match in _PIECE.finditer(text)]
+        parts = _PIECE.split(text)
+        cuts = list(accumulate(map(len, parts)))
+        self.pieces = [*zip(parts[1::2], cuts[::2], cuts[1::2], strict=False), _END, _END]
         self.at = 0
 
     def peek(self, ahead: int = 0) -> str:
-        return self.pieces[self.at + ahead][0] if self.at + ahead < len(self.pieces) else ""
+        return self.pieces[self.at + ahead][0]
 
     def sequence(self, font: str, depth: int) -> list[Token]:
         tokens: list[Token] = []
-        while (piece := self.peek()) and piece != "}" and not piece.startswith("\\end"):
+        while (
+            (piece := self.pieces[self.at][0]) and piece != "}" and not piece.startswith("\\end")
+        ):
             if piece in words.FONT_SWITCHES:
                 font = words.FONTS[piece]
                 self.at += 1
             else:
-                in_script = bool(tokens) and tokens[-1].kind == "script"
+                in_script = font and tokens and tokens[-1].kind == "script"
                 self.read(tokens, "" if in_script else font, depth)
         return tokens
 
@@ -78,9 +89,9 @@ class _Lexer:
         if piece == "{":
             items = self.sequence(font, depth + 1)
             tokens.append(Token("group", "", start, self.closer("}", "a brace is never closed", start), items))
-        elif known := words.TOKENS.get(piece):
+        elif known := _KNOWN.get(piece):
             kind, text = known
-            tokens.append(Token(kind, styled(text, font) if kind == "letter" and font.isupper() else text, start, end))
+            tokens.append(Token(kind, styled(text, font) if font.isupper() and kind == "letter" else text, start, end))
         elif piece[0] == "\\" or piece == "~":
             self.command(tokens, piece.rstrip("*"), start, end, font, depth)
         elif piece[0].isascii() and piece[0].isalpha():
@@ -155,7 +166,7 @@ class _Lexer:
             return
         end = inner[-1].end
         if inner[0].kind == "group":
-            inner = inner[0].items
+            inner = list(inner[0].items)
         if font == "upright" and len(inner) > 1 and all(token.kind in ("letter", "word") for token in inner):
             phrase = " ".join(token.text for token in inner)
             if inner[0].text != "d" and all(len(token.text) > 1 for token in inner):
@@ -173,12 +184,12 @@ class _Lexer:
             self.pieces[self.at : self.at + 1] = [(piece[0], start, start + 1), (piece[1:], start + 1, end)]
 
     def raw_argument(self) -> tuple[str, int]:
-        if self.at >= len(self.pieces):
+        if not self.peek():
             return "", len(self.text)
         opening, start, end = self.pieces[self.at]
         self.at += 1
         depth = int(opening == "{")
-        while depth and self.at < len(self.pieces):
+        while depth and self.peek():
             piece, _, end = self.pieces[self.at]
             depth += (piece == "{") - (piece == "}")
             self.at += 1

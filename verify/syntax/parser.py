@@ -9,12 +9,17 @@ A `row` keeps its items flat, because only the context can tell a call from a pr
     table [cell...], named by its number of columns        cases [cell...]        at, a bar that takes limits
 """
 
+from collections.abc import Sequence
+
 from verify.syntax.brackets import Slip, TextEdit, Unbalanced, pair, repairs
 from verify.syntax.lexer import MAX_DEPTH, Token, Unreadable
 from verify.syntax.vocabulary import FUNCTIONS, MATRICES
 from verify.terms import Term
 
 _UNSEEN = frozenset({"gap", "align", "newline", "label", "reference"})
+_DIVIDERS = frozenset({"bar", "separator", "relation", "command", *_UNSEEN})
+_LOOSE_ENDS = frozenset({"separator", *_UNSEEN})
+_COMPOUND = frozenset({"bracket", "group", "environment", "accent", "command"})
 
 
 def split(tokens: list[Token], kind: str, *texts: str) -> list[list[Token]]:
@@ -27,7 +32,7 @@ def split(tokens: list[Token], kind: str, *texts: str) -> list[list[Token]]:
     return parts
 
 
-def unbrace(tokens: list[Token]) -> list[Token]:
+def unbrace(tokens: Sequence[Token]) -> list[Token]:
     """Drop the braces that print nothing and are no command's argument."""
     plain: list[Token] = []
     wanted = 0
@@ -63,10 +68,12 @@ def _keeps_braces(group: Token, before: list[Token]) -> bool:
     return is_root_degree or (is_lost_limit and all(item.kind in ("letter", "number") for item in group.items))
 
 
-def _over(op: str, name: str, args: list[Term], start: int = -1, end: int = -1) -> Term:
-    placed = [arg for arg in args if arg.start >= 0]
-    if start < 0 and placed:
-        start, end = placed[0].start, placed[-1].end
+def _over(op: str, name: str, args: list[Term]) -> Term:
+    """A node that reaches over its arguments, of which the empty ones have no place."""
+    start = end = -1
+    for arg in args:
+        if arg.start >= 0:
+            start, end = arg.start if start < 0 else start, arg.end
     return Term(op, name, tuple(args), None, start, end)
 
 
@@ -75,34 +82,37 @@ class Parser:
         self.slips: list[Slip] = []
         self.depth = 0
 
-    def inside(self, tokens: list[Token]) -> Term:
+    def inside(self, tokens: Sequence[Token]) -> Term:
         """Parse tokens whose brackets are already paired."""
         self.depth += 1
         if self.depth > MAX_DEPTH:
             raise Unreadable(f"it nests more than {MAX_DEPTH} deep", tokens[0].start if tokens else 0)
-        tree = self.separated([token for token in tokens if token.kind not in _UNSEEN])
+        kinds = {token.kind for token in tokens}
+        tree = self.row(tokens) if kinds.isdisjoint(_DIVIDERS) else self.separated(tokens, kinds)
         self.depth -= 1
         return tree
 
-    def separated(self, tokens: list[Token]) -> Term:
-        kinds = {token.kind for token in tokens}
+    def separated(self, written: Sequence[Token], kinds: set[str]) -> Term:
+        tokens = [token for token in written if token.kind not in _UNSEEN]
         if "bar" in kinds:
             for at, token in enumerate(tokens):
                 takes_limits = at + 1 < len(tokens) and tokens[at + 1].kind == "script"
                 if token.kind == "bar" and not takes_limits:
                     return _over("given", token.text, [self.inside(tokens[:at]), self.inside(tokens[at + 1 :])])
         if "separator" in kinds:
+            marks = {token.text for token in tokens if token.kind == "separator"}
             for mark in ";,:":
-                if len(parts := split(tokens, "separator", mark)) > 1:
-                    return _over("list", mark, [self.inside(part) for part in parts])
+                if mark in marks:
+                    return _over("list", mark, [self.inside(part) for part in split(tokens, "separator", mark)])
         if "relation" in kinds:
             names = [token.text for token in tokens if token.kind == "relation"]
             sides = [self.inside(part) for part in split(tokens, "relation")]
             links = [_over("rel", name, sides[at : at + 2]) for at, name in enumerate(names)]
             return links[0] if len(links) == 1 else _over("list", "and", links)
         if "command" in kinds:
+            commands = {token.text for token in tokens if token.kind == "command"}
             for infix, op in (("over", "frac"), ("choose", "binom")):
-                if len(parts := split(tokens, "command", infix)) == 2:
+                if infix in commands and len(parts := split(tokens, "command", infix)) == 2:
                     return _over("row", "", [_over(op, infix, [self.inside(part) for part in parts])])
         return self.row(tokens)
 
@@ -123,11 +133,15 @@ class Parser:
             return paired
         return [Token("unknown", "an unbalanced bracket", tokens[0].start, tokens[-1].end)]
 
-    def row(self, tokens: list[Token]) -> Term:
-        pending = tokens[::-1]
+    def row(self, tokens: Sequence[Token]) -> Term:
+        pending = [*tokens]
+        pending.reverse()
         items = []
         while pending:
-            items.append(self.scripted(self.atom(pending), pending))
+            item = self.atom(pending)
+            if pending and pending[-1].kind in ("script", "postfix", "group"):
+                item = self.scripted(item, pending)
+            items.append(item)
         return _over("row", "", items)
 
     def scripted(self, base: Term, pending: list[Token]) -> Term:
@@ -141,7 +155,7 @@ class Parser:
                 continue
             is_limit = token.text == "^" and base.op == "sub" and base.args[0].name == "int"
             script, end = self.argument(pending, token, one_digit=is_limit and _runs_into_integrand(pending))
-            if script.op == "row" and script.args and all(node.name in ("'", "") for node in script.walk()):
+            if script.op == "row" and script.args and _is_primes(script):
                 for _ in range(sum(node.name == "'" for node in script.walk())):
                     base = Term("after", "'", (base,), None, base.start, end)
             else:
@@ -183,6 +197,10 @@ class Parser:
 
     def atom(self, pending: list[Token]) -> Term:
         token = pending.pop()
+        if token.kind not in _COMPOUND:
+            if token.text == "arg" and pending and pending[-1].text in ("max", "min"):
+                return Term("word", "arg" + pending[-1].text, (), None, token.start, pending.pop().end)
+            return Term("at" if token.kind == "bar" else token.kind, token.text, (), None, token.start, token.end)
         if token.kind == "bracket":
             return Term("bracket", token.text, (self.inside(token.items),), None, token.start, token.end)
         if token.kind == "group":
@@ -192,12 +210,7 @@ class Parser:
         if token.kind == "accent":
             inner, end = self.argument(pending, token)
             return _accented(inner, token, end)
-        if token.kind == "command":
-            return self.command(token, pending)
-        if token.text == "arg" and pending and pending[-1].text in ("max", "min"):
-            return Term("word", "arg" + pending[-1].text, (), None, token.start, pending.pop().end)
-        kind = "at" if token.kind == "bar" else token.kind
-        return Term(kind, token.text, (), None, token.start, token.end)
+        return self.command(token, pending)
 
     def command(self, token: Token, pending: list[Token]) -> Term:
         if token.text == "sqrt":
@@ -250,6 +263,10 @@ class Parser:
         )
 
 
+def _is_primes(tree: Term) -> bool:
+    return tree.name in ("'", "") and all(map(_is_primes, tree.args))
+
+
 def _runs_into_integrand(pending: list[Token]) -> bool:
     """The 12x of \\int_0^12x is the limit 1, and 2x."""
     digits, following = pending[-1:], pending[-2:-1]
@@ -280,19 +297,23 @@ def _value_and_condition(row: list[list[Token]]) -> list[list[Token]]:
 
 def trimmed(tokens: list[Token]) -> list[Token]:
     """Without the punctuation and spacing at either end."""
-    kept = [at for at, token in enumerate(tokens) if token.kind != "separator" and token.kind not in _UNSEEN]
-    return tokens[kept[0] : kept[-1] + 1] if kept else []
+    start, end = 0, len(tokens)
+    while start < end and tokens[start].kind in _LOOSE_ENDS:
+        start += 1
+    while start < end and tokens[end - 1].kind in _LOOSE_ENDS:
+        end -= 1
+    return tokens[start:end]
 
 
 def _accented(inner: Term, accent: Token, end: int) -> Term:
     """The accent goes on the letter, so that \\hat{x_i} and \\hat{x}_i are one symbol."""
-
-    def marked(item: Term) -> Term | None:
-        if item.op in ("letter", "word"):
-            return Term("letter", item.name + accent.text, (), None, accent.start, end)
-        on_script = item.op == "sub" or (item.op == "sup" and accent.text != "\u0304")
-        base = marked(item.args[0]) if on_script else None
-        return base and Term(item.op, "", (base, item.args[1]), None, accent.start, end)
-
-    letter = marked(inner.args[0]) if inner.op == "row" and len(inner.args) == 1 else None
+    letter = _marked(inner.args[0], accent, end) if inner.op == "row" and len(inner.args) == 1 else None
     return letter or Term("accent", accent.text, (inner,), None, accent.start, end)
+
+
+def _marked(item: Term, accent: Token, end: int) -> Term | None:
+    if item.op in ("letter", "word"):
+        return Term("letter", item.name + accent.text, (), None, accent.start, end)
+    on_script = item.op == "sub" or (item.op == "sup" and accent.text != "\u0304")
+    base = _marked(item.args[0], accent, end) if on_script else None
+    return base and Term(item.op, "", (base, item.args[1]), None, accent.start, end)

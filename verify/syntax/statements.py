@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from verify.syntax.brackets import Slip, TextEdit, Unbalanced, pair, repairs
@@ -13,6 +14,8 @@ from verify.terms import Term
 _OPERATORS = frozenset({"sign", "times", "slash", "infix"})
 _SPACING = frozenset({"align", "gap", "label", "blank"})
 _BREAKS = frozenset({"gap", "text", "connective", "reference"})
+_CUTS = frozenset({*_BREAKS, "align", "separator"})
+_BRACE = re.compile(r"\\.|[{}]")
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,7 @@ def read_statements(text: str) -> list[Statement]:
     labels = [token.text for token in tokens if token.kind == "label"]
     statements: list[Statement] = []
     chain: Statement | None = None
-    for line in _lines([token for token in tokens if token.kind != "label"]):
+    for line in _lines([token for token in tokens if token.kind != "label"] if labels else tokens):
         main = None
         for lead, piece in _pieces(line):
             if not piece:
@@ -87,9 +90,13 @@ def _with_braces(side: Side, text: str) -> Side:
     """Widen a side over the invisible braces that open or close inside it."""
     start, end = side.start, side.end
     depth = lowest = 0
-    for brace in re.findall(r"\\.|[{}]", text[start:end]):
-        depth += (brace == "{") - (brace == "}")
-        lowest = min(lowest, depth)
+    for brace in _BRACE.findall(text, start, end):
+        if brace == "{":
+            depth += 1
+        elif brace == "}" and (depth := depth - 1) < lowest:
+            lowest = depth
+    if not depth and not lowest:
+        return side
     for _ in range(-lowest):
         start = len(before) - 1 if (before := text[:start].rstrip()).endswith("{") else start
     for _ in range(depth - lowest):
@@ -97,31 +104,31 @@ def _with_braces(side: Side, text: str) -> Side:
     return Side(side.parses, start, end)
 
 
-def _flatten(tokens: list[Token]) -> list[Token]:
+def _flatten(tokens: Sequence[Token]) -> list[Token]:
     """Open the environments that only lay rows out, and put each decorated relation in one token."""
     tokens = unbrace(tokens)
     flat: list[Token] = []
-    at = 0
-    while at < len(tokens):
-        token = tokens[at]
+    resume = 0
+    for at, token in enumerate(tokens):
+        if at < resume:
+            continue
         if token.kind == "environment" and _is_layout(token, tokens):
             flat += _flatten(token.items)
         elif token.text in ("overset", "underset") and (sign := _relation_in(tokens[at + 2 : at + 3])):
             remark = tokens[at + 1]
             flat.append(Token("relation", sign.text, token.start, tokens[at + 2].end, remark.items or [remark]))
-            at += 2
+            resume = at + 3
         elif token.kind == "command" and token.text == "not" and (sign := _relation_in(tokens[at + 1 : at + 2])):
             flat.append(Token("relation", "!=" if sign.text == "=" else "other", token.start, sign.end))
-            at += 1
+            resume = at + 2
         elif token.kind == "relation" and flat and (flat[-1].text, token.text) in ((":", "="), ("=", "=")):
             flat[-1] = Token("relation", ":=" if flat[-1].text == ":" else "=", flat[-1].start, token.end)
         else:
             flat.append(token)
-        at += 1
     return flat
 
 
-def _relation_in(tokens: list[Token]) -> Token | None:
+def _relation_in(tokens: Sequence[Token]) -> Token | None:
     inner = tokens[0].items if tokens and tokens[0].kind == "group" else tokens
     return inner[0] if len(inner) == 1 and inner[0].kind == "relation" else None
 
@@ -148,10 +155,17 @@ def _depths(tokens: list[Token]) -> list[int]:
         elif token.kind == "close" and token.text not in "|‖" and opened:
             depths[opened.pop()] += 1
             depths[at] -= 1
-    total = 0
-    for at, change in enumerate(depths):
-        depths[at] = total = total + change
-    return depths
+    return list(itertools.accumulate(depths))
+
+
+def _outermost(tokens: list[Token], places: list[int]) -> list[int]:
+    """Those of the places that lie in no bracket."""
+    depths = _depths(tokens) if places else []
+    return [at for at in places if not depths[at]]
+
+
+def _outer_relations(tokens: list[Token]) -> list[int]:
+    return _outermost(tokens, [at for at, token in enumerate(tokens) if token.kind == "relation"])
 
 
 def _lines(tokens: list[Token]) -> list[list[Token]]:
@@ -195,7 +209,7 @@ def _pieces(line: list[Token]) -> list[tuple[str, list[Token]]]:
     depths = _depths(line)
     for at, token in enumerate(line):
         lead, piece = pieces[-1]
-        if depths[at] or token.kind not in (*_BREAKS, "align", "separator") or token.text in (",", ";"):
+        if token.kind not in _CUTS or depths[at] or token.text in (",", ";"):
             piece.append(token)
         elif token.text == ":" and token.kind == "separator":
             pieces.append(("if", []))
@@ -206,17 +220,14 @@ def _pieces(line: list[Token]) -> list[tuple[str, list[Token]]]:
             if not piece:
                 pieces.pop()
             pieces.append(((lead + " " + words).strip() if not piece else words, []))
-    return [
-        (lead, part)
-        for lead, piece in pieces
-        for part in (_comma_parts(trimmed(piece)) if trimmed(piece) else [[]])
-        if part or lead
-    ]
+    return [(lead, part) for lead, piece in pieces for part in _comma_parts(trimmed(piece)) if part or lead]
 
 
 def _is_spacing(line: list[Token], at: int, piece: list[Token]) -> bool:
+    if not piece or piece[-1].kind in _OPERATORS or piece[-1].kind == "relation":
+        return True
     following = next((token for token in line[at + 1 :] if token.kind not in _SPACING), None)
-    if not piece or piece[-1].kind in (*_OPERATORS, "relation") or following is None:
+    if following is None:
         return True
     if line[at].kind == "align" and not any(token.kind == "relation" for token in piece):
         return True
@@ -225,11 +236,11 @@ def _is_spacing(line: list[Token], at: int, piece: list[Token]) -> bool:
 
 def _comma_parts(piece: list[Token]) -> list[list[Token]]:
     """A comma ends a statement when another relation follows; otherwise it is part of a list."""
-    depths = _depths(piece)
-    relations = [at for at, token in enumerate(piece) if token.kind == "relation" and not depths[at]]
-    commas = [at for at, token in enumerate(piece) if token.text in (",", ";") and not depths[at]]
+    commas = _outermost(piece, [at for at, token in enumerate(piece) if token.text in (",", ";")])
+    if not commas:
+        return [piece]
     parts, start = [], 0
-    for before, after in itertools.pairwise(relations):
+    for before, after in itertools.pairwise(_outer_relations(piece)):
         if between := [at for at in commas if before < at < after]:
             is_range = any(token.kind == "dots" for token in piece[between[0] : between[-1]])
             cut = between[-1] if is_range else between[0]
@@ -239,15 +250,14 @@ def _comma_parts(piece: list[Token]) -> list[list[Token]]:
 
 
 def _statement(piece: list[Token], lead: str, *, aside: bool) -> Statement:
-    depths = _depths(piece)
     relations, sides, start = [], [], 0
-    for at, token in enumerate(piece):
-        if token.kind == "relation" and not depths[at]:
-            sides.append(_side(trimmed(piece[start:at]), token.start))
-            cites = tuple(item.text for item in token.items if item.kind in ("reference", "number"))
-            remark = " ".join(item.text for item in token.items if item.kind != "reference")
-            relations.append(Relation(token.text, token.start, token.end, cites, remark, opens_row=at == 0))
-            start = at + 1
+    for at in _outer_relations(piece):
+        token = piece[at]
+        sides.append(_side(trimmed(piece[start:at]), token.start))
+        cites = tuple([item.text for item in token.items if item.kind in ("reference", "number")])
+        remark = " ".join([item.text for item in token.items if item.kind != "reference"])
+        relations.append(Relation(token.text, token.start, token.end, cites, remark, opens_row=at == 0))
+        start = at + 1
     sides.append(_side(trimmed(piece[start:]), piece[-1].end))
     return Statement(sides, relations, lead, aside)
 
