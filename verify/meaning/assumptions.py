@@ -75,7 +75,7 @@ def _chains(latex: str, offset: int, scope: Scope) -> list[Chain]:
     sentence = Sentence(FORMULA, section=scope.section)
     formula = Formula(Span("inline", latex, offset, offset + len(latex)), -1, sentence, statements, lead="let")
     sentence.formulas.append(formula)
-    chains = chains_of(formula, scope.lexicon, None)
+    chains = chains_of(formula, scope.lexicon, None, {})
     for expression in (each for chain in chains for each in chain.expressions if each):
         if unread := unread_cause(expression.term):
             raise BadAssumption(f"cannot read {unread[0]} in “{latex.strip()}”", offset)

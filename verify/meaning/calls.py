@@ -58,7 +58,8 @@ def call(r: Resolver, items: Items, at: int) -> Found | None:
     if moment := _moment(r, base, bracket):
         return _moment_call(r, moment, items, at)
     # The brackets of w (x^{(i)})^2 are there for the power.
-    if outer and use_of(items[at]) in r.lexicon.operands - r.lexicon.called and bracket.args[0].op == "row":
+    use = use_of(items[at])
+    if outer and use in r.lexicon.operands and use not in r.lexicon.called and bracket.args[0].op == "row":
         return None
     term, inner = _applied(r, items[at], bracket)
     if term is None:

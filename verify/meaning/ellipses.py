@@ -14,8 +14,8 @@ def close_sum(terms: list[Term]) -> Term:
     return add(*_closed(terms, "sum"))
 
 
-def close_product(factors: list[Term]) -> Term:
-    return mul(*_closed(factors, "prod"))
+def close_product(factors: list[Term]) -> list[Term]:
+    return _closed(factors, "prod")
 
 
 def close_list(items: list[Term]) -> list[Term]:
@@ -24,7 +24,7 @@ def close_list(items: list[Term]) -> list[Term]:
 
 
 def _closed(items: list[Term], op: str) -> list[Term]:
-    if DOTS not in items:
+    if DOTS.key not in [item.key for item in items]:
         return items
     at = items.index(DOTS)
     # In a product, several factors may make up one member: p_1 q_1 ... p_n q_n.

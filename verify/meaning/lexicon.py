@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from verify.meaning.trees import base_of, is_bracket, letters, only_item, only_letter, parts, peel, script, spelled
 from verify.syntax.letters import is_bold, is_capital, unbold
@@ -11,12 +12,12 @@ from verify.terms import Term
 
 USUAL_INDICES = frozenset("ijk")
 POSSIBLE_INDICES = frozenset("ijklmnt")
+_SHIFTED = re.compile(r"[a-z][-+]\d")
 
 
 def use_of(item: Term) -> str:
     """σ and σ_1 are often unrelated, so their uses are counted apart."""
-    base, scripts = peel(item)
-    return base.name + "_" * any(node.op == "sub" for node in scripts)
+    return base_of(item).name + "_" * (script(item, "sub") is not None)
 
 
 @dataclass
@@ -71,16 +72,18 @@ class Lexicon:
 
 def survey(trees: Iterable[Term], left_sides: Iterable[Term] = ()) -> Lexicon:
     lexicon = Lexicon()
+    mentioned = []
     for tree in trees:
         for node in tree.walk():
             if node.op == "letter":
-                lexicon.mentions[unbold(node.name)] += 1
+                mentioned.append(node.name)
             elif node.op == "row":
                 _survey_row(lexicon, node.args)
             elif node.op == "rel" and node.name == "=" and spelled(node.args[1]) not in ("0", "1"):
                 lexicon.many_valued.add(only_letter(node.args[0]).lower())
             elif node.op == "list" and any(_is_dots(part) for part in node.args):
                 lexicon.families.update(base_of(item).name for part in node.args if (item := only_item(part)))
+    lexicon.mentions.update(map(unbold, mentioned))
     for tree in left_sides:
         lexicon.assigned.add(only_letter(tree))
         if (
@@ -100,15 +103,19 @@ def survey(trees: Iterable[Term], left_sides: Iterable[Term] = ()) -> Lexicon:
     return lexicon
 
 
-def operands(tree: Term) -> set[str]:
-    """The letters that this one formula uses as numbers."""
-    return {
-        use_of(item)
-        for node in tree.walk()
-        if node.op == "row"
-        for at, item in enumerate(node.args)
-        if _is_operand(node.args, at)
-    }
+class Operands:
+    """The letters that one statement uses as numbers. They are sought only when asked for, which is seldom."""
+
+    def __init__(self, *trees: Term) -> None:
+        self._trees = trees
+
+    @cached_property
+    def uses(self) -> set[str]:
+        rows = [node.args for tree in self._trees for node in tree.walk() if node.op == "row"]
+        return {use_of(item) for row in rows for at, item in enumerate(row) if _is_operand(row, at)}
+
+    def __contains__(self, use: str) -> bool:
+        return use in self.uses
 
 
 def _is_plain_capital(item: Term) -> bool:
@@ -129,10 +136,12 @@ def _is_operand(items: tuple[Term, ...], at: int) -> bool:
 
 
 def _survey_row(lexicon: Lexicon, items: tuple[Term, ...]) -> None:
-    has_dots = any(item.op == "dots" for item in items)
-    if len(items) == 3 and [item.name for item in items] == ["1", "-", "π"]:
+    if len(items) == 3 and items[2].name == "π" and items[1].name == "-" and items[0].name == "1":
         lexicon.assigned.add("π")
+    has_dots = len(items) > 1 and "dots" in [item.op for item in items]
     for at, item in enumerate(items):
+        if item.op in ("sign", "number", "frac", "bracket"):
+            continue
         base, scripts = peel(item)
         following = items[at + 1] if at + 1 < len(items) else None
         if base.op == "word" and base.name in ("sum", "prod"):
@@ -142,10 +151,10 @@ def _survey_row(lexicon: Lexicon, items: tuple[Term, ...]) -> None:
         elif base.name in ("Var", "Cov", "var", "cov", "𝔼"):
             lexicon.speaks_of_chance = True
         elif base.op in ("letter", "word"):
-            if _is_operand(items, at):
-                lexicon.operands.add(use_of(item))
             if following and is_bracket(following, "(["):
                 _survey_call(lexicon, item, following)
+            elif (use := use_of(item) if scripts else base.name) not in lexicon.operands and _is_operand(items, at):
+                lexicon.operands.add(use)
             if scripts:
                 _survey_scripts(lexicon, base.name, scripts, has_dots)
         if following and item.op == "after" and item.name == "'":
@@ -175,16 +184,17 @@ def _survey_derivative(lexicon: Lexicon, following: Term, operator: str) -> None
 def _survey_call(lexicon: Lexicon, item: Term, following: Term) -> None:
     bracket = base_of(following)
     inside = bracket.args[0]
-    if base_of(item).name == "E":
+    name, count = base_of(item).name, len(parts(inside))
+    if name == "E":
         lone = only_item(inside)
         is_parameter = inside.op == "list" or (lone is not None and not any(map(is_capital, letters(lone))))
         lexicon.speaks_of_chance |= bracket.name == "[" or not is_parameter
-    lexicon.arities[base_of(item).name, len(parts(inside))] += 1
-    lexicon.terse_normals += base_of(item).name == "𝒩" and inside.name == ";" and len(parts(inside)) == 2
+    lexicon.arities[name, count] += 1
+    lexicon.terse_normals += name == "𝒩" and inside.name == ";" and count == 2
     if inside.op in ("given", "rel"):
-        lexicon.conditioned.add(base_of(item).name)
+        lexicon.conditioned.add(name)
     if item.op == "after":
-        lexicon.computed.add(base_of(item).name)
+        lexicon.computed.add(name)
     if bracket.name == "(" and "sup" not in (item.op, following.op) and holds_arguments(inside):
         lexicon.called.add(use_of(item))
 
@@ -218,13 +228,15 @@ def _survey_scripts(lexicon: Lexicon, name: str, scripts: list[Term], has_dots: 
     for node in scripts:
         if node.op == "sub":
             below = node.args[1]
-            lexicon.subscripts.setdefault(name, set()).update(letters(below))
-            lexicon.subscript_counts.update((name, letter) for letter in letters(below))
-            if spelled(below).isdigit():
-                lexicon.numbered.add(f"{name}_{spelled(below)}")
-            if below.op == "list" or (len(below.args) == 2 and letters(below) & POSSIBLE_INDICES):
+            used, text = letters(below), spelled(below)
+            lexicon.subscripts.setdefault(name, set()).update(used)
+            for letter in used:
+                lexicon.subscript_counts[name, letter] += 1
+            if text.isdigit():
+                lexicon.numbered.add(f"{name}_{text}")
+            if below.op == "list" or (len(below.args) == 2 and used & POSSIBLE_INDICES):
                 lexicon.two_indexed.add(name)
-            if has_dots or re.fullmatch(r"[a-z][-+]\d", spelled(below)):
+            if has_dots or _SHIFTED.fullmatch(text):
                 lexicon.families.add(name)
         elif node.op == "sup" and name != "e" and (is_upper_index(node.args[1]) or _is_no_power(name, node, scripts)):
             lexicon.upper_indexed.add(name)

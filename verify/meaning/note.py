@@ -10,7 +10,7 @@ from verify.meaning.definitions import CHANCE
 from verify.meaning.kinds import Key, Kind, infer
 from verify.meaning.lexicon import Lexicon, survey
 from verify.meaning.narrative import Sentence, narrate
-from verify.meaning.steps import Chain, chains_of, spoken_limits
+from verify.meaning.steps import Chain, Resolved, chains_of, spoken_limits
 from verify.syntax.lexer import Unreadable
 from verify.terms import Term, node
 
@@ -37,6 +37,7 @@ def read_note(document: Document) -> Note:
     items: list[tuple[Sentence, list[Chain]] | Span] = []
     terms: dict[int, list[Term]] = {}
     previous: Chain | None = None
+    resolved: Resolved = {}
     for item in story:
         if isinstance(item, Span):
             items.append(item)
@@ -44,7 +45,7 @@ def read_note(document: Document) -> Note:
         chains: list[Chain] = []
         for formula in item.formulas:
             try:
-                found = chains_of(formula, lexicon, previous)
+                found = chains_of(formula, lexicon, previous, resolved)
             except (RecursionError, IndexError, ValueError):
                 formula.problem, found = Unreadable("it is too tangled", 0), []
             previous = next((chain for chain in reversed(found) if not chain.statement.aside), None)

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from verify.meaning import calls, derivatives, ellipses, operators, symbols
-from verify.meaning.lexicon import Lexicon, operands
+from verify.meaning.lexicon import Lexicon, Operands
 from verify.meaning.trees import base_of, letters, only_item, parts, peel, placed, row_of, spelled
 from verify.terms import ONE, Term, add, div, fn, neg, node, power, sym
 
@@ -22,6 +22,7 @@ Items = tuple[Term, ...]
 UNREAD = "?"
 """Starts the name of an opaque term that stands for text which we cannot read."""
 
+_MISPLACED = frozenset({"unknown", "text", "script", "postfix", "relation", "separator", "connective"})
 _EQUALS = {":=": "=", "≡": "="}
 
 
@@ -36,13 +37,12 @@ class Reading:
 @dataclass
 class Resolver:
     lexicon: Lexicon
-    reading: Reading = Reading()
-    numbers: set[str] = field(default_factory=set)
-    """The letters that the statement at hand uses as numbers."""
+    reading: Reading
+    numbers: Operands
     choices: set[str] = field(default_factory=set)
     """The open choices that were met."""
     bound: list[str] = field(default_factory=list)
-    _products: dict[tuple[Items, int], tuple[Term, int]] = field(default_factory=dict)
+    _products: dict[tuple[int, int, int], tuple[Term, int]] = field(default_factory=dict)
 
     def unusual(self, choice: str) -> bool:
         self.choices.add(choice)
@@ -72,21 +72,22 @@ class Resolver:
         return Term("opaque", f"{UNREAD}{cause}\n{spelled(tree)}", symbols_inside, None, tree.start, tree.end)
 
     def expression(self, items: Items) -> Term:
-        whole = Term("row", "", items, None, items[0].start, items[-1].end)
         for item in items:
-            base = base_of(item)
-            if base.op in ("unknown", "text", "script", "postfix", "relation", "separator", "connective"):
-                return self.unread(whole, f"“{base.name.strip()}”" if base.op != "unknown" else base.name)
+            base = base_of(item) if item.args else item
+            if base.op in _MISPLACED:
+                return self.unread(row_of(items), f"“{base.name.strip()}”" if base.op != "unknown" else base.name)
         if items[-1].op in ("sign", "times", "slash", "infix") or items[0].op in ("times", "slash", "infix"):
-            return self.unread(whole, "an operator with nothing on one side")
+            return self.unread(row_of(items), "an operator with nothing on one side")
         terms, at = [], 0
         while at < len(items):
             term, at = self.signed(items, at)
             terms.append(term)
-        return placed(ellipses.close_sum(terms), whole.start, whole.end) if len(terms) > 1 else terms[0]
+        return placed(ellipses.close_sum(terms), items[0].start, items[-1].end) if len(terms) > 1 else terms[0]
 
     def signed(self, items: Items, at: int) -> tuple[Term, int]:
         """One term of a sum, with its sign."""
+        if at < len(items) and items[at].op != "sign":
+            return self.product(items, at)
         signs = []
         while at < len(items) - 1 and items[at].op == "sign":
             signs.append(items[at])
@@ -104,31 +105,32 @@ class Resolver:
         if at >= len(items):
             return self.unread(items[-1], "an operator with nothing after it"), at
         # A sum reads ahead to see whether the next term uses its index.
-        key = items, items[at].start * len(items) + at
-        if key not in self._products:
-            self._products[key] = self._product(items, at)
-        return self._products[key]
+        key = id(items[0]), id(items[-1]), at
+        found = self._products.get(key)
+        if found is None:
+            found = self._products[key] = self._product(items, at)
+        return found
 
     def _product(self, items: Items, at: int) -> tuple[Term, int]:
-        factors: list[Term] = []
-        dotted = False
         start = items[at].start
-        while at < len(items) and (items[at].op != "sign" or not factors):
+        factor, at = self.operand(items, at)
+        factors, dotted = [factor], False
+        while at < len(items) and items[at].op != "sign":
             item = items[at]
-            if factors and item.op == "times":
+            if item.op == "times":
                 dotted |= item.name == "·"
                 factor, at = self.operand(items, at + 1)
                 factors.append(factor)
-            elif factors and item.op == "slash":
+            elif item.op == "slash":
                 bottom, at = self.denominator(items, at + 1)
                 factors = [placed(div(self.joined(factors, dotted), bottom), start, bottom.end)]
-            elif factors and item.op == "infix":
+            elif item.op == "infix":
                 right, at = self.run(items, at + 1)
                 pair = self.joined(factors, dotted), right
                 is_hadamard = item.name in "⊙∘"
                 term = node("hadamard", *pair) if is_hadamard else node("opaque", *pair, name=item.name)
                 factors = [placed(term, start, right.end)]
-            elif factors and base_of(item).op == "at":
+            elif base_of(item).op == "at":
                 factors, at = [operators.evaluated(self, self.joined(factors, dotted), item)], at + 1
             elif (
                 len(factors) == 1
@@ -137,9 +139,9 @@ class Resolver:
                 and self.unusual("a whole number before a fraction")
             ):
                 factors, at = [placed(add(factors[0], self.item(items, at)), start, item.end)], at + 1
-            elif factors and at == len(items) - 1 and (_is_remark(item) or self.is_tag(items[at - 1], item)):
+            elif at == len(items) - 1 and (_is_remark(item) or self.is_tag(items[at - 1], item)):
                 at += 1
-            elif factors and item.op == items[at - 1].op == "number":
+            elif item.op == items[at - 1].op == "number":
                 factors, at = [self.unread(row_of(items[at - 1 : at + 1]), "two numbers side by side")], at + 1
             else:
                 factor, at = self.operand(items, at)
@@ -154,15 +156,11 @@ class Resolver:
     def joined(self, factors: list[Term], dotted: bool = False) -> Term:
         if len(factors) == 1:
             return factors[0]
-        term = ellipses.close_product(factors)
-        return Term(
-            term.op,
-            "·" if dotted and term.op == "mul" else term.name,
-            term.args,
-            None,
-            factors[0].start,
-            factors[-1].end,
+        closed = ellipses.close_product(factors)
+        op, name, args = (
+            (closed[0].op, closed[0].name, closed[0].args) if len(closed) == 1 else ("mul", "", tuple(closed))
         )
+        return Term(op, "·" if dotted and op == "mul" else name, args, None, factors[0].start, factors[-1].end)
 
     def operand(self, items: Items, at: int) -> tuple[Term, int]:
         if at >= len(items):
@@ -213,9 +211,8 @@ class Resolver:
     def plain(self, base: Term) -> Term:
         match base.op:
             case "number":
-                return Term(
-                    "num", base.name if base.name.isascii() and "e" not in base.name else str(Fraction(base.name))
-                )
+                digits = base.name if base.name.isascii() and "e" not in base.name else str(Fraction(base.name))
+                return Term("num", digits, (), None, base.start, base.end)
             case "braces":
                 return self.term(base.args[0])
             case "frac":
@@ -297,10 +294,10 @@ def _is_remark(item: Term) -> bool:
 
 
 def resolve(
-    tree: Term, lexicon: Lexicon, reading: Reading, numbers: set[str] | None = None
+    tree: Term, lexicon: Lexicon, reading: Reading, numbers: Operands | None = None
 ) -> tuple[Term, frozenset[str]]:
     """The term, and the open choices that went into it."""
-    resolver = Resolver(lexicon, reading, operands(tree) if numbers is None else numbers)
+    resolver = Resolver(lexicon, reading, numbers or Operands(tree))
     return resolver.term(tree), frozenset(resolver.choices)
 
 

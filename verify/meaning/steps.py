@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from verify.meaning.cues import cue, last_of, mentions, says
-from verify.meaning.lexicon import Lexicon, operands
+from verify.meaning.lexicon import Lexicon, Operands
 from verify.meaning.mending import mended
 from verify.meaning.narrative import Formula
 from verify.meaning.resolve import Reading, resolve
@@ -15,6 +15,7 @@ from verify.results import Place
 from verify.syntax.statements import Parse, Relation, Side, Statement
 from verify.terms import INFINITY, ZERO, Term
 
+_USUAL = Reading()
 _CLAUSE_END = re.compile("[,;，；]")
 _CORRECTION = re.compile(r"correct|instead|rather|正确|应为|应该")
 
@@ -27,7 +28,7 @@ class Expression:
     term: Term
     """Replaced when a repair is accepted, so that later claims are checked against the repaired text."""
     choices: frozenset[str]
-    numbers: set[str] = field(repr=False)
+    numbers: Operands = field(repr=False)
     written: Term | None = None
     """The term before it was repaired."""
     fault: Place | None = None
@@ -122,12 +123,20 @@ class Step:
         return step if step.at < len(self.chain.statement.relations) and step.is_complete else None
 
 
-def chains_of(formula: Formula, lexicon: Lexicon, previous: Chain | None) -> list[Chain]:
+_Meaning = tuple[Side, Parse, Term, frozenset[str], Operands]
+Resolved = dict[tuple[str, int], list[_Meaning | None]]
+"""The sides of each statement, by the text of its formula and its place there."""
+
+
+def chains_of(formula: Formula, lexicon: Lexicon, previous: Chain | None, resolved: Resolved) -> list[Chain]:
     """`previous` is the last chain of the formula before this one."""
     chains: list[Chain] = []
-    for statement in (part for whole in formula.statements for part in mended(whole, formula.span.text)):
-        numbers = set().union(*[operands(side.parses[0].tree) for side in statement.sides if side.parses])
-        expressions = [expression_of(formula, side, lexicon, numbers) for side in statement.sides]
+    text = formula.span.text
+    for at, statement in enumerate([part for whole in formula.statements for part in mended(whole, text)]):
+        if (text, at) not in resolved:
+            numbers = Operands(*[side.parses[0].tree for side in statement.sides if side.parses])
+            resolved[text, at] = [_meaning(side, lexicon, numbers) for side in statement.sides]
+        expressions = [Expression(formula, *each) if each else None for each in resolved[text, at]]
         # In "∂L/∂w = ..., \quad ∂L/∂b = ...", the second result is no side condition on the first.
         if statement.aside and chains and _computes(expressions[0]) & _computes(chains[0].expressions[0]):
             statement = replace(statement, aside=False)
@@ -138,11 +147,10 @@ def chains_of(formula: Formula, lexicon: Lexicon, previous: Chain | None) -> lis
     return chains
 
 
-def expression_of(formula: Formula, side: Side, lexicon: Lexicon, numbers: set[str]) -> Expression | None:
+def _meaning(side: Side, lexicon: Lexicon, numbers: Operands) -> _Meaning | None:
     if not side.parses:
         return None
-    term, choices = resolve(side.parses[0].tree, lexicon, Reading(), numbers)
-    return Expression(formula, side, side.parses[0], term, choices, numbers)
+    return side, side.parses[0], *resolve(side.parses[0].tree, lexicon, _USUAL, numbers), numbers
 
 
 def _computes(subject: Expression | None) -> set[str]:

@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from verify.meaning.lexicon import is_upper_index
-from verify.meaning.trees import base_of, letters, only_item, only_letter, parts, peel, placed, row_of, spelled
+from verify.meaning.trees import base_of, letters, only_item, only_letter, parts, peel, placed, spelled
 from verify.syntax.letters import is_bold, is_capital
 from verify.terms import INFINITY, PI, ZERO, E, Term, div, fn, mul, node, num, power, sym
 
@@ -23,7 +23,7 @@ def symbol(r: Resolver, base: Term, scripts: list[Term], *, after_number: bool =
         return filled(r, _FILLED[base.name], scripts)
     if base.name in _CONSTANT_WORDS:
         return node("constant"), [script for script in scripts if script.op != "sub"]
-    if constant := _constant(r, base.name, scripts, after_number):
+    if base.name in "∞eπ" and (constant := _constant(r, base.name, scripts, after_number)):
         return constant, scripts
     if base.name in ("I", "𝐈") and len(scripts) <= 2 and scripts and (size := _size(scripts[0])):
         return Term("identity", size, (), None, base.start, scripts[0].end), scripts[1:]
@@ -82,7 +82,7 @@ def _size(script: Term) -> str:
 def _constant(r: Resolver, name: str, scripts: list[Term], after_number: bool) -> Term | None:
     if name == "∞":
         return INFINITY
-    if name not in "eπ" or any(script.op == "sub" or _is_transpose(r, script, name) for script in scripts):
+    if any(script.op == "sub" or _is_transpose(r, script, name) for script in scripts):
         return None
     is_variable = name in r.lexicon.assigned or name in r.lexicon.subscripts or name in r.lexicon.called
     if name == "π":
@@ -100,7 +100,7 @@ def _subscript(r: Resolver, name: str, below: Term) -> tuple[str, list[Term]]:
     if below.op == "list" and below.name == ":" and all(part.args for part in below.args):
         return "", [r.term(below)]
     is_word = len(below.args) > 2 and all(item.op == "letter" for item in below.args) and bool(used & set("aeou"))
-    varies = any(letter in r.bound for letter in used) or (
+    varies = not used.isdisjoint(r.bound) or (
         (not name or name in r.lexicon.families) and (not used or any(map(r.lexicon.is_index, used)))
     )
     if is_word or not varies:
@@ -109,7 +109,7 @@ def _subscript(r: Resolver, name: str, below: Term) -> tuple[str, list[Term]]:
     for part in parts(below):
         if part.op != "row" or not part.args:
             return "_" + spelled(below), [sym(letter) for letter in sorted(used) if r.lexicon.is_index(letter)]
-        if any(item.op == "sign" for item in part.args[1:]):
+        if len(part.args) > 1 and any(item.op == "sign" for item in part.args[1:]):
             indices.append(r.term(part))
             continue
         for item in part.args:
@@ -118,7 +118,7 @@ def _subscript(r: Resolver, name: str, below: Term) -> tuple[str, list[Term]]:
             if item.op == "number" and len(item.name) == 2 and name in r.lexicon.two_indexed and part is below:
                 indices += [num(int(digit)) for digit in item.name]
             elif base.op in ("number", "bracket", "frac") or (base.op == "letter" and is_variable):
-                indices.append(r.term(row_of((item,))))
+                indices.append(r.expression((item,)))
             else:
                 label += (
                     "_"
@@ -130,7 +130,7 @@ def _subscript(r: Resolver, name: str, below: Term) -> tuple[str, list[Term]]:
 
 
 def _upper_index(r: Resolver, name: str, above: Term) -> list[Term]:
-    if is_upper_index(above) and not any(node.op == "word" for node in above.walk()):
+    if is_upper_index(above) and not above.holds("word"):
         return r.arguments(above.args[0].args[0])
     first = above.args[0].name if above.op == "row" and above.args else ""
     is_step = is_bold(name) and not is_capital(name) and r.lexicon.is_index(first)
@@ -148,7 +148,7 @@ def _is_label(above: Term) -> bool:
     if above.op != "row":
         return True
     kinds = {item.op for item in above.args}
-    is_word = any(item.op == "word" for item in above.walk()) and kinds <= {"word", "bracket"} and len(above.args) == 1
+    is_word = len(above.args) == 1 and kinds <= {"word", "bracket"} and above.holds("word")
     return kinds <= {"times", "sign", "postfix", "infix", "text"} or is_word or spelled(above) in ("new", "old", "o")
 
 

@@ -7,11 +7,11 @@ SCRIPTS = ("sub", "sup", "after")
 
 def peel(item: Term) -> tuple[Term, list[Term]]:
     """The base of an item, and its scripts from the innermost outwards."""
-    scripts = []
+    scripts: list[Term] = []
     while item.op in SCRIPTS:
-        scripts.append(item)
+        scripts.insert(0, item)
         item = item.args[0]
-    return item, scripts[::-1]
+    return item, scripts
 
 
 def base_of(item: Term) -> Term:
@@ -31,7 +31,11 @@ def only_letter(tree: Term) -> str:
 
 def script(item: Term, op: str) -> Term | None:
     """The item's first subscript or superscript."""
-    return next((node.args[1] for node in peel(item)[1] if node.op == op), None)
+    found = None
+    while item.op in SCRIPTS:
+        found = item.args[1] if item.op == op else found
+        item = item.args[0]
+    return found
 
 
 def is_bracket(item: Term, kinds: str) -> bool:
@@ -40,7 +44,13 @@ def is_bracket(item: Term, kinds: str) -> bool:
 
 
 def letters(tree: Term) -> set[str]:
-    return {node.name for node in tree.walk() if node.op == "letter"}
+    found = set()
+    pending = [tree]
+    for node in pending:
+        if node.op == "letter":
+            found.add(node.name)
+        pending += node.args
+    return found
 
 
 def parts(tree: Term) -> tuple[Term, ...]:
@@ -56,7 +66,9 @@ def row_of(items: tuple[Term, ...]) -> Term:
 
 def spelled(tree: Term) -> str:
     """Compact text that is the same for the same mathematics, to label what is not understood."""
-    inner = [spelled(arg) for arg in tree.args]
+    if not tree.args:
+        return tree.name
+    inner = list(map(spelled, tree.args))
     match tree.op:
         case "row" | "braces":
             return "".join(inner)
@@ -69,8 +81,10 @@ def spelled(tree: Term) -> str:
             return inner[0] + tree.name
         case "bracket" if tree.name == "(":
             return f"({inner[0]})"
-    return f"{tree.op}{tree.name}({','.join(inner)})" if inner else tree.name
+    return f"{tree.op}{tree.name}({','.join(inner)})"
 
 
 def placed(term: Term, start: int, end: int) -> Term:
+    if term.start == start and term.end == end:
+        return term
     return Term(term.op, term.name, term.args, term.shape, start, end)
