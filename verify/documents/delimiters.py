@@ -11,9 +11,9 @@ from verify.documents.words import HAN, prose_words
 
 OPENING = rf"\$\$|\$|\\\[|\\\(|\\begin[ \t]*\{{{MATHEMATICS}\}}"
 
-_MARK = re.compile(r"\\\\\\\\|\\\\?[\[\]()]|\\.|\$|\n(?=[ \t>]*\n)")
+_MARK = re.compile(r"\\\\\\\\|\\\\?[\[\]()]|\\[\\$]|\$|\n(?=[ \t>]*\n)")
 _ENVIRONMENT = re.compile(r"\\(begin|end)[ \t]*\{([^{}\n]{1,40})\}")
-_BRACE = re.compile(r"\\.|[{}]")
+_BRACE = re.compile(r"\\[\\{}]|\{|\}")
 _NOT_WORDS = re.compile(r"\{[^{}]*\}|\\[a-zA-Z]+|%.*")
 _INLINE = re.compile(r"\$[^$]+\$")
 _NOTATION = re.compile(r"[\\=^_&]")
@@ -128,7 +128,7 @@ class Delimiters:
 
     def _past_nested_text(self, start: int, end: int, limit: int) -> int:
         """In `$a \\text{ if $b$}$` the inner dollars close nothing."""
-        while (brace := max(self.text.rfind(name, start, end) for name in (r"\text", r"\mbox"))) >= 0:
+        while (brace := max(self.text.rfind(r"\text", start, end), self.text.rfind(r"\mbox", start, end))) >= 0:
             closed = self.brace_ends.get(self.text.find("{", brace, end), 0)
             if not end < closed < min(limit, end + 300) or self.text.count("$", end, closed) % 2:
                 break

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from verify.documents.limits import MAX_FILE_BYTES, UnreadableFile
 
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "gb18030", "cp1252"]
+_OTHER_ENCODINGS = ["utf_16", "utf_32", "gb18030", "cp1252"]
 _FIXED_SPACE = re.compile("[\u00a0\u2007\u202f]")
 _CONTROL = re.compile("[\x01-\x08\ud800-\udfff]")
 
@@ -31,16 +31,23 @@ def read_bytes(path: str) -> bytes:
 
 
 def decode(content: bytes, path: str) -> Decoded:
+    try:
+        decoded = Decoded(content.decode("utf_8_sig"), "utf_8")
+    except UnicodeDecodeError:
+        decoded = _detect(content, path)
+    if "\0" in decoded.text:
+        raise UnreadableFile(f"{path}: is not a text file: it holds a NUL character")
+    return decoded
+
+
+def _detect(content: bytes, path: str) -> Decoded:
     from charset_normalizer import from_bytes
 
-    # Mathematics looks like noise to the detector, so it may neither reject a reading nor outrank valid UTF-8.
-    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
+    # Mathematics looks like noise to the detector, so it may not reject a reading.
+    match = from_bytes(content, cp_isolation=_OTHER_ENCODINGS, threshold=math.inf, preemptive_behaviour=False).best()
     if match is None:
         raise UnreadableFile(f"{path}: is not a text file in UTF-8, UTF-16 with a BOM, GB18030 or Windows-1252")
-    if "\0" in str(match):
-        raise UnreadableFile(f"{path}: is not a text file: it holds a NUL character")
-    return Decoded(str(match), "utf_8" if match.encoding == "ascii" else match.encoding)
+    return Decoded(str(match), match.encoding)
 
 
 def normalise(text: str) -> str:

@@ -10,7 +10,7 @@ from typing import ClassVar
 
 from verify.documents import undelimited
 from verify.documents.delimiters import OPENING
-from verify.documents.macros import DEFINER, Definition, Macro, Macros
+from verify.documents.macros import DEFINER, Macro, Macros
 from verify.documents.model import SpanKind
 from verify.documents.reader import Reader, expanded
 from verify.documents.sites import embedded_definitions
@@ -50,15 +50,17 @@ _ADMONITIONS = {
 }
 _ESCAPES = {r"\_": "_", r"\*": "*", "\\" * 4: "\\" * 2, "&lt;": "<", "&gt;": ">", "&amp;": "&", "&nbsp;": " "}
 _ESCAPES |= {f"&#{form};": chr(code) for code in range(32, 100) for form in (code, f"x{code:x}", f"x{code:X}")}
+_UNESCAPING = {name: Macro((meaning,), final=True) for name, meaning in _ESCAPES.items()}
 
 _LINE_MARKUP = re.compile(
     r"^[ \t]*+(?:>[ \t]*+)*+(?:(?P<item>[-*+•][ \t]+|\d{1,3}[.)][ \t]+|(?=\|))|[-=*_]{3,}+[ \t]*$)?", re.M
 )
 _MARKUP = re.compile(
+    r"(?=[\\!\[\]h<{:*`~_])(?:"
     r"\\(?P<escaped>[^\w\s\\]|_)|!\[[^\[\]]{0,500}\]\([^()]{0,500}\)|\[(?P<linked>[^\[\]]{0,500})\](?:\((?:[^()]|\([^()]*+\)){0,500}\))"
     r"|\]\([^()\s]{0,500}\)|https?://[!-~]+|</?[a-zA-Z][^<>]{0,300}>|\{[#.:][^{}\n]{0,200}\}|\{%.{0,200}?%\}|\{\{<.{0,200}?>\}\}"
     r"|:(?:eq)?label:`[^`\n]{0,100}`|[:{](?:eq|eqref)[:}]`(?P<cited>[^`\n]{0,100})`|[:{][a-z]{1,20}[:}](?=`)"
-    r"|[*`]+|~~|(?<![^\W_])_+|_+(?![^\W_])"
+    r"|[*`]+|~~|(?<![^\W_])_+|_+(?![^\W_]))"
 )
 
 
@@ -74,7 +76,7 @@ class MarkdownReader(Reader):
 
     def __init__(self, text: str, macros: Macros, base: int = 0) -> None:
         super().__init__(text, macros, base)
-        macros.define(Definition(name, Macro((meaning,), final=True)) for name, meaning in _ESCAPES.items())
+        macros.table |= _UNESCAPING
         self._missing: set[str] = set()
         self._open_fences: list[str] = []
         self._indented_until = 0
