@@ -70,9 +70,7 @@ class _Lexer:
 
     def sequence(self, font: str, depth: int) -> list[Token]:
         tokens: list[Token] = []
-        while (
-            (piece := self.pieces[self.at][0]) and piece != "}" and not piece.startswith("\\end")
-        ):
+        while (piece := self.pieces[self.at][0]) and piece != "}" and not piece.startswith("\\end"):
             if piece in words.FONT_SWITCHES:
                 font = words.FONTS[piece]
                 self.at += 1

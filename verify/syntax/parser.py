@@ -155,7 +155,7 @@ class Parser:
                 continue
             is_limit = token.text == "^" and base.op == "sub" and base.args[0].name == "int"
             script, end = self.argument(pending, token, one_digit=is_limit and _runs_into_integrand(pending))
-            if script.op == "row" and script.args and _is_primes(script):
+            if script.op == "row" and script.args and script.args[0].name in ("'", "") and _is_primes(script):
                 for _ in range(sum(node.name == "'" for node in script.walk())):
                     base = Term("after", "'", (base,), None, base.start, end)
             else:

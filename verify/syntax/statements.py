@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from verify.syntax.brackets import Slip, TextEdit, Unbalanced, pair, repairs
 from verify.syntax.lexer import Token, tokenize
@@ -15,25 +16,22 @@ _OPERATORS = frozenset({"sign", "times", "slash", "infix"})
 _SPACING = frozenset({"align", "gap", "label", "blank"})
 _BREAKS = frozenset({"gap", "text", "connective", "reference"})
 _CUTS = frozenset({*_BREAKS, "align", "separator"})
-_BRACE = re.compile(r"\\.|[{}]")
+_BRACE = re.compile(r"\\[\\{}]|\{|\}")
 
 
-@dataclass(frozen=True)
-class Parse:
+class Parse(NamedTuple):
     tree: Term
     slips: tuple[Slip, ...] = ()
 
 
-@dataclass(frozen=True)
-class Side:
+class Side(NamedTuple):
     parses: tuple[Parse, ...]
     """More than one when a bracket can be repaired in several ways; none when the side is missing."""
     start: int
     end: int
 
 
-@dataclass(frozen=True)
-class Relation:
+class Relation(NamedTuple):
     name: str
     start: int
     end: int
@@ -206,12 +204,13 @@ def _continues(above: list[Token], row: list[Token], seen: list[Token]) -> bool:
 def _pieces(line: list[Token]) -> list[tuple[str, list[Token]]]:
     """The statements of one line, each with the words that lead it."""
     pieces: list[tuple[str, list[Token]]] = [("", [])]
-    depths = _depths(line)
-    for at, token in enumerate(line):
-        lead, piece = pieces[-1]
-        if token.kind not in _CUTS or depths[at] or token.text in (",", ";"):
-            piece.append(token)
-        elif token.text == ":" and token.kind == "separator":
+    cuts = [at for at, token in enumerate(line) if token.kind in _CUTS and token.text not in (",", ";")]
+    start = 0
+    for at in _outermost(line, cuts):
+        token, (lead, piece) = line[at], pieces[-1]
+        piece += line[start:at]
+        start = at + 1
+        if token.text == ":" and token.kind == "separator":
             pieces.append(("if", []))
         elif token.kind in ("gap", "align", "separator") and _is_spacing(line, at, piece):
             continue
@@ -220,6 +219,7 @@ def _pieces(line: list[Token]) -> list[tuple[str, list[Token]]]:
             if not piece:
                 pieces.pop()
             pieces.append(((lead + " " + words).strip() if not piece else words, []))
+    pieces[-1][1].extend(line[start:])
     return [(lead, part) for lead, piece in pieces for part in _comma_parts(trimmed(piece)) if part or lead]
 
 
@@ -288,9 +288,10 @@ def _side(tokens: list[Token], position: int) -> Side:
 def _doubled_signs(tokens: list[Token]) -> list[Slip]:
     return [
         Slip("The sign is doubled.", "remove one", (TextEdit(b.start, b.end, ""),), a.start, b.end, certain=False)
-        for before, a, b in zip(tokens, tokens[1:], tokens[2:], strict=False)
-        if a.kind == b.kind == "sign"
+        for at in range(1, len(tokens) - 1)
+        if (a := tokens[at]).kind == "sign"
+        and (b := tokens[at + 1]).kind == "sign"
         and a.text == b.text
         and a.end == b.start
-        and before.kind not in ("script", "sign")
+        and tokens[at - 1].kind not in ("script", "sign")
     ]
