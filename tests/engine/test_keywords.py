@@ -30,8 +30,8 @@ def test_keywords_of_a_pattern(pattern: str, expected: list[str]) -> None:
 
 def test_candidates_leave_out_what_cannot_match() -> None:
     index = KeywordIndex({"start": r"\bris", "inside": "ris", "none": r"\?"})
-    assert index.candidates("a surprise") == {"inside", "none"}
-    assert index.candidates("取RİSK") == index.candidates("rıſ\u212a") == {"start", "inside", "none"}
+    assert index.candidates(["a", "surprise"]) == {"inside", "none"}
+    assert index.candidates(["取RİSK"]) == index.candidates(["(rıſ\u212a)"]) == {"start", "inside", "none"}
 
 
 @pytest.mark.parametrize("name", sorted({name for table in LANGUAGES for name in table}))

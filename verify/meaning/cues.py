@@ -289,7 +289,7 @@ def cue(name: str) -> re.Pattern[str]:
 @lru_cache(maxsize=1024)
 def possible_cues(text: str) -> frozenset[str]:
     """No other cue is in the text. Each text is asked about dozens of cues, and holds hardly any."""
-    return _INDEX.candidates(text) if text.strip() else frozenset()
+    return _INDEX.candidates(text.replace("◊", " ").split()) if text.strip() else frozenset()
 
 
 def says(name: str, text: str) -> bool:
@@ -303,8 +303,9 @@ def mentions(name: str, text: str) -> Iterable[re.Match[str]]:
 def last_of(text: str, *names: str) -> str:
     """Which of these cues comes last in the text; the earlier name wins a tie. Empty for none."""
     last, end = "", 0
+    possible = possible_cues(text)
     for name in names:
-        for match in mentions(name, text):
+        for match in cue(name).finditer(text) if name in possible else ():
             if match.end() > end:
                 last, end = name, match.end()
     return last

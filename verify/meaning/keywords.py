@@ -1,11 +1,11 @@
 """Finds the patterns that may match a text from its words, which is far cheaper than trying each of them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 _LONGEST = 8
-_WORD = re.compile(r"[a-zA-Zİıſ\u212a]+|[\u3400-\u9fff]")
+_WORD = re.compile(r"[a-zA-Zİıſ\u212a]+")
 """The four letters beyond ASCII are those that IGNORECASE takes for i, s and k."""
 _PIECE = re.compile(r"((?:[a-zA-Z]+|[\u3400-\u9fff])(?![?*+{]))|(\(\?:?|\[\^?\]?(?:\\.|[^\]])*\]|\\.|.)")
 _REPEATS = ("?", "*", "+", "{")
@@ -18,16 +18,26 @@ class KeywordIndex:
             for keyword in keywords(pattern) or [""]:
                 self._names.setdefault(keyword, []).append(name)
         self._always = frozenset(self._names.get("", ()))
-        self._for_word = lru_cache(maxsize=2**14)(self._look_up)
+        self._beginnings = {keyword[:end] for keyword in self._names for end in range(1, len(keyword) + 1)}
+        self._for_run = lru_cache(maxsize=2**14)(self._names_in)
 
-    def candidates(self, text: str) -> frozenset[str]:
-        """The names of all the patterns that match somewhere in the text, whatever its case, and of some others."""
-        return self._always.union(*map(self._for_word, _WORD.findall(text)))
+    def candidates(self, runs: Iterable[str]) -> frozenset[str]:
+        """The names of all the patterns that match a text, whatever its case, and of some others.
 
-    def _look_up(self, word: str) -> tuple[str, ...]:
-        word = " " + word.replace("İ", "i").upper().lower()
-        parts = {word[max(end - size, 0) : end] for end in range(2, len(word) + 1) for size in range(1, _LONGEST + 1)}
-        return tuple(name for part in self._names.keys() & parts for name in self._names[part])
+        The text comes cut into runs, anywhere but between two letters.
+        """
+        return self._always.union(*filter(None, map(self._for_run, runs)))
+
+    def _names_in(self, run: str) -> tuple[str, ...]:
+        found = set(run)
+        for word in _WORD.findall(run):
+            word = " " + word.replace("İ", "i").upper().lower()
+            for start in range(len(word)):
+                end = start + 1
+                while end <= len(word) and word[start:end] in self._beginnings:
+                    found.add(word[start:end])
+                    end += 1
+        return tuple({name for keyword in found & self._names.keys() for name in self._names[keyword]})
 
 
 def keywords(pattern: str) -> list[str]:
@@ -41,7 +51,7 @@ def _of_group(pending: list[tuple[str, str]], starts_word: bool) -> list[str]:
     at_start = starts_word
     while (piece := pending.pop())[1] != ")":
         letters, mark = piece
-        found = [(" " * at_start + letters.lower())[:_LONGEST]] if letters else []
+        found = [(" " * (at_start and letters.isascii()) + letters.lower())[:_LONGEST]] if letters else []
         if mark == "|":
             alternatives.append([])
         elif mark.startswith("("):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from verify.meaning import facts
-from verify.meaning.cues import cue, mentions, says
+from verify.meaning.cues import cue, mentions, possible_cues, says
 from verify.meaning.declarations import (
     PROPERTIES,
     SIGNS,
@@ -44,7 +44,11 @@ _BARE_NORM = re.compile(r"(\\left)?(\\\||\|\||\\l?Vert)\\cdot(\\right)?(\\\||\|\
 def hear_denials(sentence: Sentence, named: Named, scope: Scope) -> None:
     """Words that rule out what we would otherwise take a symbol to be."""
 
+    possible = possible_cues(sentence.text)
+
     def names(words: str, *, far: bool = False) -> set[str]:
+        if words not in possible:
+            return set()
         matches = mentions(words, sentence.text)
         return {unbold(symbol.name) for match in matches for symbol in described(sentence, named, match, far=far)}
 
@@ -59,7 +63,8 @@ def hear_denials(sentence: Sentence, named: Named, scope: Scope) -> None:
 
 
 def hear_properties(sentence: Sentence, named: Named, scope: Scope) -> None:
-    for words, meaning in PROPERTIES.items():
+    possible = possible_cues(sentence.text)
+    for words, meaning in [each for each in PROPERTIES.items() if each[0] in possible]:
         for match in mentions(words, sentence.text):
             before = sentence.text[: match.start()]
             symbols = described(sentence, named, match, far=meaning in _FAR_REACHING)
