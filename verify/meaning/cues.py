@@ -4,7 +4,10 @@
 """
 
 import re
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
+
+from verify.meaning.keywords import KeywordIndex
 
 ENGLISH = {
     # The role of a statement.
@@ -143,6 +146,7 @@ ENGLISH = {
     "distributed": r"distribut\w+|\bon\W*$|with parameters?|\w\($",
     "gaussian kernel": r"gaussian|\bRBF\b|radial basis",
     "sample variance": r"sample (co)?variance",
+    "logarithm": r"(?<![a-z])log(s|odds|(arithm|lik|loss|prob|sum|soft)[a-z]*)?(?![a-z])",
     "base two": r"base[- ](two|2)\b",
     "base ten": r"base[- ](ten|10)\b|common log",
     "a law": r"\bdistribution\b",
@@ -258,6 +262,7 @@ CHINESE = {
     "distributed": r"服从|分布",
     "gaussian kernel": r"高斯核|径向基",
     "sample variance": r"样本协?方差",
+    "logarithm": r"对数(?!据)",
     "base two": r"以\s*2\s*为底",
     "base ten": r"以\s*10\s*为底|常用对数",
     "a law": r"分布",
@@ -270,16 +275,37 @@ CHINESE = {
 LANGUAGES = (ENGLISH, CHINESE)
 
 
+_PATTERNS = {
+    name: "|".join(f"(?:{table[name]})" for table in LANGUAGES if name in table) for each in LANGUAGES for name in each
+}
+_INDEX = KeywordIndex(_PATTERNS)
+
+
 @cache
 def cue(name: str) -> re.Pattern[str]:
-    return re.compile("|".join(f"(?:{table[name]})" for table in LANGUAGES if name in table), re.IGNORECASE)
+    return re.compile(_PATTERNS[name], re.IGNORECASE)
+
+
+@lru_cache(maxsize=1024)
+def possible_cues(text: str) -> frozenset[str]:
+    """No other cue is in the text. Each text is asked about dozens of cues, and holds hardly any."""
+    return _INDEX.candidates(text.replace("◊", " ").split()) if text.strip() else frozenset()
 
 
 def says(name: str, text: str) -> bool:
-    return bool(text.strip()) and cue(name).search(text) is not None
+    return name in possible_cues(text) and cue(name).search(text) is not None
+
+
+def mentions(name: str, text: str) -> Iterable[re.Match[str]]:
+    return cue(name).finditer(text) if name in possible_cues(text) else ()
 
 
 def last_of(text: str, *names: str) -> str:
     """Which of these cues comes last in the text; the earlier name wins a tie. Empty for none."""
-    ends = [max((match.end() for match in cue(name).finditer(text)), default=0) for name in names]
-    return names[ends.index(max(ends))] if max(ends) else ""
+    last, end = "", 0
+    possible = possible_cues(text)
+    for name in names:
+        for match in cue(name).finditer(text) if name in possible else ():
+            if match.end() > end:
+                last, end = name, match.end()
+    return last

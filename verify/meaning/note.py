@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 
 from verify.documents.model import Document, Span
 from verify.meaning.cues import last_of, says
+from verify.meaning.definitions import CHANCE
 from verify.meaning.kinds import Key, Kind, infer
 from verify.meaning.lexicon import Lexicon, survey
 from verify.meaning.narrative import Sentence, narrate
-from verify.meaning.steps import Chain, chains_of, spoken_limits
+from verify.meaning.steps import Chain, Resolved, chains_of, spoken_limits
 from verify.syntax.lexer import Unreadable
 from verify.terms import Term, node
 
@@ -36,6 +37,7 @@ def read_note(document: Document) -> Note:
     items: list[tuple[Sentence, list[Chain]] | Span] = []
     terms: dict[int, list[Term]] = {}
     previous: Chain | None = None
+    resolved: Resolved = {}
     for item in story:
         if isinstance(item, Span):
             items.append(item)
@@ -43,7 +45,7 @@ def read_note(document: Document) -> Note:
         chains: list[Chain] = []
         for formula in item.formulas:
             try:
-                found = chains_of(formula, lexicon, previous)
+                found = chains_of(formula, lexicon, previous, resolved)
             except (RecursionError, IndexError, ValueError):
                 formula.problem, found = Unreadable("it is too tangled", 0), []
             previous = next((chain for chain in reversed(found) if not chain.statement.aside), None)
@@ -74,11 +76,10 @@ def _lexicon(sentences: list[Sentence]) -> Lexicon:
     if says("denominator layout", words) and not says("numerator layout", words):
         lexicon.layout = "columns"
     for sentence in sentences:
-        is_about_logs = any(word in sentence.text.lower() for word in ("log", "对数")) or any(
-            formula.span.text.strip() == r"\log" for formula in sentence.formulas
-        )
-        base = last_of(sentence.text, *_BASES) if is_about_logs else ""
-        if base:
+        base = last_of(sentence.text, *_BASES)
+        if base and (
+            says("logarithm", sentence.text) or any(each.span.text.strip() == r"\log" for each in sentence.formulas)
+        ):
             lexicon.log_base = _BASES[base]
             lexicon.sections_with_base.update([sentence.section] * (base != "bits"))
     return lexicon
@@ -86,11 +87,11 @@ def _lexicon(sentences: list[Sentence]) -> Lexicon:
 
 def _section(terms: list[Term]) -> Section:
     averaged = set()
-    for part in (part for term in terms for part in term.walk() if part.op in ("expect", "variance", "covariance")):
+    for part in [part for term in terms if term.holds(*CHANCE) for part in term.walk() if part.op in CHANCE]:
         for body in part.args[: 2 if part.op == "covariance" else 1]:
             body = body.args[0] if body.op == "pow" else body
             averaged.update([body.name] if body.op == "sym" else [])
     # One slip in an equation must not turn every θ_j into a vector, so an indexed symbol needs evidence of its own.
     sides = [side for term in terms for side in (term.args if term.op == "rel" else [term])]
-    direct = infer([side for side in sides if not any(part.op == "diff" for part in side.walk())], {})
+    direct = infer([side for side in sides if not side.holds("diff")], {})
     return Section({key: kind for key, kind in infer(terms, {}).items() if key[1] == 0} | direct, averaged)

@@ -6,14 +6,18 @@ import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from verify.meaning.cues import cue, last_of, says
-from verify.meaning.lexicon import Lexicon, operands
+from verify.meaning.cues import cue, last_of, mentions, says
+from verify.meaning.lexicon import Lexicon, Operands
 from verify.meaning.mending import mended
 from verify.meaning.narrative import Formula
 from verify.meaning.resolve import Reading, resolve
 from verify.results import Place
 from verify.syntax.statements import Parse, Relation, Side, Statement
 from verify.terms import INFINITY, ZERO, Term
+
+_USUAL = Reading()
+_CLAUSE_END = re.compile("[,;，；]")
+_CORRECTION = re.compile(r"correct|instead|rather|正确|应为|应该")
 
 
 @dataclass(eq=False)
@@ -24,7 +28,7 @@ class Expression:
     term: Term
     """Replaced when a repair is accepted, so that later claims are checked against the repaired text."""
     choices: frozenset[str]
-    numbers: set[str] = field(repr=False)
+    numbers: Operands = field(repr=False)
     written: Term | None = None
     """The term before it was repaired."""
     fault: Place | None = None
@@ -49,24 +53,22 @@ class Chain:
     """"supposes", "defines", "concludes" or nothing."""
     continues: Chain | None = field(default=None, repr=False)
     """The chain of an earlier formula that supplies its first expression."""
+    steps: list[Step] = field(init=False, repr=False)
+    words: str = field(init=False, repr=False)
+    """The sentence up to this chain."""
+
+    def __post_init__(self) -> None:
+        self.steps = [Step(self, at) for at in range(len(self.statement.relations))]
+        self.words = f"{self.formula.before} {self.statement.lead}"
 
     @property
     def neighbours(self) -> list[Chain]:
         """The chains of its sentence."""
         return self.formula.sentence.chains[:40]
 
-    @cached_property
-    def steps(self) -> list[Step]:
-        return [Step(self, at) for at in range(len(self.statement.relations))]
-
     @property
     def first(self) -> Expression | None:
         return self.continues.first if self.continues else self.expressions[0]
-
-    @cached_property
-    def words(self) -> str:
-        """The sentence up to this chain."""
-        return f"{self.formula.before} {self.statement.lead}"
 
     @cached_property
     def is_mistake(self) -> bool:
@@ -75,11 +77,10 @@ class Chain:
         following = formula.sentence.following
         is_last = formula is formula.sentence.formulas[-1] and following is not None and len(formula.after) < 20
         afterwards = formula.tail[:60] + (following.gaps[0][:60] if following and is_last else "")
-        mention = max((match.end() for match in cue("mistake").finditer(self.words)), default=0)
-        is_corrected = re.search(r"correct|instead|rather|正确|应为|应该", self.words[mention:]) is not None
-        return (mention > 0 and not is_corrected) or says("retracted", afterwards)
+        ends = [match.end() for match in mentions("mistake", self.words)]
+        return (bool(ends) and not _CORRECTION.search(self.words, ends[-1])) or says("retracted", afterwards)
 
-    @cached_property
+    @property
     def is_announced(self) -> bool:
         """It is the conclusion of a theorem whose proof is still to come."""
         sentence = self.formula.sentence
@@ -122,12 +123,20 @@ class Step:
         return step if step.at < len(self.chain.statement.relations) and step.is_complete else None
 
 
-def chains_of(formula: Formula, lexicon: Lexicon, previous: Chain | None) -> list[Chain]:
+_Meaning = tuple[Side, Parse, Term, frozenset[str], Operands]
+Resolved = dict[tuple[str, int], list[_Meaning | None]]
+"""The sides of each statement, by the text of its formula and its place there."""
+
+
+def chains_of(formula: Formula, lexicon: Lexicon, previous: Chain | None, resolved: Resolved) -> list[Chain]:
     """`previous` is the last chain of the formula before this one."""
     chains: list[Chain] = []
-    for statement in (part for whole in formula.statements for part in mended(whole, formula.span.text)):
-        numbers = set().union(*[operands(side.parses[0].tree) for side in statement.sides if side.parses])
-        expressions = [expression_of(formula, side, lexicon, numbers) for side in statement.sides]
+    text = formula.span.text
+    for at, statement in enumerate([part for whole in formula.statements for part in mended(whole, text)]):
+        if (text, at) not in resolved:
+            numbers = Operands(*[side.parses[0].tree for side in statement.sides if side.parses])
+            resolved[text, at] = [_meaning(side, lexicon, numbers) for side in statement.sides]
+        expressions = [Expression(formula, *each) if each else None for each in resolved[text, at]]
         # In "∂L/∂w = ..., \quad ∂L/∂b = ...", the second result is no side condition on the first.
         if statement.aside and chains and _computes(expressions[0]) & _computes(chains[0].expressions[0]):
             statement = replace(statement, aside=False)
@@ -138,11 +147,10 @@ def chains_of(formula: Formula, lexicon: Lexicon, previous: Chain | None) -> lis
     return chains
 
 
-def expression_of(formula: Formula, side: Side, lexicon: Lexicon, numbers: set[str]) -> Expression | None:
+def _meaning(side: Side, lexicon: Lexicon, numbers: Operands) -> _Meaning | None:
     if not side.parses:
         return None
-    term, choices = resolve(side.parses[0].tree, lexicon, Reading(), numbers)
-    return Expression(formula, side, side.parses[0], term, choices, numbers)
+    return side, side.parses[0], *resolve(side.parses[0].tree, lexicon, _USUAL, numbers), numbers
 
 
 def _computes(subject: Expression | None) -> set[str]:
@@ -158,7 +166,7 @@ def _carries_on(formula: Formula, previous: Chain) -> bool:
 
 def _role(formula: Formula, statement: Statement, previous: Chain | None) -> str:
     roles = "supposes", "defines", "concludes"
-    if role := last_of(statement.lead, *roles) or "supposes" * says("introduces", statement.lead):
+    if statement.lead and (role := last_of(statement.lead, *roles) or "supposes" * says("introduces", statement.lead)):
         return role
     if statement.aside:
         return "supposes"
@@ -167,28 +175,28 @@ def _role(formula: Formula, statement: Statement, previous: Chain | None) -> str
     if says("trailing supposition", formula.tail):
         return "supposes"
     # A clause that ends before the formula is about something else: "if you must, ◊".
-    clause = re.split(r"[,;，；]", formula.lead[-60:])[-1]
+    clause = _CLAUSE_END.split(formula.lead[-60:])[-1]
     if formula.span.kind == "inline" and says("introduces", clause):
         return "defines" if says("names", clause) else "supposes"
     if role := last_of(clause, *roles) or last_of(formula.lead[-80:], "concludes"):
         return role
     is_listed = previous is not None and previous.formula.sentence is formula.sentence and formula.span.kind == "inline"
+    if not (previous and is_listed and cue("conjunction").fullmatch(formula.lead)):
+        return ""
     # After "if a" or "for a", a bare comma leads to the conclusion; after "where a", to one more definition.
-    goes_on = previous is not None and (
-        previous.role != "supposes"
-        or re.search(r"\w", formula.lead) is not None
-        or says("concludes", formula.tail[:12])
-    )
-    return previous.role if previous and is_listed and goes_on and cue("conjunction").fullmatch(formula.lead) else ""
+    goes_on = previous.role != "supposes" or re.search(r"\w", formula.lead) or says("concludes", formula.tail[:12])
+    return previous.role if goes_on else ""
 
 
 def spoken_limits(chains: list[Chain]) -> list[Chain]:
     """Join "x tends to 0", where the verb is prose, into one chain."""
     joined = list(chains)
     for chain, following in zip(chains, [*chains[1:], None], strict=False):
-        verb = re.match(rf"\s*(?:{cue('tends to').pattern})\s*", chain.formula.tail)
         subject = chain.expressions[0]
-        if not verb or not subject or chain.statement.relations or chain not in joined:
+        if not subject or chain.statement.relations or not says("tends to", chain.formula.tail):
+            continue
+        verb = re.match(rf"\s*(?:{cue('tends to').pattern})\s*", chain.formula.tail)
+        if not verb or chain not in joined:
             continue
         rest = chain.formula.tail[verb.end() :]
         point = INFINITY if cue("infinity").match(rest) else ZERO if cue("zero").match(rest) else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from verify.meaning import facts
-from verify.meaning.cues import cue, says
+from verify.meaning.cues import cue, mentions, possible_cues, says
 from verify.meaning.declarations import (
     PROPERTIES,
     SIGNS,
@@ -44,8 +44,12 @@ _BARE_NORM = re.compile(r"(\\left)?(\\\||\|\||\\l?Vert)\\cdot(\\right)?(\\\||\|\
 def hear_denials(sentence: Sentence, named: Named, scope: Scope) -> None:
     """Words that rule out what we would otherwise take a symbol to be."""
 
+    possible = possible_cues(sentence.text)
+
     def names(words: str, *, far: bool = False) -> set[str]:
-        matches = cue(words).finditer(sentence.text)
+        if words not in possible:
+            return set()
+        matches = mentions(words, sentence.text)
         return {unbold(symbol.name) for match in matches for symbol in described(sentence, named, match, far=far)}
 
     for words, traits in _DENIALS.items():
@@ -59,8 +63,9 @@ def hear_denials(sentence: Sentence, named: Named, scope: Scope) -> None:
 
 
 def hear_properties(sentence: Sentence, named: Named, scope: Scope) -> None:
-    for words, meaning in PROPERTIES.items():
-        for match in cue(words).finditer(sentence.text):
+    possible = possible_cues(sentence.text)
+    for words, meaning in [each for each in PROPERTIES.items() if each[0] in possible]:
+        for match in mentions(words, sentence.text):
             before = sentence.text[: match.start()]
             symbols = described(sentence, named, match, far=meaning in _FAR_REACHING)
             is_open = meaning in SUPPOSABLE and says("whether", re.split("[,;，；]", before)[-1])
@@ -91,7 +96,7 @@ def hear_norm(sentence: Sentence, scope: Scope) -> None:
 
 
 def hear_unit_vectors(sentence: Sentence, named: Named, scope: Scope, line: int) -> None:
-    for match in cue("unit vector").finditer(sentence.text):
+    for match in mentions("unit vector", sentence.text):
         if not says("negation", sentence.text[: match.start()][-20:]):
             for symbol in described(sentence, named, match):
                 scope.define(facts.unit_length(symbol, scope, line))
@@ -104,7 +109,7 @@ def _hear_matrix_functions(sentence: Sentence, chains: list[Chain], named: Named
         for each in chains
         if each.first and (found := varying_arrays(each.first.term))
     }
-    for match in cue("a matrix").finditer(sentence.text) if calls else ():
+    for match in mentions("a matrix", sentence.text) if calls else ():
         for call in described(sentence, named | calls, match, far=True):
             if call.op == "call":
                 describe(call, Kind.MATRIX, scope)
@@ -112,7 +117,8 @@ def _hear_matrix_functions(sentence: Sentence, chains: list[Chain], named: Named
 
 def hear_shapes(sentence: Sentence, chains: list[Chain], named: Named, scope: Scope) -> None:
     """ "A is an n × p matrix", or "an n × p matrix A"."""
-    _hear_matrix_functions(sentence, chains, named, scope)
+    if says("a matrix", sentence.text):
+        _hear_matrix_functions(sentence, chains, named, scope)
     for chain in chains:
         term = chain.expressions[0].term if len(chain.expressions) == 1 and chain.expressions[0] else ZERO
         tail, at = chain.formula.tail, chain.formula.number - sentence.formulas[0].number
