@@ -49,6 +49,8 @@ BINDERS = frozenset({"sum", "prod", "integral", "total", "limit", "optimum"})
 """Their second argument is bound in their first."""
 _KEY = attrgetter("key")
 _NO_NAMES: frozenset[str] = frozenset()
+_FEW = 8
+"""To join more sets than this one by one would take quadratic time."""
 _fraction = lru_cache(maxsize=512)(Fraction)
 
 
@@ -113,8 +115,8 @@ class Term:
         return head + (f"[{', '.join(map(repr, self.args))}]" if self.args else "") + shape
 
     def with_args(self, args: Iterable[Term]) -> Term:
-        args = tuple(args)
-        if len(args) == len(self.args) and all(map(is_, args, self.args)):
+        args, old = tuple(args), self.args
+        if len(args) == len(old) and (not old or (args[-1] is old[-1] and all(map(is_, args, old)))):
             return self
         return Term(self.op, self.name, args, self.shape, self.start, self.end)
 
@@ -164,18 +166,19 @@ class Term:
     def free(self) -> frozenset[str]:
         """The names of the symbols that the value depends on."""
         if self._free is None:
-            args = self.args
-            if self.op in BINDERS and not args[1].args:
+            op, args = self.op, self.args
+            if op in BINDERS and not args[1].args:
                 names = (args[0].free - {args[1].name}).union(*[arg.free for arg in args[2:]])
-            elif self.op == "let":
+            elif op == "let":
                 names = (args[0].free - {args[1].name}) | (args[2].free - args[1].free.difference([args[1].name]))
             else:
-                names = _only(self.name) if self.op == "sym" else _NO_NAMES
-                if len(args) > 2:
+                names = _only(self.name) if op == "sym" else _NO_NAMES
+                if len(args) > _FEW:
                     names = names.union(*[arg.free for arg in args])
                 else:
                     for arg in args:
-                        names = names | arg.free if names else arg.free
+                        inner = arg._free or arg.free
+                        names = inner if names <= inner else names if inner <= names else names | inner
             self._free = names
         return self._free
 
@@ -247,7 +250,7 @@ def bounds(dimension: str) -> tuple[Term, Term]:
 
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:
     """Put values for symbols, renaming a bound variable that would capture one. Indices pass on to the value."""
-    if term.free.isdisjoint(values):
+    if (term._free or term.free).isdisjoint(values):
         return term
     if term.op == "sym":
         indices = tuple([substitute(index, values) for index in term.args])

@@ -14,6 +14,7 @@ from verify.meaning.setting import Setting, Trait
 from verify.meaning.shapes import ShapeError, Typer
 from verify.meaning.summaries import gathered, remembered
 from verify.meaning.traits import (
+    Traits,
     conventional_traits,
     independent_of_others_only,
     mark_counters,
@@ -123,17 +124,23 @@ def _setting(terms: list[Term], scope: Scope, variation: Variation) -> tuple[Set
             traits[name] &= _RANDOM | _OF_A_SAMPLE
             member = next(part for term in terms for part in term.walk() if part.name == name and part.op == "sym")
             moments[name] = member, ZERO, ONE if name[-1] == STANDARD else None
-    traits = {name: found for name, found in traits.items() if found}
-    for name, found in traits.items():
-        if _OF_A_SAMPLE.isdisjoint(found) or Trait.RANDOM in found or (name, Trait.INDEPENDENT) in variation.traits:
-            continue
-        if scope.traits.get(name, {}).get(Trait.INDEPENDENT) != FOREVER:
-            traits[name] -= _OF_A_SAMPLE
-    for name in independent_of_others_only(traits, scope):
-        if (name, Trait.INDEPENDENT) not in variation.traits:
-            traits[name] -= {Trait.INDEPENDENT}
+    sampled = [name for name, found in traits.items() if not _OF_A_SAMPLE.isdisjoint(found)]
+    if sampled:
+        _doubt_independence(sampled, traits, scope, variation)
     traits = {name: found for name, found in traits.items() if found}
     return Setting(traits, ranges, moments, tuple(terms[1:])), frozenset(conventions)
+
+
+def _doubt_independence(names: list[str], traits: Traits, scope: Scope, variation: Variation) -> None:
+    """Unless it is assumed, it holds only of random symbols, and only among those of which it was said."""
+    supposed = {name for name, trait in variation.traits if trait is Trait.INDEPENDENT}
+    for name in names:
+        is_assumed = name in supposed or scope.traits.get(name, {}).get(Trait.INDEPENDENT) == FOREVER
+        if Trait.RANDOM not in traits[name] and not is_assumed:
+            traits[name] -= _OF_A_SAMPLE
+    for name in independent_of_others_only(traits, scope):
+        if name not in supposed:
+            traits[name] -= {Trait.INDEPENDENT}
 
 
 def _typed(terms: list[Term], scope: Scope, guessed: dict[Key, Kind], variation: Variation) -> tuple[Typer, list[Term]]:
@@ -169,8 +176,10 @@ def _has_inverse(term: Term) -> bool:
 
 def _side_by_side(sides: tuple[Term, ...], scope: Scope) -> dict[Key, Kind]:
     """Capitals that multiply each other may be matrices, so they must not be taken to commute."""
+    if sum(map(is_capital, free_in(sides))) < 2:
+        return {}
     products = [names for side in sides for names in _capital_factors(side)]
-    if not products or sum(map(is_capital, free_in(sides))) < 2 or any(map(_takes_capital_for_number, sides)):
+    if not products or any(map(_takes_capital_for_number, sides)):
         return {}
     found: set[str] = set()
     for names in products:

@@ -1,16 +1,19 @@
 """Writes out what a claim leaves unsaid: the limits of its sums, and the arguments of its symbols."""
 
+from functools import lru_cache
+
 from verify.meaning.definitions import CHANCE
 from verify.meaning.laws import CENTRED, STANDARD
 from verify.meaning.operators import UNSTATED
 from verify.meaning.scope import Scope
 from verify.meaning.setting import Trait
-from verify.meaning.summaries import Memo, names_in, remembered
+from verify.meaning.summaries import Memo, gathered, remembered
 from verify.syntax.letters import is_capital, unbold
 from verify.terms import ONE, Term, node, substitute, sym
 
 _NO_LIMIT = sym(UNSTATED)
 _LIMITED: Memo[Term] = Memo()
+_REVEALED: Memo[Term] = Memo()
 
 
 def free_in(sides: tuple[Term, ...]) -> frozenset[str]:
@@ -19,15 +22,25 @@ def free_in(sides: tuple[Term, ...]) -> frozenset[str]:
 
 def prepared(sides: tuple[Term, ...], scope: Scope) -> tuple[Term, ...]:
     free = free_in(sides)
-    if unstated := [name for name in free if name[:1] == UNSTATED]:
+    if unstated := _unstated(free):
         sides = _with_limits(sides, unstated, free, scope)
         free = free_in(sides)
-    if scope.traits and any(
-        _is_random(name, scope) for name in free if name.rstrip(STANDARD + CENTRED) in scope.lexicon.sizes
-    ):
-        sides = tuple(_without_random_limits(side, scope) for side in sides)
+    for name in scope.lexicon.sizes.intersection(_stems(free)):
+        if scope.has(name, Trait.RANDOM):
+            sides = tuple(_without_random_limits(side, scope) for side in sides)
+            break
     derivatives = [part for side in sides if side.holds("diff") for part in _derivatives(side)]
     return _with_hidden_arguments(sides, derivatives, scope) if derivatives else sides
+
+
+@lru_cache(maxsize=256)
+def _unstated(names: frozenset[str]) -> list[str]:
+    return [name for name in names if name.startswith(UNSTATED)]
+
+
+@lru_cache(maxsize=256)
+def _stems(names: frozenset[str]) -> list[str]:
+    return [name.rstrip(STANDARD + CENTRED) for name in names]
 
 
 def _with_limits(sides: tuple[Term, ...], unstated: list[str], free: frozenset[str], scope: Scope) -> tuple[Term, ...]:
@@ -75,55 +88,79 @@ def _derivatives(term: Term) -> list[Term]:
 
 def _with_hidden_arguments(sides: tuple[Term, ...], derivatives: list[Term], scope: Scope) -> tuple[Term, ...]:
     """An undefined u in ∂u/∂x, or h_θ beside a derivative in θ, depends on that variable though it does not show."""
-    variables = list(dict.fromkeys(part.args[1] for part in derivatives))
     dependent: dict[str, list[Term]] = {}
-    for body, variable in (part.args for part in derivatives):
-        names = [name for name in body.free if name == variable.name or not scope.lexicon.is_index(name)]
-        if len(names) == 1 and unbold(names[0]) != unbold(variable.name) and not body.holds("call"):
-            dependent.setdefault(names[0], []).append(variable)
-        for name in sorted(body.free & scope.dependent.keys()):
+    letters: dict[int, Term] = {}
+    for derivative in derivatives:
+        body, variable = derivative.args
+        if not variable.args:
+            letters[variable.key] = variable
+        if not body.holds("call"):
+            names = [name for name in body.free if name == variable.name or not scope.lexicon.is_index(name)]
+            if len(names) == 1 and unbold(names[0]) != unbold(variable.name):
+                dependent.setdefault(names[0], []).append(variable)
+        for name in sorted(body.free.intersection(scope.dependent)) if scope.dependent else ():
             if variable in scope.dependent[name]:
                 dependent.setdefault(name, []).append(variable)
+    labelled = [part for side in sides for part in _labelled(side)] if letters else []
+    hiding = _Hiding(list(letters.values()), dependent, labelled, scope)
+    return tuple(map(hiding.revealed, sides))
 
-    letters = {unbold(variable.name) for variable in variables if not variable.args}
-    suspects = {
-        name
-        for side in sides
-        for name in names_in(side)
-        if name in dependent or ("_" in name and not letters.isdisjoint(map(unbold, name.partition("_")[2])))
-    }
 
-    def changed(term: Term) -> Term:
-        if "diff" not in term.ops and (not suspects or suspects.isdisjoint(names_in(term))):
+@gathered
+def _labelled(term: Term) -> tuple[tuple[str, str, int], ...]:
+    is_labelled = "_" in term.name and term.op in ("sym", "call", "density")
+    return ((term.op, term.name, len(term.args)),) if is_labelled else ()
+
+
+class _Hiding:
+    def __init__(
+        self,
+        variables: list[Term],
+        dependent: dict[str, list[Term]],
+        labelled: list[tuple[str, str, int]],
+        scope: Scope,
+    ) -> None:
+        self.dependent = dependent
+        self.in_label: dict[tuple[str, str, int], list[Term]] = {}
+        for op, name, count in labelled:
+            label = name.partition("_")[2]
+            hidden = [variable for variable in variables if unbold(variable.name) in map(unbold, label)]
+            if hidden and not (op == "sym" and is_capital(name) and scope.is_array(sym(name, *[ONE] * count))):
+                self.in_label[op, name, count] = hidden
+        self.key = frozenset(
+            [(name, *[each.key for each in hidden]) for name, hidden in (*dependent.items(), *self.in_label.items())]
+        )
+
+    def revealed(self, term: Term) -> Term:
+        if not (self.key or term.holds("diff")):
             return term
-        if term.op == "diff":
-            body, variable = changed(term.args[0]), term.args[1]
-            is_visible = unbold(variable.name) in map(unbold, body.free)
-            is_blind = body.holds("call", "opaque", "density") or variable.name in dependent
-            # The law of E_θ moves with θ, in a way that we are not told.
-            moves_a_law = body.holds(*CHANCE) and any(
-                part.op in CHANCE and unbold(variable.name) in map(unbold, part.name) for part in body.walk()
+        if (found := _REVEALED.get(key := (term.key, self.key))) is None:
+            found = _REVEALED.keep(key, self.derivative(term) if term.op == "diff" else self.with_arguments(term))
+        return found
+
+    def derivative(self, term: Term) -> Term:
+        body, variable = self.revealed(term.args[0]), term.args[1]
+        letter = unbold(variable.name)
+        is_blind = body.holds("call", "opaque", "density") or variable.name in self.dependent
+        # The law of E_θ moves with θ, in a way that we are not told.
+        moves_a_law = body.holds(*CHANCE) and any(
+            part.op in CHANCE and letter in map(unbold, part.name) for part in body.walk()
+        )
+        if (
+            moves_a_law
+            or (is_blind and letter not in map(unbold, body.free))
+            or (variable.args and not body.free.isdisjoint(self.dependent))
+        ):
+            return node(
+                "gradient" if letter != variable.name and not variable.args else "opaque", body, variable, name="∂"
             )
-            if moves_a_law or (not is_visible and is_blind) or (variable.args and not body.free.isdisjoint(dependent)):
-                return node(
-                    "gradient" if unbold(variable.name) != variable.name and not variable.args else "opaque",
-                    body,
-                    variable,
-                    name="∂",
-                )
-            return term.with_args([body, variable])
-        term = term.map(changed)
-        is_matrix = term.op == "sym" and is_capital(term.name) and scope.is_array(term)
-        label = "" if is_matrix else term.name.partition("_")[2]
-        hidden = [
-            variable
-            for variable in variables
-            if label and not variable.args and unbold(variable.name) in map(unbold, label)
-        ]
-        if term.op == "sym" and term.name in dependent:
-            hidden = [variable for variable in dict.fromkeys(dependent[term.name]) if not variable.args]
+        return term.with_args([body, variable])
+
+    def with_arguments(self, term: Term) -> Term:
+        term = term.map(self.revealed)
+        hidden = self.in_label.get((term.op, term.name, len(term.args)))
+        if term.op == "sym" and term.name in self.dependent:
+            hidden = [variable for variable in dict.fromkeys(self.dependent[term.name]) if not variable.args]
         if hidden and term.op == "density":
             return term.with_args([term.args[0], node("tuple", *term.args[1].args, *hidden)])
-        return Term("call", term.name, (*term.args, *hidden)) if hidden and term.op in ("sym", "call") else term
-
-    return tuple(map(changed, sides))
+        return Term("call", term.name, (*term.args, *hidden)) if hidden else term

@@ -230,6 +230,8 @@ class Typer:
             return found[0]
         before, other_sizes = len(self.joined), self.other_sizes
         result = _RULES.get(term.op, Typer.plain)(self, term)
+        # Most scalars come out as they went in, and the old term already knows its symbols.
+        result = term if result.key == term.key else result
         if other_sizes == self.other_sizes:
             _TYPED.keep(key, (result, self.joined[before:]))
         return result
@@ -266,10 +268,12 @@ class Typer:
         return Term(term.op, "", (), (size, size if term.op == "identity" else "1"))
 
     def common(self, args: Sequence[Term]) -> Shape | None:
-        shapes = [arg.shape for arg in args if arg.shape]
-        for rows, columns in shapes[1:]:
-            shapes[0] = self.unify(shapes[0][0], rows), self.unify(shapes[0][1], columns)
-        return _shape(*shapes[0]) if shapes else None
+        shape = None
+        for arg in args:
+            if shape and arg.shape:
+                shape = self.unify(shape[0], arg.shape[0]), self.unify(shape[1], arg.shape[1])
+            shape = shape or arg.shape
+        return _shape(*shape) if shape else None
 
     def entrywise(self, term: Term) -> Term:
         args = [self.term(arg) for arg in term.args]
@@ -303,23 +307,26 @@ class Typer:
 
     def product_of(self, term: Term, args: list[Term]) -> Term:
         factors: list[Term] = []
+        rows: list[int] = []
         for arg in args:
-            rows = [at for at, factor in enumerate(factors) if factor.shape and factor.shape[0] == "1"]
             factors.append(arg)
-            if rows and arg.shape and arg.shape[1] == "1":
+            if arg.shape and rows and arg.shape[1] == "1":
                 run = factors[rows[-1] :]
-                factors[rows[-1] :] = [Term("mul", "", tuple(run), self.chained(run))]
+                factors[rows.pop() :] = [Term("mul", "", tuple(run), self.chained(run))]
+            if (shape := factors[-1].shape) and shape[0] == "1":
+                rows.append(len(factors) - 1)
         if len(factors) == 1:
             return factors[0]
         return Term("mul", "", tuple(factors), self.chained(factors))
 
     def chained(self, factors: list[Term]) -> Shape | None:
-        shapes = [factor.shape for factor in factors if factor.shape]
+        if not (shapes := [factor.shape for factor in factors if factor.shape]):
+            return None
         for (_, columns), (rows, _) in itertools.pairwise(shapes):
             if (columns == "1") != (rows == "1"):
                 raise ShapeError("the factors of a product do not fit")
             self.unify(columns, rows)
-        return _shape(self.size(shapes[0][0]), self.size(shapes[-1][1])) if shapes else None
+        return _shape(self.size(shapes[0][0]), self.size(shapes[-1][1]))
 
     def square(self, array: Term) -> Shape | None:
         if array.shape and "1" in array.shape:

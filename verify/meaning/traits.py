@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 from verify.meaning.laws import CENTRED, STANDARD
@@ -17,7 +18,7 @@ from verify.terms import ONE, Term, bounds, rational
 _USUAL_CONSTANTS = frozenset("abcαβγλμνσθτ")
 _SIZE, _INDEX = frozenset({Trait.SIZE}), frozenset({Trait.INDEX})
 _BALANCED = frozenset({Trait.SIMPLEX, Trait.CENTRED})
-_CONVENTIONS = Trait.UNIT, Trait.POSITIVE, Trait.DEFINITE
+_POSITIVE, _DEFINITE = Trait.POSITIVE, Trait.DEFINITE
 _FREE_OF_OTHERS = frozenset({Trait.RANDOM, Trait.INDEPENDENT})
 
 Traits = dict[str, frozenset[Trait]]
@@ -112,8 +113,10 @@ def _under_a_root(term: Term) -> Iterator[tuple[str, str]]:
 
 
 def conventional_traits(roles: Roles) -> list[tuple[str, Trait]]:
-    groups = (roles.complemented & roles.positive, roles.positive, roles.definite)
-    return [(name, trait) for names, trait in zip(groups, _CONVENTIONS, strict=True) for name in names]
+    found = [(name, Trait.UNIT) for name in roles.complemented & roles.positive] if roles.complemented else []
+    for names, trait in (roles.positive, _POSITIVE), (roles.definite, _DEFINITE):
+        found += zip(names, repeat(trait))
+    return found
 
 
 def _is_whole(exponent: Term) -> bool:

@@ -16,6 +16,7 @@ _HELD = "∂"
 """Among the names that move, it says that we are in a derivative, and in no expectation within that."""
 _AVERAGED = "∂E"
 """We are in an expectation within a derivative, so a law moves with its parameters."""
+_BINDING = BINDERS | {"diff", "let"}
 _USED, _OPEN, _REQUIRED = range(3)
 
 
@@ -38,6 +39,7 @@ class Unfolding:
         workings.refresh()
         self.plan, self.workings, view = plan, workings, workings.view
         self.options, self.depends, self.is_plain = view.options, view.depends, view.is_plain
+        self.plain = view.plain
         self.marks, self.order = workings.marks, workings.order(plan)
         self.planned = self.order
         for definition in plan:
@@ -60,7 +62,9 @@ class Unfolding:
     def term(
         self, term: Term, bound: frozenset[str] = frozenset(), moving: frozenset[str] = frozenset(), within: int = 0
     ) -> Term:
-        if term.op == "num" or (term.op == "sym" and term.name in bound) or term.op == "const" or self.is_plain(term):
+        if (term.op == "sym" and term.name in bound) or (plain := self.plain.get(term.key)):
+            return term
+        if plain is None and self.is_plain(term):
             return term
         state, earlier = self.planned | within, self.workings.done[term.key, bound, moving]
         for asked, results in earlier.items():
@@ -141,9 +145,9 @@ class Unfolding:
             return term
         if term.op == "gradient":
             return self.gradient(term, bound, moving, within)
-        if term.op in CHANCE:
-            moving = moving - {_HELD} | {_AVERAGED} if _HELD in moving else moving
-        if term.op not in BINDERS and term.op not in ("diff", "let"):
+        if _HELD in moving and term.op in CHANCE:
+            moving = moving - {_HELD} | {_AVERAGED}
+        if term.op not in _BINDING:
             return term.with_args([self.term(arg, bound, moving, within) for arg in term.args])
         body, variable, *rest = term.args
         names = {each.name for each in (variable.args if variable.op == "tuple" else [variable])}

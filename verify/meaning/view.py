@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
-from verify.meaning.definitions import Definition, clues_in, head_key
+from verify.meaning.definitions import Definition, HeadKey, clues_in, head_key
 from verify.meaning.known import known_definitions
 from verify.meaning.laws import CENTRED, STANDARD
 from verify.meaning.scope import LASTING_SECTIONS, Scope
@@ -37,7 +39,8 @@ class View:
         self.scope = scope
         self.step = step
         self._options: dict[int, list[Definition]] = {}
-        self._plain: dict[int, bool] = {}
+        self.plain: dict[int, bool] = {}
+        """The answers of `is_plain` so far, by fingerprint."""
         self._weakened: dict[Definition, Definition] = {}
         self._for_samples: dict[Definition, Definition] = {}
         self._depends: dict[Definition, frozenset[str]] = {}
@@ -54,9 +57,10 @@ class View:
 
     def is_plain(self, term: Term) -> bool:
         """No definition touches any part of it."""
-        if (found := self._plain.get(term.key)) is None:
-            is_own = term.op not in ("diff", "gradient") and not self.options(term)
-            found = self._plain[term.key] = is_own and (term.op == "density" or all(map(self.is_plain, term.args)))
+        if (found := self.plain.get(term.key)) is None:
+            op = term.op
+            is_own = op in ("num", "const") or (op not in ("diff", "gradient") and not self.options(term))
+            found = self.plain[term.key] = is_own and (op == "density" or all(map(self.is_plain, term.args)))
         return found
 
     def _find(self, term: Term) -> list[Definition]:
@@ -66,30 +70,20 @@ class View:
             standing = list(dict.fromkeys([*(each for each in self.cited if each.key == key), *standing]))
         if not standing and (key not in self.scope.upcoming or (key[0] != "name" and term.op != "density")):
             return known_definitions(term, self.scope, self.step)
-        clues = clues_in(term)
+        clues = clues_in(term) if len(standing) > 2 else None
         found = [
-            each for each in standing if (each.clues <= clues or each.head.op != term.op) and self.fits(each, term)
+            each
+            for each in standing
+            if (clues is None or each.clues <= clues or each.head.op != term.op) and self.fits(each, term)
         ]
-        if self.step and not any(each.section == self.scope.section and not each.announced for each in found):
-            here = self.step.chain.formula.number
-            later = [
-                each
-                for each in self.scope.upcoming.get(key, ())
-                if each.origin
-                and 0 <= each.origin.formula.number - here <= LOOK_AHEAD
-                and each.section == self.scope.section
-                if each.origin.formula is not self.step.chain.formula
-                or each.origin.side.start > self.step.right.side.end
-                if each.names
-                or not self.step.is_first
-                or (self.subject is not None and self.subject.op in ("call", "density"))
-                if each.head != self.subject
-                and each.origin not in self.step.chain.expressions
-                and self.fits(each, term)
-            ]
-            found += later[:1]
-        found = [self.weakened(each) for each in sorted(found, key=lambda each: bool(each.lapsed_premise))]
-        if term.op == "sym" and term.args:
+        if key in self.scope.upcoming and not any(
+            each.section == self.scope.section and not each.announced for each in found
+        ):
+            found += islice(self.later(term, key), 1)
+        if len(found) > 1:
+            found.sort(key=lambda each: bool(each.lapsed_premise))
+        found = list(map(self.weakened, found))
+        if term.op == "sym" and term.args and standing:
             members = self.members(term, standing)
             # A recurrence is unrolled one member at a time, so that the two sides can meet.
             found = [each for each in found if each not in members] + list(members.values())[:2]
@@ -104,6 +98,25 @@ class View:
             if term.op in ("density", "expect") or all(each.upcoming or each.under_chance for each in found)
             else []
         )
+
+    def later(self, term: Term, key: HeadKey) -> Iterator[Definition]:
+        """What a "where" clause is about to say of it."""
+        if not (step := self.step):
+            return
+        formula = step.chain.formula
+        is_open = not step.is_first or (self.subject is not None and self.subject.op in ("call", "density"))
+        for each in self.scope.upcoming[key]:
+            if (
+                each.section == self.scope.section
+                and each.origin
+                and 0 <= each.origin.formula.number - formula.number <= LOOK_AHEAD
+                and (each.origin.formula is not formula or each.origin.side.start > step.right.side.end)
+                and (each.names or is_open)
+                and each.head != self.subject
+                and each.origin not in step.chain.expressions
+                and self.fits(each, term)
+            ):
+                yield each
 
     def members(self, term: Term, standing: list[Definition]) -> dict[Definition, Definition]:
         """What the note's formulas for a sequence say of this one member."""
@@ -120,7 +133,9 @@ class View:
         """A stale definition serves, like a particular value, only to remove a symbol that one side lacks."""
         if definition.special or not self.is_stale(definition):
             return definition
-        return self._weakened.setdefault(definition, replace(definition, special=True))
+        if definition not in self._weakened:
+            self._weakened[definition] = replace(definition, special=True)
+        return self._weakened[definition]
 
     def is_stale(self, definition: Definition) -> bool:
         """Long notes reuse their letters, so an old definition of one may not be meant any more."""
