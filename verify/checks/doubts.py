@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from verify.checks.case import Attempt, Case, Plan, Question
-from verify.checks.evaluation.sampler import KINKS
+from verify.checks.evaluation.survey import KINKS
 from verify.meaning.cues import says
 from verify.syntax.letters import is_capital, unbold
 from verify.terms import ONE, Term, fn, minus, node, num, substitute, sym

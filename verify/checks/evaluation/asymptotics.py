@@ -1,6 +1,7 @@
 """How a term behaves as one of its symbols becomes small or large."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from flint import arb
 
@@ -10,7 +11,7 @@ from verify.checks.evaluation.compare import Comparison, comparison
 from verify.checks.evaluation.display import counterexample
 from verify.checks.evaluation.evaluator import Budget, Environment, Evaluator, bind
 from verify.checks.evaluation.sampler import Sampler
-from verify.checks.evaluation.world import Indices, Number, Undefined, Unsupported
+from verify.checks.evaluation.world import Indices, Number, Undefined, Unsupported, World
 from verify.meaning.setting import Setting, Trait
 from verify.results import Counterexample
 from verify.terms import ONE, ZERO, Term, rational
@@ -51,16 +52,16 @@ def _approaches(error: Term, yardsticks: Sequence[Term], setting: Setting) -> It
         yield [(each, ZERO) for each in small]
 
 
-def _near(ev: Evaluator, environment: Environment, approach: Approach, bits: int) -> Environment:
-    moved = environment
+def _near(ev: Evaluator, approach: Approach, bits: int) -> Environment:
+    moved: Environment = {}
     for symbol, point in approach:
-        places = ev.places(symbol, environment)
+        places = ev.places(symbol)
         cells: dict[Indices, Number] = dict.fromkeys(places, 2**bits)
         if point is not None:
-            centre = ev.value(point, environment)
+            centre = ev.value(point)
             centres = entries(centre) if symbol.shape and point.shape else [centre] * len(places)
             cells = {
-                place: at + ev.cell(symbol.name, place, environment) * arb(2) ** -bits
+                place: at + ev.cell(symbol.name, place) * arb(2) ** -bits
                 for place, at in zip(places, centres, strict=True)
             }
         moved = bind(moved, symbol.name, cells)
@@ -73,16 +74,14 @@ def shrinks(
 ) -> Comparison:
     """Whether the error is O, or with `strictly` o, of the smallest yardstick: in the stated limit, or else in any."""
     sampler = Sampler([error, *yardsticks], setting, budget)
-    witness: Counterexample | None = None
+    scenes: list[tuple[World, Approach]] = []
     symbols = {part.name: part for part in error.walk() if part.op == "sym" and not part.args}
     stated = [(symbols[each.name], point) for each, point in stated if each.name in symbols]
     for approach in [stated] if stated else _approaches(error, yardsticks, setting):
 
-        def ratio_falls(ev: Evaluator, environment: Environment, approach: Approach = approach) -> bool:
-            nonlocal witness
+        def ratio_falls(ev: Evaluator, approach: Approach = approach) -> bool:
             points = [
-                _near(ev, environment, approach, bits)
-                for bits in ((22, 28) if error.holds("diff", "integral", "sum") else (50, 56))
+                _near(ev, approach, bits) for bits in ((22, 28) if error.holds("diff", "integral", "sum") else (50, 56))
             ]
             errors = [size(ev.value(error, point)) for point in points]
             sticks = [min(size(ev.value(stick, point)) for stick in yardsticks) for point in points]
@@ -95,10 +94,7 @@ def shrinks(
                 or (not strictly and approach[0][1] is None and sticks[1] > 4 * sticks[0])
             ):
                 return False
-            shown = _near(ev, environment, approach, 6)
-            witness = witness or counterexample(
-                ev, shown, ev.value(error, shown), min(size(ev.value(stick, shown)) for stick in yardsticks)
-            )
+            scenes.append((ev.world, approach))
             # A single kept term that does not vanish is a limit, so it must be free of the symbol that moves.
             is_limit = (
                 vanishes or not strictly or (approach[0][0].name not in yardsticks[0].free and approach[0][1] is None)
@@ -115,10 +111,16 @@ def shrinks(
                 return Comparison(holds=True, instances=3)
         except Unsupported:
             continue
-    shown = witness
-    return (
-        Comparison(fails=True, witness=lambda: shown) if shown else Comparison(reason="no symbol makes the terms small")
-    )
+    if not scenes:
+        return Comparison(reason="no symbol makes the terms small")
+
+    def witness() -> Counterexample:
+        sampler.budget = Budget()
+        ev = sampler.evaluator(replace(scenes[0][0], cells={}), exact=True)
+        near = _near(ev, scenes[0][1], 6)
+        return counterexample(ev, ev.value(error, near), min(size(ev.value(stick, near)) for stick in yardsticks), near)
+
+    return Comparison(fails=True, witness=witness)
 
 
 @comparison
@@ -126,8 +128,8 @@ def drifts(moment: Term, target: Term, setting: Setting) -> Comparison:
     """Fails when a moment is no nearer to its target at a larger size. One like n/(n - 1) is left undecided."""
     sampler = Sampler([moment, target], setting)
 
-    def distance(ev: Evaluator, environment: Environment) -> float:
-        value, wanted = arb(ev.number(moment, environment)), ev.number(target, environment)
+    def distance(ev: Evaluator) -> float:
+        value, wanted = arb(ev.number(moment)), ev.number(target)
         return abs(float(value if wanted == 0 else (value / wanted).log()))
 
     sizes = (3, 6) if moment.holds("sum") else (10**3, 10**6)

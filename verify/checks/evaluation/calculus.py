@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 from flint import arb, arb_mat
 
@@ -19,6 +19,7 @@ from verify.checks.evaluation.evaluator import (
     evaluates,
     label,
 )
+from verify.checks.evaluation.survey import is_concrete
 from verify.checks.evaluation.unknowns import smooth_in
 from verify.checks.evaluation.world import Indices, Number, Undefined, Unsupported, Value, uniform
 from verify.meaning.setting import Trait
@@ -155,10 +156,6 @@ def total(term: Term, parts: Parts) -> Run:
     return run
 
 
-def is_concrete(body: Term) -> bool:
-    return not body.holds("density", "opaque", "call")
-
-
 @evaluates("integral")
 def integral(ev: Evaluator, term: Term, environment: Environment) -> Value:
     body, variable = term.args[:2]
@@ -185,6 +182,12 @@ def integral(ev: Evaluator, term: Term, environment: Environment) -> Value:
 def _abscissa(kind: str, step: int) -> tuple[arb, arb]:
     """A point and weight of the double-exponential rules, at t = step / 64."""
     t = arb(step) / 64
+    # An integrand that dies out exponentially needs only one more exponential, and then far fewer points.
+    if kind == "damped line":
+        return t.sinh().mid(), t.cosh().mid()
+    if kind == "damped half":
+        point = (t - (-t).exp()).exp()
+        return point.mid(), (point * (1 + (-t).exp())).mid()
     u, speed = t.sinh() * arb.pi() / 2, t.cosh() * arb.pi() / 2
     if kind == "finite":
         return (1 / (1 + (-2 * u).exp())).mid(), (speed / (2 * u.cosh() ** 2)).mid()
@@ -203,15 +206,18 @@ def _quadrature(ev: Evaluator, term: Term, environment: Environment, lower: arb,
     kind = ("line", "half", "finite")[lower.is_finite() + upper.is_finite()]
     run, length = ev.body(body, environment, variable.name), upper - lower
 
-    def weighted(step: int) -> Value:
+    def weighted(kind: str, step: int) -> Value:
         point, factor = _abscissa(kind, step)
         if kind == "finite":
             point, factor = lower + length * point, factor * length
-        elif kind == "half":
+        elif kind.endswith("half"):
             point = lower + point if lower.is_finite() else upper - point
         return run(ev, bind(environment, variable.name, {place: point})) * factor
 
-    return _trapezoid(weighted, term, precise=not ev.differentiating)
+    if kind != "finite" and any(part.name == "exp" and variable.name in part.free for part in body.walk()):
+        with suppress(Undefined):
+            return _trapezoid(partial(weighted, "damped " + kind), term, precise=not ev.differentiating)
+    return _trapezoid(partial(weighted, kind), term, precise=not ev.differentiating)
 
 
 def _trapezoid(weighted: Callable[[int], Value], term: Term, *, precise: bool) -> Value:

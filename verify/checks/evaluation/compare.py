@@ -11,7 +11,7 @@ from flint import arb, arb_mat, ctx
 
 from verify.checks.evaluation.arithmetic import entries, order
 from verify.checks.evaluation.display import counterexample
-from verify.checks.evaluation.evaluator import Budget, Environment, Evaluator, bind
+from verify.checks.evaluation.evaluator import Budget, Evaluator, bind
 from verify.checks.evaluation.sampler import Measure, Sampler
 from verify.checks.evaluation.world import Number, Style, Undefined, Unsupported, Value, World, uniform
 from verify.meaning.setting import Setting, Trait
@@ -31,7 +31,7 @@ class Scene(NamedTuple):
     """Where a comparison failed, with all that was computed there."""
 
     sampler: Sampler
-    stage: tuple[Evaluator, Environment]
+    ev: Evaluator
     pairing: Pairing
 
 
@@ -102,7 +102,7 @@ def agreement(left: Value, right: Value) -> int:
 
 
 def both(left: Term, right: Term) -> Measure[Pair]:
-    return lambda ev, environment: (ev.value(left, environment), ev.value(right, environment))
+    return lambda ev: (ev.value(left), ev.value(right))
 
 
 def shrinker(
@@ -113,9 +113,9 @@ def shrinker(
     def find() -> Counterexample:
         sampler.budget = Budget()
 
-        def measure(ev: Evaluator, environment: Environment) -> Counterexample | None:
-            values = sides(ev, environment)
-            return counterexample(ev, environment, *values) if breaks(values) else None
+        def measure(ev: Evaluator) -> Counterexample | None:
+            values = sides(ev)
+            return counterexample(ev, *values) if breaks(values) else None
 
         for number, size in enumerate((1, 1, 1, 2, 2, 2, 3, 3)):
             sizes = dict.fromkeys(sampler.sizes, size) | dict.fromkeys(sampler.indices if size == 1 else [], 1)
@@ -126,14 +126,14 @@ def shrinker(
             if found and found.result:
                 return found.result
         sampler.budget = Budget()
-        ev, environment = sampler.evaluator(replace(world, cells={}), exact=exact)
-        return counterexample(ev, environment, *sides(ev, environment))
+        ev = sampler.evaluator(replace(world, cells={}), exact=exact)
+        return counterexample(ev, *sides(ev))
 
     return find
 
 
 def agreeing(sides: Measure[Pair]) -> Measure[int]:
-    return lambda ev, environment: agreement(*sides(ev, environment))
+    return lambda ev: agreement(*sides(ev))
 
 
 def equal(sampler: Sampler, pairing: Pairing, numbers: Iterable[int], *, exact: bool = False) -> Comparison:
@@ -149,11 +149,11 @@ def equal(sampler: Sampler, pairing: Pairing, numbers: Iterable[int], *, exact: 
                 return Comparison(reason=NO_POINT)
             continue
         if not found.result:
-            witness = shrinker(sampler, sides, lambda values: not agreement(*values), found.world, exact)
+            witness = shrinker(sampler, sides, lambda values: not agreement(*values), found.ev.world, exact)
             conclusive = not sampler.has_unknowns and (exact or not sampler.has_analysis)
-            scene = Scene(sampler, found.stage, pairing)
+            scene = Scene(sampler, found.ev, pairing)
             return Comparison(fails=True, conclusive=conclusive, witness=witness, scene=scene)
-        count, digits, confined = count + 1, min(digits, found.result), confined.union(found.world.narrowed)
+        count, digits, confined = count + 1, min(digits, found.result), confined.union(found.ev.world.narrowed)
     return (
         Comparison(holds=True, instances=count, digits=digits, confined=confined)
         if 2 * count >= tried and count
@@ -198,7 +198,7 @@ def compare_widely(left: Term, right: Term, setting: Setting, budget: Budget) ->
     return result
 
 
-def _elsewhere(sampler: Sampler, ev: Evaluator, names: frozenset[str]) -> tuple[Evaluator, Environment]:
+def _elsewhere(sampler: Sampler, ev: Evaluator, names: frozenset[str]) -> Evaluator:
     """The same world, with other values for some symbols."""
     if ("elsewhere", names) not in ev.known:
         world = ev.world
@@ -206,9 +206,9 @@ def _elsewhere(sampler: Sampler, ev: Evaluator, names: frozenset[str]) -> tuple[
         reseeded = {**world.reseeded, **dict.fromkeys(names, world.seed + 77_000)}
         other = replace(world, reseeded=reseeded, sizes={**world.sizes, **moved}, cells={})
         ev.known["elsewhere", names] = sampler.evaluator(other, exact=ev.exact)
-    stage: tuple[Evaluator, Environment] = ev.known["elsewhere", names]
-    stage[0].budget = ev.budget
-    return stage
+    elsewhere: Evaluator = ev.known["elsewhere", names]
+    elsewhere.budget = ev.budget
+    return elsewhere
 
 
 @comparison
@@ -221,9 +221,9 @@ def offset(
     def pairing(left: Term, right: Term) -> Measure[Pair]:
         difference = minus(left, right)
 
-        def sides(ev: Evaluator, environment: Environment) -> Pair:
-            other, moved = _elsewhere(sampler, ev, names)
-            return ev.value(difference, environment), other.value(difference, moved)
+        def sides(ev: Evaluator) -> Pair:
+            other = _elsewhere(sampler, ev, names)
+            return ev.value(difference), other.value(difference)
 
         return sides
 
@@ -238,18 +238,14 @@ def multiple(
     sampler = Sampler([term, other], setting, budget)
     signs: set[int] = set()
 
-    def sides(term: Term, other: Term, ev: Evaluator, environment: Environment) -> Pair:
-        ratios = [
-            (a, b)
-            for a, b in pairs(ev.value(term, environment), ev.value(other, environment))
-            if not arb(b).contains(0)
-        ]
+    def sides(term: Term, other: Term, ev: Evaluator) -> Pair:
+        ratios = [(a, b) for a, b in pairs(ev.value(term), ev.value(other)) if not arb(b).contains(0)]
         if not ratios:
             raise Undefined(ONE)
         ratio = arb(ratios[0][0]) / ratios[0][1]
         signs.add(order(ratio, 0))
-        elsewhere, moved = _elsewhere(sampler, ev, names)
-        return elsewhere.value(term, moved), elsewhere.value(other, moved) * ratio
+        elsewhere = _elsewhere(sampler, ev, names)
+        return elsewhere.value(term), elsewhere.value(other) * ratio
 
     result = settled(sampler, lambda *terms: partial(sides, *terms))
     if result.holds and not sampler.has_analysis:
@@ -285,9 +281,9 @@ def within(
     """Whether the sides are always, or `never`, within the tolerance. Near an infinite side means huge."""
     sampler = Sampler([left, right, tolerance], setting, budget)
 
-    def sides(ev: Evaluator, environment: Environment) -> Pair:
-        first, second = both(left, right)(ev, environment)
-        allowed = abs(arb(ev.number(tolerance, environment)))
+    def sides(ev: Evaluator) -> Pair:
+        first, second = both(left, right)(ev)
+        allowed = abs(arb(ev.number(tolerance)))
         is_close = all(
             a / arb(b).sgn() > 1 / allowed if not arb(b).is_finite() else abs(a - b) <= allowed * (1 + 1e-12)
             for a, b in pairs(first, second)
@@ -307,16 +303,15 @@ def curvature(objective: Term, variable: Term, setting: Setting, budget: Budget 
     """`factor` is 1 if the objective curves up in this variable wherever we look, and -1 if it curves down."""
     sampler = Sampler([objective, variable], setting, budget)
 
-    def bend(ev: Evaluator, environment: Environment) -> int:
-        places = ev.places(variable, environment)
+    def bend(ev: Evaluator) -> int:
+        places = ev.places(variable)
         heights = []
         for stride in (-1, 0, 1):
             cells = {
-                place: ev.cell(variable.name, place, environment)
-                + arb(stride * (uniform(ev.world.seed, place) - 0.4)) / 64
+                place: ev.cell(variable.name, place) + arb(stride * (uniform(ev.world.seed, place) - 0.4)) / 64
                 for place in places
             }
-            heights.append(ev.number(objective, bind(environment, variable.name, cells)))
+            heights.append(ev.number(objective, bind({}, variable.name, cells)))
         return order(heights[0] + heights[2], 2 * heights[1])
 
     signs = {found.result for number in range(12) if (found := sampler.sample(number, bend))}

@@ -93,8 +93,8 @@ def _factors(ev: Evaluator, law: str, variable: Variable, value: Number) -> tupl
     """The variable's density in each of the two laws. The value is kept with them, so that its `id` stays its own."""
     key = law, variable, id(value)
     if (factors := ev.known.get(key)) is None:
-        support = ev.supports.get(variable[0])
-        points = range(ev.integer(support[0], {}), ev.integer(support[1], {}) + 1) if support else None
+        support = ev.world.cast.supports.get(variable[0])
+        points = range(ev.integer(support[0]), ev.integer(support[1]) + 1) if support else None
         one, other = (
             ((rate * value + phase).sin() + _LIFT) / mass
             for rate, phase, mass in _waves(ev.world.seed, law, variable, points, ctx.prec)

@@ -31,13 +31,14 @@ def _name(name: str, indices: Indices) -> str:
     return stem + (f"[{', '.join(f'{index:g}' for index in indices)}]" if indices else "")
 
 
-def counterexample(ev: Evaluator, environment: Environment, left: Value, right: Value) -> Counterexample:
+def counterexample(ev: Evaluator, left: Value, right: Value, environment: Environment | None = None) -> Counterexample:
     world = ev.world
     values = {
-        _name(name, indices): shown(ev.cell(name, indices, environment))
+        _name(name, indices): shown(ev.cell(name, indices, environment or {}))
         for name, indices in sorted(world.cells, key=lambda key: (key[0] not in world.sizes, key))
+        if name not in world.cast.random
     }
-    for name in sorted(world.random):
+    for name in sorted(world.cast.random):
         outcomes = [value for key, value in ev.known.items() if isinstance(key, tuple) and key[:2] == ("chance", name)]
         values[name.rstrip("°")] = "random, with values such as " + ", ".join(dict.fromkeys(map(shown, outcomes[:4])))
     digits = next((count for count in (4, 8, 16) if shown(left, count) != shown(right, count)), 4)

@@ -6,15 +6,16 @@ The commonest operators use `@compiles` instead: they look at the term once, and
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
-from flint import arb, arb_mat
+from flint import arb, arb_mat, ctx
 
 from verify.checks.evaluation.arithmetic import scalar, whole
+from verify.checks.evaluation.survey import EXACTNESS, sources
 from verify.checks.evaluation.world import Indices, Number, Undefined, Unsupported, Value, World
 from verify.terms import Term
 
@@ -31,6 +32,7 @@ class Layer:
 
 
 Environment = Mapping[str, Layer]
+_TOP: Environment = {}
 Run = Callable[["Evaluator", Environment], Value]
 Rule = Callable[["Evaluator", Term, Environment], Value]
 Compiler = Callable[[Term, "Parts"], Run]
@@ -38,6 +40,7 @@ COMPILERS: dict[str, Compiler] = {}
 
 _ARITHMETIC = frozenset({"num", "sym", "add", "neg", "mul", "div", "pow", "fn"})
 _UNBOUND: frozenset[str] = frozenset()
+_SMALLEST_SHARED = 6
 _MOST_PROGRAMS = 4000
 _programs: dict[tuple[int, frozenset[str]], _Program] = {}
 
@@ -68,6 +71,8 @@ class Budget:
     """Work is counted in steps and not in seconds, so that a verdict does not depend on the machine."""
 
     steps: int = 60_000
+    memory: dict[object, Any] | None = None
+    """The values that earlier work paid for. A trial is free to use them, and adds its own."""
 
 
 def bind(environment: Environment, name: str, cells: Cells) -> Environment:
@@ -116,19 +121,28 @@ class _Program:
         term, run, cost = self.term, self.run, self.cost or 1
         fingerprint, layers = hash((term.key, self.bound)), _getter(self.bound) if self.bound else None
 
+        # Trials that differ in one definition or condition, and the steps on either side of a row, share large parts.
+        names = sources(term) if not self.bound and (term.size > _SMALLEST_SHARED or not self.is_cheap) else None
+
         def kept(ev: Evaluator, environment: Environment) -> Value:
             key = (fingerprint, layers(environment)) if layers else fingerprint
-            if (value := ev.values.get(key)) is None:
-                budget = ev.budget
+            if (value := ev.values.get(key)) is not None:
+                return value
+            budget = ev.budget
+            memory = budget.memory if names and not ev.differentiating else None
+            if memory is None or (value := memory.get(address := (fingerprint, *ev.signatures(names or ())))) is None:
                 budget.steps -= cost
                 if budget.steps < 0:
                     raise OutOfSteps
                 try:
-                    value = ev.values[key] = run(ev, environment)
+                    value = run(ev, environment)
                 except ZeroDivisionError:
                     raise Undefined(term) from None
                 except (ValueError, TypeError, IndexError, OverflowError):
                     raise Unsupported("the shapes do not match") from None
+                if memory is not None:
+                    memory[address] = value
+            ev.values[key] = value
             return value
 
         self.kept = kept
@@ -154,9 +168,21 @@ def _getter(names: frozenset[str]) -> Callable[[Environment], object]:
 
 
 class Evaluator:
-    def __init__(self, world: World, budget: Budget, *, exact: bool = False) -> None:
+    def __init__(
+        self,
+        world: World,
+        budget: Budget,
+        observe: Callable[[Evaluator, str, Indices], Number],
+        branches: dict[Term, set[int]],
+        *,
+        exact: bool,
+    ) -> None:
         self.world = world
         self.budget = budget
+        self.observe = observe
+        """Gives the value of a random symbol outside any expectation."""
+        self.branches = branches
+        """The sides of each kink that were met."""
         self.exact = exact
         """Compute integrals, series and limits. Otherwise each is an arbitrary linear functional, which is cheap and
         is enough for a step that only rewrites what is inside."""
@@ -165,12 +191,15 @@ class Evaluator:
         """Whatever else a rule wants to compute only once in this world."""
         self.layers: dict[object, Layer] = {}
         self.differentiating = 0
-        self.branches: dict[Term, set[int]] = {}
-        """The sides of each kink that were met."""
-        self.supports: dict[str, tuple[Term, Term]] = {}
-        """The first and last value of each variable of a density that a sum runs over."""
+        self.signed: dict[str, int] = {EXACTNESS: hash((exact, bool(world.setting.constraints), ctx.prec))}
 
-    def value(self, term: Term, environment: Environment) -> Value:
+    def signatures(self, names: Sequence[str]) -> list[int]:
+        signed, found = self.signed, []
+        for name in names:
+            found.append(signed.get(name) or signed.setdefault(name, self.world.signature(name)))
+        return found
+
+    def value(self, term: Term, environment: Environment = _TOP) -> Value:
         return _kept(term, term.free.intersection(environment) if environment else _UNBOUND)(self, environment)
 
     @staticmethod
@@ -196,16 +225,16 @@ class Evaluator:
         if self.budget.steps < 0:
             raise OutOfSteps
 
-    def number(self, term: Term, environment: Environment) -> Number:
+    def number(self, term: Term, environment: Environment = _TOP) -> Number:
         return scalar(self.value(term, environment))
 
-    def integer(self, term: Term, environment: Environment) -> int:
+    def integer(self, term: Term, environment: Environment = _TOP) -> int:
         return integer(self.value(term, environment), term)
 
     def indices(self, terms: tuple[Term, ...], environment: Environment) -> Indices:
         return tuple([label(self.value(term, environment)) for term in terms]) if terms else ()
 
-    def cell(self, name: str, indices: Indices, environment: Environment) -> Number:
+    def cell(self, name: str, indices: Indices, environment: Environment = _TOP) -> Number:
         layer = environment.get(name)
         while layer:
             if (found := layer.cells.get(indices)) is not None:
@@ -213,10 +242,17 @@ class Evaluator:
             if layer.rule and (found := layer.rule(indices)) is not None:
                 return found
             layer = layer.below
-        found = self.world.cells.get((name, indices))
-        return self.world.cell(name, indices) if found is None else found
+        world = self.world
+        if (found := world.cells.get((name, indices))) is not None:
+            return found
+        if name in world.cast.random:
+            found = world.cells[name, indices] = self.observe(self, name, indices)
+            return found
+        return world.cell(name, indices)
 
-    def places(self, symbol: Term, environment: Environment, first: Indices | None = None) -> tuple[Indices, ...]:
+    def places(
+        self, symbol: Term, environment: Environment = _TOP, first: Indices | None = None
+    ) -> tuple[Indices, ...]:
         """The indices of each cell of a symbol, row by row. `first` holds its own, if they are at hand."""
         first = self.indices(symbol.args, environment) if first is None else first
         if not symbol.shape:

@@ -9,7 +9,7 @@ from flint import arb
 
 from verify.checks.evaluation.arithmetic import RELATIONS, entries, order
 from verify.checks.evaluation.compare import NO_POINT, Comparison, Pair, both, comparison, pairs, shrinker
-from verify.checks.evaluation.evaluator import Budget, Environment, Evaluator
+from verify.checks.evaluation.evaluator import Budget, Evaluator
 from verify.checks.evaluation.sampler import Measure, Sampler
 from verify.checks.evaluation.world import Style, Undefined, Unsupported, World
 from verify.meaning.setting import Setting, Trait
@@ -29,8 +29,8 @@ def ordered(
     def breaks(values: Pair) -> bool:
         return any(order(a, b) not in RELATIONS[relation] for a, b in pairs(*values))
 
-    def margin(ev: Evaluator, environment: Environment) -> tuple[bool, float]:
-        values = sides(ev, environment)
+    def margin(ev: Evaluator) -> tuple[bool, float]:
+        values = sides(ev)
         if any(arb(entry).is_nan() for value in values for entry in entries(value)):
             raise Undefined(ONE)
         gaps = [abs(arb(a - b)) / (abs(a) + abs(b) + 1e-30) for a, b in pairs(*values)]
@@ -52,11 +52,11 @@ def ordered(
             else Style.WILD
         )
         if found := sampler.sample(number, margin, exact=exact, style=style):
-            (broken, gap), world, _ = found
+            (broken, gap), world = found.result, found.ev.world
             if broken:
                 witness = shrinker(sampler, sides, breaks, world, exact)
                 # A tail bound is often meant for bounded variables only.
-                is_conclusive = not sampler.has_unknowns and not (sampler.random and style is Style.WILD)
+                is_conclusive = not sampler.has_unknowns and not (sampler.cast.random and style is Style.WILD)
                 return Comparison(fails=True, conclusive=is_conclusive, witness=witness, instances=count)
             count += 1
             closest = min(
@@ -98,6 +98,17 @@ def _breaking_size(sampler: Sampler, margin: Measure[tuple[bool, float]]) -> int
 
 def _descends_to_failure(sampler: Sampler, margin: Measure[tuple[bool, float]], world: World, gap: float) -> bool:
     """A pattern search from the tightest point, which finds a narrow region where an inequality is false."""
+    # The cells are set by hand here, so nothing that is remembered applies, and each of them must be drawn.
+    budget, sampler.budget = sampler.budget, Budget(sampler.budget.steps)
+    try:
+        world = replace(world, cells={})
+        margin(sampler.evaluator(world, exact=False))
+        return _descends(sampler, margin, world, gap)
+    finally:
+        budget.steps = sampler.budget.steps
+
+
+def _descends(sampler: Sampler, margin: Measure[tuple[bool, float]], world: World, gap: float) -> bool:
     setting = sampler.setting
     free = (Trait.POSITIVE, Trait.NONNEGATIVE, Trait.NEGATIVE, Trait.UNIT, Trait.ARBITRARY, Trait.INDEPENDENT)
     movable = [
@@ -114,7 +125,7 @@ def _descends_to_failure(sampler: Sampler, margin: Measure[tuple[bool, float]], 
                 continue
             try:
                 broken, found = margin(
-                    *sampler.evaluator(replace(world, cells=cells | {key: new}, style=Style.WILD), exact=False)
+                    sampler.evaluator(replace(world, cells=cells | {key: new}, style=Style.WILD), exact=False)
                 )
             except Undefined:
                 continue

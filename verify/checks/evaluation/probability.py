@@ -36,13 +36,16 @@ class _Chance:
         self.found: dict[object, Any] = ev.known.setdefault(("measure", measure, is_entangled), {})
         """The sources, weights and layers that all its expectations in this world share."""
 
+    def first(self, name: str, indices: Indices) -> Number:
+        sources = self.sources(name, indices)
+        return self.cell(name, indices, sources, (0,) * len(sources))
+
     def probes(self, names: Iterable[str], touched: dict[Source, None]) -> Environment:
         """The first outcome, which notes each source that is looked at."""
 
         def cell(name: str, cells: dict[Indices, Number], indices: Indices) -> Number:
-            sources = self.sources(name, indices)
-            touched.update(dict.fromkeys(sources))
-            value = cells[indices] = self.cell(name, indices, sources, (0,) * len(sources))
+            touched.update(dict.fromkeys(self.sources(name, indices)))
+            value = cells[indices] = self.first(name, indices)
             return value
 
         tables: dict[str, dict[Indices, Number]] = {name: {} for name in names}
@@ -77,12 +80,12 @@ class _Chance:
     def _sources(self, name: str, indices: Indices) -> list[Source]:
         if self.is_entangled:
             return [_SHARED]
-        arity = self.ev.world.arities.get(name, 0)
-        if self.setting.has(name, Trait.INDEPENDENT) or (arity > len(indices) and len(self.ev.world.random) == 1):
+        arity = self.ev.world.cast.arities.get(name, 0)
+        if self.setting.has(name, Trait.INDEPENDENT) or (arity > len(indices) and len(self.ev.world.cast.random) == 1):
             return [(name, *indices[:arity])]
         # A symbol that is not known to be independent of the others depends on them.
-        others = [other for other in sorted(self.ev.world.random) if self.setting.has(other, Trait.INDEPENDENT)]
-        arities = self.ev.world.arities
+        others = [other for other in sorted(self.ev.world.cast.random) if self.setting.has(other, Trait.INDEPENDENT)]
+        arities = self.ev.world.cast.arities
         return [
             _SHARED,
             *[
@@ -105,14 +108,14 @@ class _Chance:
 
     def count(self, source: Source) -> int:
         """Enough outcomes for each conditioner to take three values, with chance left when all are known."""
-        conditioners = self.ev.world.conditioners
+        conditioners = self.ev.world.cast.conditioners
         if source:
             return 3 if source[0] in conditioners else 2
-        return 2 * 3 ** min(self.ev.world.conditions, len(_DIGITS[0])) if conditioners else 4
+        return 2 * 3 ** min(self.ev.world.cast.conditions, len(_DIGITS[0])) if conditioners else 4
 
     def digit(self, name: str, indices: Indices, shared: int) -> int:
         """Each conditioner splits the shared outcomes in a way of its own."""
-        places = min(self.ev.world.conditions, len(_DIGITS[0]))
+        places = min(self.ev.world.cast.conditions, len(_DIGITS[0]))
         ways = [way for way in _DIGITS if not any(way[places:])]
         met = self.ev.known.setdefault("conditioners", {})
         way = ways[met.setdefault((name, indices), len(met)) % len(ways)]
@@ -121,9 +124,9 @@ class _Chance:
     def raw(self, name: str, indices: Indices, outcomes: tuple[int, ...]) -> Number:
         world = self.ev.world
         if self.setting.has(name, Trait.IDENTICAL) and self.setting.has(name, Trait.INDEPENDENT):
-            indices = indices[world.arities.get(name, 0) :]
-        elif name in world.conditioners and not self.setting.has(name, Trait.INDEPENDENT):
-            member = indices[: world.arities.get(name, 0)]
+            indices = indices[world.cast.arities.get(name, 0) :]
+        elif name in world.cast.conditioners and not self.setting.has(name, Trait.INDEPENDENT):
+            member = indices[: world.cast.arities.get(name, 0)]
             outcomes = ((self.digit(name, member, outcomes[0]) + sum(outcomes[1:])) % 3,)
         if outcomes[0] < 2 and self.setting.has(name, Trait.BINARY, Trait.SIGN):
             return world.domain(name).value(outcomes[0] * 0.75)
@@ -150,8 +153,8 @@ class _Chance:
         first, second = self.found[key]
         value = value - first
         if variance:
-            value *= (self.ev.number(variance, {}) / (second - first * first)).sqrt()
-        return value + (self.ev.number(mean, {}) if mean else first)
+            value *= (self.ev.number(variance) / (second - first * first)).sqrt()
+        return value + (self.ev.number(mean) if mean else first)
 
     def space(self, sources: list[Source]) -> list[tuple[tuple[int, ...], arb]]:
         key = "space", *sources
@@ -175,7 +178,7 @@ class _Chance:
 @evaluates("expect")
 def expectation(ev: Evaluator, term: Term, environment: Environment) -> Value:
     body, *given = term.args
-    random = ev.world.random
+    random = ev.world.cast.random
     observed = [item for item in given if item.op == "sym" and item.name in random]
     fixed = tuple(
         label(ev.value(item.args[1] if item.op == "rel" else item, environment))
@@ -201,7 +204,7 @@ def _average(
         # Term by term there are far fewer outcomes to run through.
         values = [_average(ev, chance, arg, [], environment) for arg in body.args]
         return sum(values[1:], values[0])
-    names = sorted(ev.world.random & body.free.union(*[item.free for item, _ in observed]))
+    names = sorted(ev.world.cast.random & body.free.union(*[item.free for item, _ in observed]))
     touched: dict[Source, None] = {}
     inner = {**environment, **chance.probes(names, touched)}
     run, *conditions = runs = [ev.body(part, inner) for part in (body, *(item for item, _ in observed))]
@@ -227,6 +230,5 @@ def _average(
     return total / mass
 
 
-def observed(ev: Evaluator) -> Environment:
-    """Outside any expectation, the random symbols take their values at the first outcome."""
-    return _Chance(ev, ("", ())).probes(ev.world.random, {}) if ev.world.random else {}
+def first_outcome(ev: Evaluator, name: str, indices: Indices) -> Number:
+    return _Chance(ev, ("", ())).first(name, indices)

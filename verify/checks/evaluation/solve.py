@@ -3,7 +3,8 @@
 from flint import arb, arb_mat
 
 from verify.checks.evaluation.arithmetic import entries, plus
-from verify.checks.evaluation.evaluator import Environment, Evaluator, bind
+from verify.checks.evaluation.evaluator import Evaluator, bind
+from verify.checks.evaluation.survey import sources
 from verify.checks.evaluation.world import Indices, Number, Undefined
 from verify.meaning.setting import Trait
 from verify.terms import ONE, Term
@@ -12,22 +13,39 @@ _STEP = arb(2) ** -110
 _FIXED = (Trait.SIZE, Trait.INDEX, Trait.COUNT, Trait.BINARY, Trait.SIGN, Trait.RANDOM, Trait.SIMPLEX, Trait.CENTRED)
 
 
-def satisfy(ev: Evaluator, environment: Environment, unknown: str) -> Environment:
+def satisfy(ev: Evaluator) -> None:
     """Raises `Undefined` when this world cannot be moved onto the constraints."""
     used: frozenset[str] = frozenset()
     constraints = ev.world.setting.constraints
     for constraint in constraints:
         if constraint.name == "=":
-            environment = _solved(ev, environment, constraint, _pivot(ev, constraint, used, unknown))
+            _move(ev, constraint, _pivot(ev, constraint, used))
             used |= constraint.free
     for constraint in constraints:
-        if constraint.name != "=" and not ev.number(constraint, environment) > 0:
+        if constraint.name != "=" and not ev.number(constraint) > 0:
             smaller, larger = constraint.args[:: 1 if "<" in constraint.name else -1]
             raise Undefined(Term("add", "", (larger, Term("neg", "", (smaller,)))) if constraint.name != "!=" else ONE)
-    return environment
 
 
-def _pivot(ev: Evaluator, equation: Term, used: frozenset[str], unknown: str) -> Term:
+def _move(ev: Evaluator, equation: Term, pivot: Term) -> None:
+    """The solution is remembered, as each trial of a step meets the same equations."""
+    address = equation.key, pivot.key, *ev.signatures(sources(equation))
+    memory = {} if ev.budget.memory is None else ev.budget.memory
+    if address not in memory:
+        try:
+            memory[address] = _solved(ev, equation, pivot)
+        except Undefined as error:
+            memory[address] = error.culprit
+    if isinstance(solution := memory[address], Term):
+        raise Undefined(solution)
+    # The other cells are drawn first, or one of a symmetric matrix would follow its twin.
+    cells = {place: ev.cell(pivot.name, place) for place in ev.places(pivot)} | solution
+    ev.world.cells.update({(pivot.name, place): value for place, value in cells.items()})
+    ev.signed[pivot.name] = hash(address)
+    ev.values.clear()
+
+
+def _pivot(ev: Evaluator, equation: Term, used: frozenset[str]) -> Term:
     wanted = max(ev.count(side) for side in equation.args)
     symbols = [
         part
@@ -39,22 +57,19 @@ def _pivot(ev: Evaluator, equation: Term, used: frozenset[str], unknown: str) ->
     ]
     if not symbols:
         raise Undefined(ONE)
-    pivot = min(symbols, key=lambda symbol: (symbol.name != unknown, bool(symbol.args), ev.count(symbol)))
+    pivot = min(symbols, key=lambda symbol: (bool(symbol.args), ev.count(symbol)))
     return pivot.with_args(index if index.free <= equation.free else ONE for index in pivot.args)
 
 
-def _solved(ev: Evaluator, environment: Environment, equation: Term, pivot: Term) -> Environment:
-    places = ev.places(pivot, environment)[: max(ev.count(side) for side in equation.args)]
-
-    def at(point: list[Number]) -> Environment:
-        cells: dict[Indices, Number] = dict(zip(places, point, strict=True))
-        return bind(environment, pivot.name, cells)
+def _solved(ev: Evaluator, equation: Term, pivot: Term) -> dict[Indices, Number]:
+    places = ev.places(pivot)[: max(ev.count(side) for side in equation.args)]
 
     def residual(point: list[Number]) -> arb_mat:
-        left, right = (ev.value(side, at(point)) for side in equation.args)
+        environment = bind({}, pivot.name, dict(zip(places, point, strict=True)))
+        left, right = ev.value(equation.args[0], environment), ev.value(equation.args[1], environment)
         return arb_mat(len(places), 1, entries(plus(left, -right))).mid()
 
-    point = [arb(ev.cell(pivot.name, place, environment)) for place in places]
+    point = [arb(ev.cell(pivot.name, place)) for place in places]
     is_positive = ev.world.setting.has(pivot.name, Trait.POSITIVE, Trait.UNIT, Trait.NONNEGATIVE)
     ceiling = 1 if ev.world.setting.has(pivot.name, Trait.UNIT) else arb.pos_inf()
     for _ in range(40):
@@ -70,7 +85,7 @@ def _solved(ev: Evaluator, environment: Environment, equation: Term, pivot: Term
         if not all(change.is_finite() for change in step):
             break
         if all(abs(change) < 1e-60 * (1 + abs(value)) for change, value in zip(step, point, strict=True)):
-            return at([arb(value, 1e-55 * (1 + abs(value)).upper()) for value in point])
+            return {at: arb(value, 1e-55 * (1 + abs(value)).upper()) for at, value in zip(places, point, strict=True)}
         moved_to = [(value - change).mid() for value, change in zip(point, step, strict=True)]
         if is_positive:
             moved_to = [

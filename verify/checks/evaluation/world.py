@@ -8,10 +8,12 @@ from enum import IntEnum, StrEnum
 from fractions import Fraction
 from functools import lru_cache
 from hashlib import blake2b
+from itertools import count
 from typing import NamedTuple, TypeAlias
 
 from flint import arb, arb_mat, ctx
 
+from verify.checks.evaluation.survey import CHANCE, SUPPORTS, Support
 from verify.meaning.setting import Setting, Trait
 from verify.terms import Shape, Term, bounds, rational
 
@@ -51,9 +53,10 @@ class Range(IntEnum):
 
 _LEVEL = Style.LEVEL
 _NO_TRAITS: frozenset[Trait] = frozenset()
-_STRUCTURED = frozenset(
-    {Trait.SIMPLEX, Trait.CENTRED, Trait.ORTHONORMAL, Trait.DIAGONAL, Trait.SYMMETRIC, Trait.DEFINITE}
-)
+_TIED = frozenset({Trait.SIMPLEX, Trait.CENTRED, Trait.ORTHONORMAL})
+"""Each entry depends on how many there are."""
+_STRUCTURED = _TIED | {Trait.DIAGONAL, Trait.SYMMETRIC, Trait.DEFINITE}
+_SERIALS = count(1)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -134,17 +137,26 @@ class Extents(dict[Shape, tuple[range, range]]):
 
 
 @dataclass(slots=True)
-class World:
-    setting: Setting
-    seed: int
-    sizes: Mapping[str, int]
-    shapes: Mapping[str, Shape] = field(default_factory=dict)
-    arities: Mapping[str, int] = field(default_factory=dict)
+class Cast:
+    """What all the worlds of one comparison know about its symbols."""
+
+    shapes: dict[str, Shape] = field(default_factory=dict)
+    arities: dict[str, int] = field(default_factory=dict)
     """How many indices tell the members of each random family apart."""
     random: frozenset[str] = frozenset()
     conditioners: frozenset[str] = frozenset()
     conditions: int = 0
     """How many different things are conditioned on."""
+    supports: dict[str, Support] = field(default_factory=dict)
+    """The first and last value of each variable of a density that a sum runs over."""
+
+
+@dataclass(slots=True)
+class World:
+    setting: Setting
+    cast: Cast
+    seed: int
+    sizes: Mapping[str, int]
     style: Style = Style.GENERIC
     marks: tuple[Fraction, ...] = ()
     narrowed: Mapping[str, Range] = field(default_factory=dict)
@@ -168,6 +180,28 @@ class World:
                 value = self.drawn(name, (() if self.style is _LEVEL else indices,))
             self.cells[key] = value
         return value
+
+    def signature(self, name: str) -> int:
+        """A fingerprint of all that decides the values of a symbol or function, or of one of the nameless sources."""
+        cast = self.cast
+        if name == SUPPORTS:
+            lasts = [self.signature(last.name) for _, last in cast.supports.values()]
+            return hash((self.seed, *cast.supports.items(), *lasts))
+        if name == CHANCE or name in cast.random:
+            members = [
+                (self._own_signature(each), cast.arities.get(each), self.setting.moments.get(each))
+                for each in sorted(cast.random)
+            ]
+            # How a conditioner splits the outcomes depends on when it is first met, so no other world agrees.
+            return hash((self.seed, self.style, *members, next(_SERIALS) if cast.conditioners else 0))
+        return self._own_signature(name)
+
+    def _own_signature(self, name: str) -> int:
+        domain, structure = self.domains.get(name) or self.domain(name), None
+        if domain.narrowed or not _STRUCTURED.isdisjoint(domain.traits):
+            is_tied = not _TIED.isdisjoint(domain.traits)
+            structure = self.cast.shapes.get(name), is_tied and (self.setting.ranges.get(name), *self.sizes.items())
+        return hash((name, domain, self.reseeded.get(name), self.sizes.get(name), structure))
 
     def domain(self, name: str) -> Domain:
         if (domain := self.domains.get(name)) is None:
@@ -194,7 +228,7 @@ class World:
                 return 0
             if row > column and not traits.isdisjoint((Trait.SYMMETRIC, Trait.DEFINITE)):
                 return self.cell(name, (*indices[:-2], column, row))
-            if Trait.DEFINITE in traits or (name in self.narrowed and self.shapes.get(name, ("", "1"))[1] != "1"):
+            if Trait.DEFINITE in traits or (name in self.narrowed and self.cast.shapes.get(name, ("", "1"))[1] != "1"):
                 # A heavy diagonal makes the determinant and every quadratic form positive.
                 draw = self.draw(name, indices)
                 if self.style in (Style.WILD, Style.SCALED):
@@ -210,7 +244,7 @@ class World:
         return (first * second + arb(indices[-2] == indices[-1]) / 50) * arb(16) ** (1 - 2 * (self.seed % 2))
 
     def _balanced(self, name: str, indices: Indices, is_simplex: bool) -> Number:
-        first, last = self.setting.ranges.get(name) or bounds(self.shapes.get(name, ("#", "1"))[0])
+        first, last = self.setting.ranges.get(name) or bounds(self.cast.shapes.get(name, ("#", "1"))[0])
         members = range(int(rational(first) or 0), int(rational(last) or self.sizes.get(last.name, 2)) + 1)
         raw = {at: self.drawn(name, (indices[:-1], at)) for at in (*members, indices[-1])}
         if is_simplex:
@@ -219,7 +253,7 @@ class World:
 
     def _orthonormal(self, name: str, indices: Indices) -> Number:
         """An entry of the product of two random reflections, and half of the time a third."""
-        rows = self.extents[self.shapes.get(name, ("2", "2"))][0]
+        rows = self.extents[self.cast.shapes.get(name, ("2", "2"))][0]
         u, v = ({at: arb(self.draw(name, indices[:-2], which, at) - 0.4) for at in rows} for which in "uv")
 
         def reflection(normal: dict[int, arb], row: int | float, column: int | float) -> arb:
