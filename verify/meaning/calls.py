@@ -11,6 +11,7 @@ from verify.meaning.distributions import family_called
 from verify.meaning.lexicon import holds_arguments, use_of
 from verify.meaning.trees import base_of, is_bracket, letters, only_item, only_letter, parts, peel, placed, spelled
 from verify.syntax.letters import is_bold, is_capital, unbold, undecorated
+from verify.syntax.tree import Tree
 from verify.syntax.vocabulary import FUNCTIONS
 from verify.terms import INFINITY, TWO, Term, div, fn, mul, node, num, rational, sym
 
@@ -107,7 +108,7 @@ def _function(r: Resolver, items: Items, at: int) -> Found:
     return placed(symbols.scripted(r, term, after_call + outer), base.start, items[after - 1].end), after
 
 
-def _argument(r: Resolver, items: Items, at: int, name: str) -> tuple[Term, int, list[Term]]:
+def _argument(r: Resolver, items: Items, at: int, name: str) -> tuple[Term, int, list[Tree]]:
     """A function's argument, where it ends, and any scripts that act on the result."""
     if at < len(items) and base_of(items[at]).op in ("bracket", "braces"):
         bracket, outer = peel(items[at])
@@ -130,7 +131,7 @@ def _argument(r: Resolver, items: Items, at: int, name: str) -> tuple[Term, int,
     return first, after, []
 
 
-def _event_below(r: Resolver, base: Term, script: Term) -> Term | None:
+def _event_below(r: Resolver, base: Tree, script: Tree) -> Term | None:
     below = script.args[1]
     if base.name == "δ":
         indices = [item for part in parts(below) for item in part.args]
@@ -141,7 +142,7 @@ def _event_below(r: Resolver, base: Term, script: Term) -> Term | None:
     return r.term(inside) if inside.op == "rel" or inside.name == "and" else None
 
 
-def _moment(r: Resolver, base: Term, bracket: Term) -> str:
+def _moment(r: Resolver, base: Tree, bracket: Tree) -> str:
     inside = bracket.args[0]
     is_chance = r.lexicon.plain_e_is_expectation and inside.op != "list"
     if base.name == "E" and is_chance:
@@ -151,7 +152,7 @@ def _moment(r: Resolver, base: Term, bracket: Term) -> str:
     return "" if base.name == "𝐄" and base.name in r.lexicon.operands else _MOMENTS.get(base.name, "")
 
 
-def _measure(scripts: list[Term]) -> str:
+def _measure(scripts: list[Tree]) -> str:
     return next((spelled(script.args[1]) for script in scripts if script.op == "sub"), "")
 
 
@@ -169,7 +170,7 @@ def _moment_call(r: Resolver, moment: str, items: Items, at: int) -> Found:
     return symbols.scripted(r, term, outer), at + 2
 
 
-def expectation(r: Resolver, moment: str, inside: Term, below: Term | None) -> Term:
+def expectation(r: Resolver, moment: str, inside: Tree, below: Tree | None) -> Term:
     conditions = r.arguments(inside.args[1]) if inside.op == "given" else []
     bodies = r.arguments(inside.args[0] if inside.op == "given" else inside)
     if moment == "covariance" and len(bodies) == 1:
@@ -191,14 +192,14 @@ def expectation(r: Resolver, moment: str, inside: Term, below: Term | None) -> T
     return node(moment, *bodies, *conditions, name=spelled(below) if below else "")
 
 
-def norm(r: Resolver, inside: Term, below: Term | None) -> Term:
+def norm(r: Resolver, inside: Tree, below: Tree | None) -> Term:
     order = TWO if below is None or only_letter(below) == "F" else r.term(below)
     if rational(order) is None and order not in (INFINITY, sym("p")):
         return node("opaque", r.term(inside), order, name="norm")
     return node("norm", r.term(inside), order)
 
 
-def _applied(r: Resolver, item: Term, bracket: Term) -> tuple[Term | None, list[Term]]:
+def _applied(r: Resolver, item: Tree, bracket: Tree) -> tuple[Term | None, list[Tree]]:
     """The call, or None for a product; and the scripts on the name that act on the result."""
     base, scripts = peel(item)
     inside = bracket.args[0]
@@ -234,19 +235,19 @@ def _applied(r: Resolver, item: Term, bracket: Term) -> tuple[Term | None, list[
     return node("call", *term.args, name=name + "'" * len(primes)), rest
 
 
-def _listed(inside: Term, side: int) -> tuple[Term, ...]:
+def _listed(inside: Tree, side: int) -> tuple[Tree, ...]:
     """The arguments before a bar or semicolon (side 0), or after it (side 1)."""
     if inside.op == "given" or (inside.op == "list" and inside.name == ";"):
         return inside.args[1:] if side else inside.args[:1]
     return () if side else (inside,)
 
 
-def _split_arguments(inside: Term) -> tuple[list[Term], list[Term]]:
+def _split_arguments(inside: Tree) -> tuple[list[Tree], list[Tree]]:
     before, behind = ([part for tree in _listed(inside, side) for part in parts(tree)] for side in (0, 1))
     return before, behind
 
 
-def _is_call(r: Resolver, item: Term, bracket: Term) -> bool:
+def _is_call(r: Resolver, item: Tree, bracket: Tree) -> bool:
     base, scripts = peel(item)
     inside, use = bracket.args[0], use_of(item)
     if base.name in _PROBABILITIES and (inside.op == "rel" or inside.name == "and"):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from verify.meaning.trees import base_of, only_letter, row_of, script, spelled
 from verify.syntax.letters import undecorated
+from verify.syntax.tree import Tree
 from verify.terms import Term, div, node, rational, sym
 
 if TYPE_CHECKING:
@@ -14,12 +15,12 @@ if TYPE_CHECKING:
 Found = tuple[Term, int]
 
 
-def _starts_with_d(row: Term) -> str:
+def _starts_with_d(row: Tree) -> str:
     first = base_of(row.args[0]) if row.op == "row" and row.args else None
     return first.name if first and first.name in ("partial", "d") and first.op in ("word", "letter") else ""
 
 
-def is_derivative(item: Term) -> bool:
+def is_derivative(item: Tree) -> bool:
     if item.op != "frac":
         return False
     top, bottom = item.args
@@ -83,13 +84,13 @@ def partial(r: Resolver, items: Items, at: int) -> Found:
     return slash_derivative(r, items, at) or (r.unread(row_of(items[at:]), "this use of ∂"), len(items))
 
 
-def _order(r: Resolver, mark: Term) -> int | None:
+def _order(r: Resolver, mark: Tree) -> int | None:
     above = script(mark, "sup")
     order = rational(r.term(above)) if above else 1
     return int(order) if order in (1, 2, 3, 4) else None
 
 
-def _derivative(r: Resolver, body: Term, mark: Term, bottom: Items) -> Term:
+def _derivative(r: Resolver, body: Term, mark: Tree, bottom: Items) -> Term:
     order = _order(r, mark)
     cuts = [at for at, item in enumerate(bottom) if base_of(item).name == base_of(bottom[0]).name]
     pieces = [bottom[start + 1 : end] for start, end in zip(cuts, [*cuts[1:], len(bottom)], strict=True)]

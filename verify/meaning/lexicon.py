@@ -8,14 +8,14 @@ from functools import cached_property
 
 from verify.meaning.trees import base_of, is_bracket, letters, only_item, only_letter, parts, peel, script, spelled
 from verify.syntax.letters import is_bold, is_capital, unbold
-from verify.terms import Term
+from verify.syntax.tree import Tree
 
 USUAL_INDICES = frozenset("ijk")
 POSSIBLE_INDICES = frozenset("ijklmnt")
 _SHIFTED = re.compile(r"[a-z][-+]\d")
 
 
-def use_of(item: Term) -> str:
+def use_of(item: Tree) -> str:
     """σ and σ_1 are often unrelated, so their uses are counted apart."""
     return base_of(item).name + "_" * (script(item, "sub") is not None)
 
@@ -70,7 +70,7 @@ class Lexicon:
         return self.speaks_of_chance and "E" not in self.differentiated
 
 
-def survey(trees: Iterable[Term], left_sides: Iterable[Term] = ()) -> Lexicon:
+def survey(trees: Iterable[Tree], left_sides: Iterable[Tree] = ()) -> Lexicon:
     lexicon = Lexicon()
     mentioned = []
     for tree in trees:
@@ -106,7 +106,7 @@ def survey(trees: Iterable[Term], left_sides: Iterable[Term] = ()) -> Lexicon:
 class Operands:
     """The letters that one statement uses as numbers. They are sought only when asked for, which is seldom."""
 
-    def __init__(self, *trees: Term) -> None:
+    def __init__(self, *trees: Tree) -> None:
         self._trees = trees
 
     @cached_property
@@ -118,16 +118,16 @@ class Operands:
         return use in self.uses
 
 
-def _is_plain_capital(item: Term) -> bool:
+def _is_plain_capital(item: Tree) -> bool:
     base = base_of(item)
     return base.op == "letter" and base.name[0] in "STUVWXYZ"
 
 
-def _is_dots(tree: Term) -> bool:
+def _is_dots(tree: Tree) -> bool:
     return tree.op == "row" and any(item.op == "dots" for item in tree.args)
 
 
-def _is_operand(items: tuple[Term, ...], at: int) -> bool:
+def _is_operand(items: tuple[Tree, ...], at: int) -> bool:
     if len(items) == 1:
         return items[0].op == "sup" and base_of(items[0]).op == "letter"
     if base_of(items[at]).op not in ("letter", "word") or (at + 1 < len(items) and is_bracket(items[at + 1], "([")):
@@ -135,7 +135,7 @@ def _is_operand(items: tuple[Term, ...], at: int) -> bool:
     return not at or base_of(items[at - 1]).name not in ("partial", "nabla", "d")
 
 
-def _survey_row(lexicon: Lexicon, items: tuple[Term, ...]) -> None:
+def _survey_row(lexicon: Lexicon, items: tuple[Tree, ...]) -> None:
     if len(items) == 3 and items[2].name == "π" and items[1].name == "-" and items[0].name == "1":
         lexicon.assigned.add("π")
     has_dots = len(items) > 1 and "dots" in [item.op for item in items]
@@ -161,7 +161,7 @@ def _survey_row(lexicon: Lexicon, items: tuple[Term, ...]) -> None:
             lexicon.prime_transposes |= _is_transposed(base, items[at + 1 :])
 
 
-def _survey_limits(lexicon: Lexicon, item: Term) -> None:
+def _survey_limits(lexicon: Lexicon, item: Tree) -> None:
     below, above = script(item, "sub"), script(item, "sup")
     for part in parts(below) if below else ():
         letter = only_letter(part.args[0] if part.op == "rel" else part)
@@ -173,7 +173,7 @@ def _survey_limits(lexicon: Lexicon, item: Term) -> None:
         lexicon.sizes.add(letter)
 
 
-def _survey_derivative(lexicon: Lexicon, following: Term, operator: str) -> None:
+def _survey_derivative(lexicon: Lexicon, following: Tree, operator: str) -> None:
     base = base_of(following)
     lexicon.differentiated.add(base.name)
     above = script(following, "sup")
@@ -181,7 +181,7 @@ def _survey_derivative(lexicon: Lexicon, following: Term, operator: str) -> None
         lexicon.upper_indexed.add(base.name)
 
 
-def _survey_call(lexicon: Lexicon, item: Term, following: Term) -> None:
+def _survey_call(lexicon: Lexicon, item: Tree, following: Tree) -> None:
     bracket = base_of(following)
     inside = bracket.args[0]
     name, count = base_of(item).name, len(parts(inside))
@@ -199,7 +199,7 @@ def _survey_call(lexicon: Lexicon, item: Term, following: Term) -> None:
         lexicon.called.add(use_of(item))
 
 
-def holds_arguments(inside: Term) -> bool:
+def holds_arguments(inside: Tree) -> bool:
     """Nobody brackets a lone symbol or a list in order to multiply by it."""
     if inside.op in ("list", "given"):
         return True
@@ -209,7 +209,7 @@ def holds_arguments(inside: Term) -> bool:
     return all(node.op == "sub" or (node.op == "sup" and is_upper_index(node.args[1])) for node in peel(item)[1])
 
 
-def is_upper_index(above: Term) -> bool:
+def is_upper_index(above: Tree) -> bool:
     """The (i) of x^{(i)}, or the [l+1] of W^{[l+1]}."""
     item = above.args[0] if above.op == "row" and above.args else None
     if item is None or item.op != "bracket" or item.name not in ("(", "["):
@@ -219,12 +219,12 @@ def is_upper_index(above: Term) -> bool:
     return all(_is_shifted_letter(part) for part in parts(item.args[0]))
 
 
-def _is_shifted_letter(tree: Term) -> bool:
+def _is_shifted_letter(tree: Tree) -> bool:
     kinds = [base_of(item).op for item in tree.args] if tree.op == "row" else []
     return kinds in (["number"], ["word"], ["letter", "sign", "number"]) or set(kinds) == {"letter"}
 
 
-def _survey_scripts(lexicon: Lexicon, name: str, scripts: list[Term], has_dots: bool) -> None:
+def _survey_scripts(lexicon: Lexicon, name: str, scripts: list[Tree], has_dots: bool) -> None:
     for node in scripts:
         if node.op == "sub":
             below = node.args[1]
@@ -242,7 +242,7 @@ def _survey_scripts(lexicon: Lexicon, name: str, scripts: list[Term], has_dots: 
             lexicon.upper_indexed.add(name)
 
 
-def _is_no_power(name: str, above: Term, scripts: list[Term]) -> bool:
+def _is_no_power(name: str, above: Tree, scripts: list[Tree]) -> bool:
     """A vector has no powers, and nobody writes x^0_1 for a power of x_1."""
     item = only_item(above.args[1])
     if item is None:
@@ -251,7 +251,7 @@ def _is_no_power(name: str, above: Term, scripts: list[Term]) -> bool:
     return is_vector or (item.name in ("0", "1") and above is not scripts[-1] and scripts[-1].op == "sub")
 
 
-def _is_transposed(base: Term, rest: tuple[Term, ...]) -> bool:
+def _is_transposed(base: Tree, rest: tuple[Tree, ...]) -> bool:
     """X'X, x'Ax or (y - Xb)'(y - Xb): a prime that can be neither a derivative nor part of a name."""
     later = [base_of(item) for item in rest[:3]]
     if base.op == "bracket":

@@ -6,7 +6,7 @@ from verify.meaning.distributions import family_called
 from verify.meaning.trees import base_of, is_bracket, parts, row_of
 from verify.syntax.brackets import Slip, TextEdit
 from verify.syntax.statements import Parse, Relation, Side, Statement
-from verify.terms import Term
+from verify.syntax.tree import Tree
 
 
 def mended(statement: Statement, text: str) -> list[Statement]:
@@ -15,7 +15,7 @@ def mended(statement: Statement, text: str) -> list[Statement]:
     return _run_on(statement, text) or [statement]
 
 
-def _side(tree: Term, slips: tuple[Slip, ...] = ()) -> Side:
+def _side(tree: Tree, slips: tuple[Slip, ...] = ()) -> Side:
     return Side((Parse(tree, slips),), tree.start, tree.end)
 
 
@@ -32,7 +32,7 @@ def _with_tilde(statement: Statement, text: str) -> Statement | None:
     edit = TextEdit(dash.start, dash.end, r"\sim" + " " * (text[dash.end : dash.end + 1] != " "))
     slip = Slip("A dash stands where “is distributed as” is meant.", r"write \sim", (edit,), dash.start, dash.end)
     left = row_of(row.args[:-3])
-    left = left if row is tree else tree.with_args([tree.args[0], left])
+    left = left if row is tree else tree.with_args(tree.args[0], left)
     sides = [_side(left), _side(row_of(row.args[-2:]), (slip,))]
     return replace(statement, sides=sides, relations=[Relation("~", dash.start, dash.end)])
 

@@ -11,6 +11,7 @@ from verify.meaning.derivatives import Found, fraction_derivative, gradient, is_
 from verify.meaning.lexicon import POSSIBLE_INDICES
 from verify.meaning.trees import base_of, letters, only_item, only_letter, parts, placed, row_of, script, spelled
 from verify.syntax.letters import font_of, unbold, undecorated
+from verify.syntax.tree import Tree
 from verify.terms import ONE, Term, add, minus, mul, node, num, power, rational, substitute, sym
 
 if TYPE_CHECKING:
@@ -85,7 +86,7 @@ def _repeated(r: Resolver, items: Items, at: int) -> Found:
 Range = tuple[Term, "tuple[Term, Term] | str"]
 
 
-def _weighted(r: Resolver, body: Term, variable: Term, label: str, below: Term | None) -> tuple[Term, str]:
+def _weighted(r: Resolver, body: Term, variable: Term, label: str, below: Tree | None) -> tuple[Term, str]:
     """A range such as C_k or A(θ) moves with what it mentions: it is one range, with a weight for membership."""
     nodes = list(below.walk()) if below and label else []
     inside = [
@@ -100,7 +101,7 @@ def _weighted(r: Resolver, body: Term, variable: Term, label: str, below: Term |
     return mul(node("opaque", variable, *map(sym, movers), name=f"the range {label}"), body), label
 
 
-def _binders(r: Resolver, below: Term | None, above: Term | None) -> tuple[list[Range], list[Term]] | None:
+def _binders(r: Resolver, below: Tree | None, above: Tree | None) -> tuple[list[Range], list[Term]] | None:
     """Each variable with its limits or the label of its set, and any conditions such as i ≠ j."""
     upper = r.term(above) if above and above.args else None
     ranges: list[Range] = []
@@ -143,7 +144,7 @@ def _binders(r: Resolver, below: Term | None, above: Term | None) -> tuple[list[
     return ranges, conditions
 
 
-def _unknown_range(r: Resolver, below: Term | None, above: Term | None) -> tuple[list[Range], list[Term]]:
+def _unknown_range(r: Resolver, below: Tree | None, above: Tree | None) -> tuple[list[Range], list[Term]]:
     """A range that is not understood is still the same range wherever it is written the same."""
     subject = below.args[0] if below and below.op in ("rel", "given") else below
     found = [part for tree in parts(subject) for part in r.term(tree).walk() if part.op == "sym"] if subject else []
@@ -175,7 +176,7 @@ def _running_index(r: Resolver, body: Term, conditions: list[Term]) -> list[Term
     return [sym(free[0])] if len(free) == 1 and not conditions else []
 
 
-def set_label(domain: Term, variable: Term) -> str:
+def set_label(domain: Tree, variable: Term) -> str:
     """Empty for a set that is the whole range of the variable."""
     item = only_item(domain)
     name = base_of(item).name if item and base_of(item).op == "letter" else ""
@@ -262,13 +263,13 @@ def _optimum(r: Resolver, items: Items, at: int) -> Found | None:
     return node("optimum", body, variables[0] if len(variables) == 1 else node("tuple", *variables), name=label), after
 
 
-def is_primitive(scripts: list[Term]) -> bool:
+def is_primitive(scripts: list[Tree]) -> bool:
     """[F(x)]_a^b, as against an entry that is squared."""
     below = next(node.args[1] for node in scripts if node.op == "sub")
     return below.op == "rel" or not letters(below) & POSSIBLE_INDICES
 
 
-def evaluated(r: Resolver, body: Term, bar: Term) -> Term:
+def evaluated(r: Resolver, body: Term, bar: Tree) -> Term:
     """The body at the point below the bar, or its change between the two limits."""
     below, above = script(bar, "sub"), script(bar, "sup")
     lower = r.term(below) if below else ONE

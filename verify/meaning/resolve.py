@@ -16,9 +16,10 @@ from fractions import Fraction
 from verify.meaning import calls, derivatives, ellipses, operators, symbols
 from verify.meaning.lexicon import Lexicon, Operands
 from verify.meaning.trees import base_of, letters, only_item, parts, peel, placed, row_of, spelled
+from verify.syntax.tree import Tree
 from verify.terms import ONE, Term, add, div, fn, neg, node, power, sym
 
-Items = tuple[Term, ...]
+Items = tuple[Tree, ...]
 UNREAD = "?"
 """Starts the name of an opaque term that stands for text which we cannot read."""
 
@@ -48,7 +49,7 @@ class Resolver:
         self.choices.add(choice)
         return choice in self.reading.unusual
 
-    def term(self, tree: Term) -> Term:
+    def term(self, tree: Tree) -> Term:
         match tree.op:
             case "row":
                 return self.expression(tree.args) if tree.args else self.unread(tree, "an empty group")
@@ -64,10 +65,10 @@ class Resolver:
                 term = node("opaque", *map(self.term, tree.args), name=tree.name)
         return placed(term, tree.start, tree.end)
 
-    def arguments(self, tree: Term) -> list[Term]:
+    def arguments(self, tree: Tree) -> list[Term]:
         return ellipses.close_list([self.term(part) for part in parts(tree) if part.args])
 
-    def unread(self, tree: Term, cause: str) -> Term:
+    def unread(self, tree: Tree, cause: str) -> Term:
         symbols_inside = tuple(sym(name) for name in sorted(letters(tree)))
         return Term("opaque", f"{UNREAD}{cause}\n{spelled(tree)}", symbols_inside, None, tree.start, tree.end)
 
@@ -148,7 +149,7 @@ class Resolver:
                 factors.append(factor)
         return self.joined(factors, dotted), at
 
-    def is_tag(self, before: Term, item: Term) -> bool:
+    def is_tag(self, before: Tree, item: Tree) -> bool:
         """A trailing (3) that stands apart may number the equation."""
         is_number = item.op == "bracket" and item.name == "(" and spelled(item.args[0]).replace(".", "").isdigit()
         return is_number and before.end < item.start and self.unusual("a number in brackets at the end")
@@ -208,7 +209,7 @@ class Resolver:
             return placed(term, base.start, items[at].end)
         return symbols.scripted(self, placed(term, base.start, max(term.end, base.end)), scripts)
 
-    def plain(self, base: Term) -> Term:
+    def plain(self, base: Tree) -> Term:
         match base.op:
             case "number":
                 digits = base.name if base.name.isascii() and "e" not in base.name else str(Fraction(base.name))
@@ -234,12 +235,12 @@ class Resolver:
                 return ellipses.DOTS
         return self.unread(base, f"“{base.name}” in this place")
 
-    def table(self, table: Term) -> Term:
+    def table(self, table: Tree) -> Term:
         if any(item.op == "dots" for cell in table.args for item in cell.args) or not all(c.args for c in table.args):
             return self.unread(table, "a matrix with an ellipsis")
         return node("matrix", *map(self.term, table.args), name=table.name)
 
-    def cases(self, table: Term) -> Term:
+    def cases(self, table: Tree) -> Term:
         args: list[Term] = []
         for value, condition in zip(table.args[::2], table.args[1::2], strict=True):
             args += [self.term(value), self.term(condition)] if condition.args else [self.term(value)]
@@ -247,7 +248,7 @@ class Resolver:
             return self.unread(table, "cases that are told apart in words")
         return node("cases", *args)
 
-    def bracket(self, bracket: Term, scripts: list[Term]) -> tuple[Term, list[Term]]:
+    def bracket(self, bracket: Tree, scripts: list[Tree]) -> tuple[Term, list[Tree]]:
         inside, kind = bracket.args[0], bracket.name
         below = [script for script in scripts if script.op == "sub"]
         others = [script for script in scripts if script.op != "sub"]
@@ -280,11 +281,11 @@ class Resolver:
         return counts and all(not part.args for part in column.walk() if part.op == "sym")
 
 
-def _is_proper_fraction(item: Term) -> bool:
+def _is_proper_fraction(item: Tree) -> bool:
     return item.op == "frac" and all(spelled(part).isdigit() for part in item.args)
 
 
-def _is_remark(item: Term) -> bool:
+def _is_remark(item: Tree) -> bool:
     """A trailing (k = 1, ..., n)."""
     return (
         item.op == "bracket"
@@ -294,7 +295,7 @@ def _is_remark(item: Term) -> bool:
 
 
 def resolve(
-    tree: Term, lexicon: Lexicon, reading: Reading, numbers: Operands | None = None
+    tree: Tree, lexicon: Lexicon, reading: Reading, numbers: Operands | None = None
 ) -> tuple[Term, frozenset[str]]:
     """The term, and the open choices that went into it."""
     resolver = Resolver(lexicon, reading, numbers or Operands(tree))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from verify.meaning.lexicon import is_upper_index
 from verify.meaning.trees import base_of, letters, only_item, only_letter, parts, peel, placed, spelled
 from verify.syntax.letters import is_bold, is_capital
+from verify.syntax.tree import Tree
 from verify.terms import INFINITY, PI, ZERO, E, Term, div, fn, mul, node, num, power, sym
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ _CONSTANT_WORDS = frozenset({"const", "constant", "Const", "cst", "constants"})
 _FILLED = {"𝟏": "1", "𝟙": "1", "𝟎": "0"}
 
 
-def symbol(r: Resolver, base: Term, scripts: list[Term], *, after_number: bool = False) -> tuple[Term, list[Term]]:
+def symbol(r: Resolver, base: Tree, scripts: list[Tree], *, after_number: bool = False) -> tuple[Term, list[Tree]]:
     """The symbol, and the scripts that are left to act on it."""
     if base.name in _FILLED:
         return filled(r, _FILLED[base.name], scripts)
@@ -32,7 +33,7 @@ def symbol(r: Resolver, base: Term, scripts: list[Term], *, after_number: bool =
     name, end = base.name, base.end
     upper: list[Term] = []
     lower: list[Term] = []
-    rest: list[Term] = []
+    rest: list[Tree] = []
     for script in scripts:
         if script.op == "sub":
             label, indices = _subscript(r, base.name, script.args[1])
@@ -42,7 +43,7 @@ def symbol(r: Resolver, base: Term, scripts: list[Term], *, after_number: bool =
         elif script.op == "sup" and (found := _upper_index(r, base.name, script.args[1])):
             upper += found
             if len(script.args[1].args) > 1 and is_upper_index(script.args[1]):
-                rest.append(Term("after", "⊤", (), None, script.start, script.end))
+                rest.append(Tree("after", "⊤", (), script.start, script.end))
         elif script.op == "sup" and (_is_label(script.args[1]) or _labels_array(base.name, spelled(script.args[1]))):
             name += "^" + spelled(script.args[1])
         else:
@@ -52,7 +53,7 @@ def symbol(r: Resolver, base: Term, scripts: list[Term], *, after_number: bool =
     return Term("sym", name, (*upper, *lower), None, base.start, end), rest
 
 
-def filled(r: Resolver, digit: str, scripts: list[Term]) -> tuple[Term, list[Term]]:
+def filled(r: Resolver, digit: str, scripts: list[Tree]) -> tuple[Term, list[Tree]]:
     """A vector of ones or zeros."""
     size = _size(scripts[0]) if scripts else ""
     ones = Term("ones", size)
@@ -61,7 +62,7 @@ def filled(r: Resolver, digit: str, scripts: list[Term]) -> tuple[Term, list[Ter
     return (ones if digit == "1" else mul(ZERO, ones)), scripts[bool(size) :]
 
 
-def _binomial(r: Resolver, scripts: list[Term]) -> Term | None:
+def _binomial(r: Resolver, scripts: list[Tree]) -> Term | None:
     """C_n^k, as against the square of a C_k."""
     found = {script.op: script.args[1] for script in scripts if script.op != "after"}
     if len(found) < 2 or not all(re.fullmatch(r"[\d+\-ijkrxmnMN]+", spelled(each)) for each in found.values()):
@@ -73,13 +74,13 @@ def _binomial(r: Resolver, scripts: list[Term]) -> Term | None:
     return fn("binom", r.term(found["sub"]), r.term(found["sup"]))
 
 
-def _size(script: Term) -> str:
+def _size(script: Tree) -> str:
     item = only_item(script.args[1]) if script.op == "sub" else None
     is_size = item is not None and item.op in ("letter", "number") and item.name not in ("i", "j")
     return item.name if item and is_size else ""
 
 
-def _constant(r: Resolver, name: str, scripts: list[Term], after_number: bool) -> Term | None:
+def _constant(r: Resolver, name: str, scripts: list[Tree], after_number: bool) -> Term | None:
     if name == "∞":
         return INFINITY
     if any(script.op == "sub" or _is_transpose(r, script, name) for script in scripts):
@@ -94,7 +95,7 @@ def _constant(r: Resolver, name: str, scripts: list[Term], after_number: bool) -
     return None if is_variable else E
 
 
-def _subscript(r: Resolver, name: str, below: Term) -> tuple[str, list[Term]]:
+def _subscript(r: Resolver, name: str, below: Tree) -> tuple[str, list[Term]]:
     """What the subscript adds to the name, and its indices."""
     used = letters(below)
     if below.op == "list" and below.name == ":" and all(part.args for part in below.args):
@@ -129,7 +130,7 @@ def _subscript(r: Resolver, name: str, below: Term) -> tuple[str, list[Term]]:
     return label, indices
 
 
-def _upper_index(r: Resolver, name: str, above: Term) -> list[Term]:
+def _upper_index(r: Resolver, name: str, above: Tree) -> list[Term]:
     if is_upper_index(above) and not above.holds("word"):
         return r.arguments(above.args[0].args[0])
     first = above.args[0].name if above.op == "row" and above.args else ""
@@ -144,7 +145,7 @@ def _labels_array(name: str, above: str) -> bool:
     return (is_capital(name) and above in ("11", "12", "21", "22")) or (is_bold(name) and is_greek)
 
 
-def _is_label(above: Term) -> bool:
+def _is_label(above: Tree) -> bool:
     if above.op != "row":
         return True
     kinds = {item.op for item in above.args}
@@ -152,7 +153,7 @@ def _is_label(above: Term) -> bool:
     return kinds <= {"times", "sign", "postfix", "infix", "text"} or is_word or spelled(above) in ("new", "old", "o")
 
 
-def _is_transpose(r: Resolver, script: Term, name: str = "") -> bool:
+def _is_transpose(r: Resolver, script: Tree, name: str = "") -> bool:
     if script.op == "after":
         return script.name == "⊤" or (script.name == "'" and r.lexicon.prime_transposes)
     letter = only_letter(script.args[1]) if script.op == "sup" else ""
@@ -161,14 +162,14 @@ def _is_transpose(r: Resolver, script: Term, name: str = "") -> bool:
     return letter == "⊤" or (letter == "T" and not is_count)
 
 
-def scripted(r: Resolver, term: Term, scripts: list[Term]) -> Term:
+def scripted(r: Resolver, term: Term, scripts: list[Tree]) -> Term:
     """Apply powers, transposes, factorials and entry subscripts."""
     for script in scripts:
         term = placed(_apply(r, term, script), term.start, script.end)
     return term
 
 
-def _apply(r: Resolver, term: Term, script: Term) -> Term:
+def _apply(r: Resolver, term: Term, script: Tree) -> Term:
     if _is_transpose(r, script, term.name) and term.op != "num":
         return node("transpose", term)
     if script.op == "after":

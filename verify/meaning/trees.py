@@ -1,35 +1,36 @@
 """Small questions about syntax trees."""
 
+from verify.syntax.tree import Tree
 from verify.terms import Term
 
 SCRIPTS = ("sub", "sup", "after")
 
 
-def peel(item: Term) -> tuple[Term, list[Term]]:
+def peel(item: Tree) -> tuple[Tree, list[Tree]]:
     """The base of an item, and its scripts from the innermost outwards."""
-    scripts: list[Term] = []
+    scripts: list[Tree] = []
     while item.op in SCRIPTS:
         scripts.insert(0, item)
         item = item.args[0]
     return item, scripts
 
 
-def base_of(item: Term) -> Term:
+def base_of(item: Tree) -> Tree:
     while item.op in SCRIPTS:
         item = item.args[0]
     return item
 
 
-def only_item(tree: Term) -> Term | None:
+def only_item(tree: Tree) -> Tree | None:
     return tree.args[0] if tree.op == "row" and len(tree.args) == 1 else None
 
 
-def only_letter(tree: Term) -> str:
+def only_letter(tree: Tree) -> str:
     item = only_item(tree)
     return item.name if item and item.op == "letter" else ""
 
 
-def script(item: Term, op: str) -> Term | None:
+def script(item: Tree, op: str) -> Tree | None:
     """The item's first subscript or superscript."""
     found = None
     while item.op in SCRIPTS:
@@ -38,12 +39,12 @@ def script(item: Term, op: str) -> Term | None:
     return found
 
 
-def is_bracket(item: Term, kinds: str) -> bool:
+def is_bracket(item: Tree, kinds: str) -> bool:
     base = base_of(item)
     return base.op == "bracket" and len(base.name) == 1 and base.name in kinds
 
 
-def letters(tree: Term) -> set[str]:
+def letters(tree: Tree) -> set[str]:
     found = set()
     pending = [tree]
     for node in pending:
@@ -53,18 +54,18 @@ def letters(tree: Term) -> set[str]:
     return found
 
 
-def parts(tree: Term) -> tuple[Term, ...]:
+def parts(tree: Tree) -> tuple[Tree, ...]:
     """The items of a list; anything else is a list of one."""
     if tree.op == "list" and tree.name in ",;":
         return tuple(part for arg in tree.args for part in parts(arg))
     return (tree,)
 
 
-def row_of(items: tuple[Term, ...]) -> Term:
-    return Term("row", "", items, None, items[0].start if items else -1, items[-1].end if items else -1)
+def row_of(items: tuple[Tree, ...]) -> Tree:
+    return Tree("row", "", items, items[0].start if items else -1, items[-1].end if items else -1)
 
 
-def spelled(tree: Term) -> str:
+def spelled(tree: Tree) -> str:
     """Compact text that is the same for the same mathematics, to label what is not understood."""
     if not tree.args:
         return tree.name

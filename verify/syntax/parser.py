@@ -13,8 +13,8 @@ from collections.abc import Sequence
 
 from verify.syntax.brackets import Slip, TextEdit, Unbalanced, pair, repairs
 from verify.syntax.lexer import MAX_DEPTH, Token, Unreadable
+from verify.syntax.tree import Tree
 from verify.syntax.vocabulary import FUNCTIONS, MATRICES
-from verify.terms import Term
 
 _UNSEEN = frozenset({"gap", "align", "newline", "label", "reference"})
 _DIVIDERS = frozenset({"bar", "separator", "relation", "command", *_UNSEEN})
@@ -68,13 +68,13 @@ def _keeps_braces(group: Token, before: list[Token]) -> bool:
     return is_root_degree or (is_lost_limit and all(item.kind in ("letter", "number") for item in group.items))
 
 
-def _over(op: str, name: str, args: list[Term]) -> Term:
+def _over(op: str, name: str, args: list[Tree]) -> Tree:
     """A node that reaches over its arguments, of which the empty ones have no place."""
     start = end = -1
     for arg in args:
         if arg.start >= 0:
             start, end = arg.start if start < 0 else start, arg.end
-    return Term(op, name, tuple(args), None, start, end)
+    return Tree(op, name, tuple(args), start, end)
 
 
 class Parser:
@@ -82,7 +82,7 @@ class Parser:
         self.slips: list[Slip] = []
         self.depth = 0
 
-    def inside(self, tokens: Sequence[Token]) -> Term:
+    def inside(self, tokens: Sequence[Token]) -> Tree:
         """Parse tokens whose brackets are already paired."""
         self.depth += 1
         if self.depth > MAX_DEPTH:
@@ -92,7 +92,7 @@ class Parser:
         self.depth -= 1
         return tree
 
-    def separated(self, written: Sequence[Token], kinds: set[str]) -> Term:
+    def separated(self, written: Sequence[Token], kinds: set[str]) -> Tree:
         tokens = [token for token in written if token.kind not in _UNSEEN]
         if "bar" in kinds:
             for at, token in enumerate(tokens):
@@ -116,7 +116,7 @@ class Parser:
                     return _over("row", "", [_over(op, infix, [self.inside(part) for part in parts])])
         return self.row(tokens)
 
-    def braced(self, group: Token) -> Term:
+    def braced(self, group: Token) -> Tree:
         tokens = unbrace(group.items)
         try:
             return self.inside(pair(tokens))
@@ -133,7 +133,7 @@ class Parser:
             return paired
         return [Token("unknown", "an unbalanced bracket", tokens[0].start, tokens[-1].end)]
 
-    def row(self, tokens: Sequence[Token]) -> Term:
+    def row(self, tokens: Sequence[Token]) -> Tree:
         pending = [*tokens]
         pending.reverse()
         items = []
@@ -144,39 +144,39 @@ class Parser:
             items.append(item)
         return _over("row", "", items)
 
-    def scripted(self, base: Term, pending: list[Token]) -> Term:
+    def scripted(self, base: Tree, pending: list[Token]) -> Tree:
         scripts = 0
         while pending and pending[-1].kind in ("script", "postfix"):
             token = pending.pop()
             if (scripts := scripts + 1) > MAX_DEPTH:
                 raise Unreadable(f"it nests more than {MAX_DEPTH} deep", token.start)
             if token.kind == "postfix":
-                base = Term("after", token.text, (base,), None, base.start, token.end)
+                base = Tree("after", token.text, (base,), base.start, token.end)
                 continue
             is_limit = token.text == "^" and base.op == "sub" and base.args[0].name == "int"
             script, end = self.argument(pending, token, one_digit=is_limit and _runs_into_integrand(pending))
             if script.op == "row" and script.args and script.args[0].name in ("'", "") and _is_primes(script):
                 for _ in range(sum(node.name == "'" for node in script.walk())):
-                    base = Term("after", "'", (base,), None, base.start, end)
+                    base = Tree("after", "'", (base,), base.start, end)
             else:
-                base = Term("sup" if token.text == "^" else "sub", "", (base, script), None, base.start, end)
+                base = Tree("sup" if token.text == "^" else "sub", "", (base, script), base.start, end)
         if base.name == "e" and base.op == "letter" and pending and pending[-1].kind == "group":
             exponent = pending.pop()
             edit = TextEdit(exponent.start, exponent.start, "^")
             self.slips.append(Slip("The exponent lacks its ^.", "add ^", (edit,), base.start, exponent.end))
-            base = Term("sup", "", (base, self.braced(exponent)), None, base.start, exponent.end)
+            base = Tree("sup", "", (base, self.braced(exponent)), base.start, exponent.end)
         if base.op == "sub" and base.args[0].name in ("sum", "prod") and pending and pending[-1].kind == "group":
             limit = pending.pop()
             edit = TextEdit(limit.start, limit.start, "^")
             self.slips.append(Slip("The upper limit lacks its ^.", "add ^", (edit,), limit.start, limit.end))
-            base = Term("sup", "", (base, self.braced(limit)), None, base.start, limit.end)
+            base = Tree("sup", "", (base, self.braced(limit)), base.start, limit.end)
         return base
 
-    def argument(self, pending: list[Token], command: Token, *, one_digit: bool = False) -> tuple[Term, int]:
+    def argument(self, pending: list[Token], command: Token, *, one_digit: bool = False) -> tuple[Tree, int]:
         """One TeX argument, and where it ends."""
         if not pending:
             return _over(
-                "row", "", [Term("unknown", "a missing argument", (), None, command.start, command.end)]
+                "row", "", [Tree("unknown", "a missing argument", (), command.start, command.end)]
             ), command.end
         token = pending[-1]
         if token.kind == "group":
@@ -195,16 +195,16 @@ class Parser:
             items.append(self.atom(pending))
         return _over("row", "", items), items[-1].end
 
-    def atom(self, pending: list[Token]) -> Term:
+    def atom(self, pending: list[Token]) -> Tree:
         token = pending.pop()
         if token.kind not in _COMPOUND:
             if token.text == "arg" and pending and pending[-1].text in ("max", "min"):
-                return Term("word", "arg" + pending[-1].text, (), None, token.start, pending.pop().end)
-            return Term("at" if token.kind == "bar" else token.kind, token.text, (), None, token.start, token.end)
+                return Tree("word", "arg" + pending[-1].text, (), token.start, pending.pop().end)
+            return Tree("at" if token.kind == "bar" else token.kind, token.text, (), token.start, token.end)
         if token.kind == "bracket":
-            return Term("bracket", token.text, (self.inside(token.items),), None, token.start, token.end)
+            return Tree("bracket", token.text, (self.inside(token.items),), token.start, token.end)
         if token.kind == "group":
-            return Term("braces", "", (self.braced(token),), None, token.start, token.end)
+            return Tree("braces", "", (self.braced(token),), token.start, token.end)
         if token.kind == "environment":
             return self.table(token)
         if token.kind == "accent":
@@ -212,29 +212,29 @@ class Parser:
             return _accented(inner, token, end)
         return self.command(token, pending)
 
-    def command(self, token: Token, pending: list[Token]) -> Term:
+    def command(self, token: Token, pending: list[Token]) -> Tree:
         if token.text == "sqrt":
             return self.root(token, pending)
         if token.text in ("not", "over", "choose"):
-            return Term("unknown", "\\" + token.text, (), None, token.start, token.end)
+            return Tree("unknown", "\\" + token.text, (), token.start, token.end)
         first, end = self.argument(pending, token)
         if token.text == "underbrace":
             while pending and pending[-1].kind == "script":
                 slips = len(self.slips)
                 _, end = self.argument(pending, pending.pop())
                 del self.slips[slips:]
-            return Term("bracket", "invisible", (first,), None, token.start, end)
+            return Tree("bracket", "invisible", (first,), token.start, end)
         second, end = self.argument(pending, token)
         if token.text == "frac" and _lacks_partial(first, second):
             edit = TextEdit(first.start, first.start, r"\partial ")
             self.slips.append(Slip("The numerator lacks its ∂.", r"add \partial", (edit,), token.start, end))
-            first = first.with_args([Term("word", "partial", (), None, first.start, first.start), *first.args])
+            first = first.with_args(Tree("word", "partial", (), first.start, first.start), *first.args)
         if token.text in ("frac", "binom"):
-            return Term(token.text, "", (first, second), None, token.start, end)
+            return Tree(token.text, "", (first, second), token.start, end)
         base = second.args[0] if second.op == "row" and len(second.args) == 1 else second
-        return Term("sub" if token.text == "underset" else "sup", "", (base, first), None, token.start, end)
+        return Tree("sub" if token.text == "underset" else "sup", "", (base, first), token.start, end)
 
-    def root(self, token: Token, pending: list[Token]) -> Term:
+    def root(self, token: Token, pending: list[Token]) -> Tree:
         degree = []
         if len(pending) > 1 and pending[-1].kind == "bracket" and pending[-1].text == "[":
             degree.append(self.inside(pending.pop().items))
@@ -245,25 +245,23 @@ class Parser:
             message = "The root covers only the opening bracket."
             self.slips.append(Slip(message, "use braces: \\sqrt{...}", edits, token.start, end))
         inner, end = self.argument(pending, token)
-        return Term("sqrt", "", (inner, *degree), None, token.start, end)
+        return Tree("sqrt", "", (inner, *degree), token.start, end)
 
-    def table(self, token: Token) -> Term:
+    def table(self, token: Token) -> Tree:
         rows = [split(row, "align") for row in split(unbrace(token.items), "newline") if row]
         if token.text.endswith("cases"):
             rows = [_value_and_condition(row) for row in rows]
         cells = [self.braced(Token("group", "", token.start, token.end, cell)) for row in rows for cell in row]
         if token.text.endswith("cases"):
-            return Term("cases", "", tuple(cells), None, token.start, token.end)
+            return Tree("cases", "", tuple(cells), token.start, token.end)
         if token.text not in MATRICES or len({len(row) for row in rows}) != 1:
-            return Term("unknown", f"the environment {token.text}", tuple(cells), None, token.start, token.end)
-        table = Term("table", str(len(rows[0])), tuple(cells), None, token.start, token.end)
+            return Tree("unknown", f"the environment {token.text}", tuple(cells), token.start, token.end)
+        table = Tree("table", str(len(rows[0])), tuple(cells), token.start, token.end)
         bracket = MATRICES[token.text]
-        return (
-            Term("bracket", bracket, (_over("row", "", [table]),), None, token.start, token.end) if bracket else table
-        )
+        return Tree("bracket", bracket, (_over("row", "", [table]),), token.start, token.end) if bracket else table
 
 
-def _is_primes(tree: Term) -> bool:
+def _is_primes(tree: Tree) -> bool:
     return tree.name in ("'", "") and all(map(_is_primes, tree.args))
 
 
@@ -273,7 +271,7 @@ def _runs_into_integrand(pending: list[Token]) -> bool:
     return bool(following) and digits[0].text[1:2] in "123456789" and digits[0].end == following[0].start
 
 
-def _lacks_partial(top: Term, bottom: Term) -> bool:
+def _lacks_partial(top: Tree, bottom: Tree) -> bool:
     is_derivative = bottom.op == "row" and len(bottom.args) == 2 and bottom.args[0].name == "partial"
     return (
         is_derivative
@@ -305,15 +303,15 @@ def trimmed(tokens: list[Token]) -> list[Token]:
     return tokens[start:end]
 
 
-def _accented(inner: Term, accent: Token, end: int) -> Term:
+def _accented(inner: Tree, accent: Token, end: int) -> Tree:
     """The accent goes on the letter, so that \\hat{x_i} and \\hat{x}_i are one symbol."""
     letter = _marked(inner.args[0], accent, end) if inner.op == "row" and len(inner.args) == 1 else None
-    return letter or Term("accent", accent.text, (inner,), None, accent.start, end)
+    return letter or Tree("accent", accent.text, (inner,), accent.start, end)
 
 
-def _marked(item: Term, accent: Token, end: int) -> Term | None:
+def _marked(item: Tree, accent: Token, end: int) -> Tree | None:
     if item.op in ("letter", "word"):
-        return Term("letter", item.name + accent.text, (), None, accent.start, end)
+        return Tree("letter", item.name + accent.text, (), accent.start, end)
     on_script = item.op == "sub" or (item.op == "sup" and accent.text != "\u0304")
     base = _marked(item.args[0], accent, end) if on_script else None
-    return base and Term(item.op, "", (base, item.args[1]), None, accent.start, end)
+    return base and Tree(item.op, "", (base, item.args[1]), accent.start, end)

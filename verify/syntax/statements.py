@@ -9,8 +9,8 @@ from typing import NamedTuple
 from verify.syntax.brackets import Slip, TextEdit, Unbalanced, pair, repairs
 from verify.syntax.lexer import Token, tokenize
 from verify.syntax.parser import Parser, split, trimmed, unbrace
+from verify.syntax.tree import Tree
 from verify.syntax.vocabulary import MATRICES
-from verify.terms import Term
 
 _OPERATORS = frozenset({"sign", "times", "slash", "infix"})
 _SPACING = frozenset({"align", "gap", "label", "blank"})
@@ -20,7 +20,7 @@ _BRACE = re.compile(r"\\[\\{}]|\{|\}")
 
 
 class Parse(NamedTuple):
-    tree: Term
+    tree: Tree
     slips: tuple[Slip, ...] = ()
 
 
