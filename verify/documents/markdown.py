@@ -95,11 +95,11 @@ class MarkdownReader(Reader):
         return self.text[max(at - 500, 0) : at].rpartition("\n")[2]
 
     def add_formula(self, kind: SpanKind, start: int, end: int) -> None:
-        latex, before = self.text[start:end], self._line_before(start)
-        if "\n" in latex and (quotes := _QUOTES.match(before or latex)):
+        latex = self.text[start:end]
+        if "\n" in latex and (quotes := _QUOTES.match(self._line_before(start) or latex)):
             markers = re.compile(rf"^(?:[ \t]*>){{1,{quotes[0].count('>')}}}", re.M)
             latex = markers.sub(lambda match: " " * len(match[0]), latex)
-        elif before.lstrip().startswith("|") and latex.count(r"\|") % 2:
+        elif latex.count(r"\|") % 2 and self._line_before(start).lstrip().startswith("|"):
             # A table needs its bars escaped, and a lone one cannot be half of a norm.
             latex = latex.replace(r"\|", " |")
         span, *directives = expanded(kind, latex, self.base + start, self.macros)

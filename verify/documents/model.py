@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 SpanKind = Literal["prose", "heading", "inline", "display", "code", "directive"]
@@ -45,7 +46,7 @@ class Span:
             point = self.origins[start - 1][1] if start else self.start
             return point, point
         ranges = self.origins[start:end]
-        return min(first for first, _ in ranges), max(last for _, last in ranges)
+        return min(ranges)[0], max(map(itemgetter(1), ranges))
 
 
 @dataclass(frozen=True)

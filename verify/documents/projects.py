@@ -56,8 +56,14 @@ def page_inputs(text: str) -> list[Input]:
     return [Input(name) for name in _PAGE_INPUT.findall(text)]
 
 
+def _present(folder: Path, names: tuple[str, ...]) -> list[Path]:
+    # Making a Path costs more than asking the system, and nearly all the names are absent.
+    prefix = str(folder).rstrip(os.sep) + os.sep
+    return [folder / name for name in names if os.path.lexists(prefix + name)]
+
+
 def _marked_root(folder: Path) -> Path | None:
-    marked = (each for each in (folder, *folder.parents) if any(os.path.lexists(each / mark) for mark in _ROOT_MARKS))
+    marked = (each for each in (folder, *folder.parents) if _present(each, _ROOT_MARKS))
     return next(marked, None)
 
 
@@ -154,7 +160,7 @@ def site_definitions(note: Path, text: str) -> list[Definition]:
     note = note.resolve()
     definitions: list[Definition] = []
     for folder in _folders_above(note):
-        if settings := [folder / name for name in _SITE_SETTINGS if os.path.lexists(folder / name)]:
+        if settings := _present(folder, _SITE_SETTINGS):
             for file in (*settings, *(file for pattern in _SITE_SCRIPTS for file in sorted(folder.glob(pattern)))):
                 definitions += definitions_in(file) if file.resolve().is_relative_to(folder) else []
             break

@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from operator import itemgetter
 from typing import ClassVar
 
 from verify.documents.delimiters import Delimiters
@@ -147,4 +148,4 @@ def traced_span(kind: SpanKind, traced: Traced, start: int, end: int) -> Span | 
     start += len(text) - len(text.lstrip())
     body = body[:MAX_FORMULA_LENGTH]
     origins = traced.origins(start, start + len(body))
-    return Span(kind, body, min(origins)[0], max(last for _, last in origins), origins, problem=problem)
+    return Span(kind, body, min(origins)[0], max(map(itemgetter(1), origins)), origins, problem=problem)
