@@ -12,6 +12,9 @@ from verify.syntax.tree import Tree
 
 USUAL_INDICES = frozenset("ijk")
 POSSIBLE_INDICES = frozenset("ijklmnt")
+_PLAIN = frozenset({"sign", "number", "frac", "bracket"})
+"""Like a letter alone in its row, these show nothing about a letter's use."""
+_MOMENTS = frozenset({"Var", "Cov", "var", "cov", "𝔼"})
 _SHIFTED = re.compile(r"[a-z][-+]\d")
 
 
@@ -140,7 +143,7 @@ def _survey_row(lexicon: Lexicon, items: tuple[Tree, ...]) -> None:
         lexicon.assigned.add("π")
     has_dots = len(items) > 1 and "dots" in [item.op for item in items]
     for at, item in enumerate(items):
-        if item.op in ("sign", "number", "frac", "bracket"):
+        if item.op in _PLAIN or (len(items) == 1 and item.op == "letter" and item.name not in _MOMENTS):
             continue
         base, scripts = peel(item)
         following = items[at + 1] if at + 1 < len(items) else None
@@ -148,7 +151,7 @@ def _survey_row(lexicon: Lexicon, items: tuple[Tree, ...]) -> None:
             _survey_limits(lexicon, item)
         elif base.name in ("partial", "nabla") and following:
             _survey_derivative(lexicon, following, base.name)
-        elif base.name in ("Var", "Cov", "var", "cov", "𝔼"):
+        elif base.name in _MOMENTS:
             lexicon.speaks_of_chance = True
         elif base.op in ("letter", "word"):
             if following and is_bracket(following, "(["):

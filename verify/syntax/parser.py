@@ -19,6 +19,7 @@ from verify.syntax.vocabulary import FUNCTIONS, MATRICES
 _UNSEEN = frozenset({"gap", "align", "newline", "label", "reference"})
 _DIVIDERS = frozenset({"bar", "separator", "relation", "command", *_UNSEEN})
 _LOOSE_ENDS = frozenset({"separator", *_UNSEEN})
+_PRIME_PARTS = ("'", "")
 _COMPOUND = frozenset({"bracket", "group", "environment", "accent", "command"})
 
 
@@ -155,7 +156,7 @@ class Parser:
                 continue
             is_limit = token.text == "^" and base.op == "sub" and base.args[0].name == "int"
             script, end = self.argument(pending, token, one_digit=is_limit and _runs_into_integrand(pending))
-            if script.op == "row" and script.args and script.args[0].name in ("'", "") and _is_primes(script):
+            if _is_primes(script):
                 for _ in range(sum(node.name == "'" for node in script.walk())):
                     base = Tree("after", "'", (base,), base.start, end)
             else:
@@ -261,8 +262,10 @@ class Parser:
         return Tree("bracket", bracket, (_over("row", "", [table]),), token.start, token.end) if bracket else table
 
 
-def _is_primes(tree: Tree) -> bool:
-    return tree.name in ("'", "") and all(map(_is_primes, tree.args))
+def _is_primes(script: Tree) -> bool:
+    if script.op != "row" or not script.args or script.args[0].name not in _PRIME_PARTS:
+        return False
+    return all(node.name in _PRIME_PARTS for node in script.walk())
 
 
 def _runs_into_integrand(pending: list[Token]) -> bool:

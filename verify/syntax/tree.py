@@ -28,4 +28,4 @@ class Tree:
         return nodes
 
     def holds(self, op: str) -> bool:
-        return self.op == op or any(arg.holds(op) for arg in self.args)
+        return op in [node.op for node in self.walk()]
