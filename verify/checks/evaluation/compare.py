@@ -186,6 +186,11 @@ def compare(
     return settled(Sampler([left, right], setting, budget), both, compute=compute)
 
 
+def difference(left: Term, right: Term, setting: Setting, budget: Budget | None = None) -> Comparison:
+    """To show the failure of some other relation. That the sides are unequal says nothing of a repair to it."""
+    return replace(compare(left, right, setting, budget), scene=None)
+
+
 @comparison
 def compare_widely(left: Term, right: Term, setting: Setting, budget: Budget) -> Comparison:
     """With integrals computed, in enough worlds for `confined` to show where they diverge."""
@@ -219,11 +224,11 @@ def offset(
     sampler = Sampler([left, right], setting, budget)
 
     def pairing(left: Term, right: Term) -> Measure[Pair]:
-        difference = minus(left, right)
+        rest = minus(left, right)
 
         def sides(ev: Evaluator) -> Pair:
             other = _elsewhere(sampler, ev, names)
-            return ev.value(difference), other.value(difference)
+            return ev.value(rest), other.value(rest)
 
         return sides
 
@@ -270,7 +275,7 @@ def positive_multiple(term: Term, other: Term, setting: Setting) -> Comparison:
     """Whether term = c·other for a positive c that depends only on sizes and positive constants."""
     result = multiple(term, other, setting, data_of(term, setting) | data_of(other, setting))
     if result.holds and result.factor <= 0:
-        return compare(term, other, setting)
+        return difference(term, other, setting)
     return result
 
 

@@ -12,7 +12,7 @@ from dataclasses import replace
 from verify.checks import failure, verdicts
 from verify.checks.case import Case, Question, Test, proves
 from verify.checks.edits import Evidence
-from verify.checks.evaluation.compare import Comparison, compare, multiple
+from verify.checks.evaluation.compare import Comparison, difference, multiple
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.proof import prove_positive_multiple
 from verify.checks.repair import find_fix
@@ -35,7 +35,7 @@ def _test(variable: str) -> Test:
     def test(instance: Instance, budget: Budget) -> Comparison:
         result = multiple(instance.left, instance.right, instance.setting, frozenset({unbold(variable)}), budget)
         if result.holds and result.factor < 0:
-            return compare(instance.left, instance.right, instance.setting, budget)
+            return difference(instance.left, instance.right, instance.setting, budget)
         return Comparison(reason="the sign of a factor is not known") if result.holds and not result.factor else result
 
     return test

@@ -18,7 +18,7 @@ from verify.checks import failure, verdicts
 from verify.checks.case import MOST_STEPS, Attempt, Case, Outcome, Question, Test
 from verify.checks.curvature import is_hill
 from verify.checks.edits import Evidence
-from verify.checks.evaluation.compare import Comparison, compare, data_of, multiple
+from verify.checks.evaluation.compare import Comparison, data_of, difference, multiple
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.proof import prove_positive_multiple
 from verify.checks.repair import find_fix
@@ -172,7 +172,7 @@ def _test(rate_names: list[str]) -> Test:
             left, right, setting, (data_of(left, setting) | data_of(right, setting)).difference(rate_names), budget
         )
         return (
-            replace(compare(left, right, setting, budget), factor=result.factor)
+            replace(difference(left, right, setting, budget), factor=result.factor)
             if result.holds and result.factor <= 0
             else result
         )
