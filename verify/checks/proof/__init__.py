@@ -10,7 +10,7 @@ fixed number of steps, so the answer is the same on every run.
     goals       what each entry point asks of them
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import ParamSpec
 
@@ -22,11 +22,19 @@ from verify.terms import Term
 __all__ = ["prove", "prove_constant", "prove_positive_multiple"]
 
 _Arguments = ParamSpec("_Arguments")
+_MOST_ANSWERS = 1024
+_answers: dict[Hashable, bool] = {}
 
 
 def prove(relation: Term, setting: Setting) -> bool:
     """Whether the relation is shown to hold."""
-    return _shown(goals.is_true, relation, setting)
+    # The same step comes up under several readings, and the answer depends on nothing but the question.
+    question = relation.key, *_fingerprint(setting)
+    if (answer := _answers.get(question)) is None:
+        if len(_answers) >= _MOST_ANSWERS:
+            _answers.clear()
+        answer = _answers[question] = _shown(goals.is_true, relation, setting)
+    return answer
 
 
 def prove_constant(term: Term, variables: frozenset[str], setting: Setting) -> bool:
@@ -37,6 +45,11 @@ def prove_constant(term: Term, variables: frozenset[str], setting: Setting) -> b
 def prove_positive_multiple(term: Term, other: Term, setting: Setting) -> bool:
     """Whether term = c·other is shown, for a positive c built of numerals and positive symbols without indices."""
     return _shown(goals.attempt, partial(goals.is_positive_multiple, term, other), [term, other], setting)
+
+
+def _fingerprint(setting: Setting) -> tuple[Hashable, ...]:
+    tables = setting.traits, setting.ranges, setting.moments
+    return *[frozenset(table.items()) for table in tables], setting.constraints
 
 
 def _shown(search: Callable[_Arguments, bool], *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> bool:

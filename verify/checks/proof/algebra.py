@@ -104,7 +104,7 @@ class Algebra:
         free = hidden | {str(name)} if kind == "symbol" else hidden | {atom} if kind == "variable" else hidden
         height = 0
         for arg in args:
-            free |= arg.free
+            free = free | arg.free if free else arg.free
             for monomial in arg:
                 for inner, _ in monomial:
                     if inner.height > height:

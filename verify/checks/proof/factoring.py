@@ -32,7 +32,9 @@ def multiplied_out(a: Algebra, product: Product) -> Poly:
 def factor(a: Algebra, poly: Poly) -> Product:
     if len(poly) > 1:
         return _factor_sum(a, poly)
-    return next(((coefficient, monomial) for monomial, coefficient in poly.items()), (QQ.zero, ()))
+    for monomial, coefficient in poly.items():
+        return coefficient, monomial
+    return QQ.zero, ()
 
 
 @remembered
@@ -53,8 +55,7 @@ def _factor_sum(a: Algebra, poly: Poly) -> Product:
 def common_factor(poly: Poly) -> Monomial:
     """The least power of each atom."""
     terms = [dict(monomial) for monomial in poly]
-    least = [(atom, min(term.get(atom, 0) for term in terms)) for atom in poly.atoms]
-    return tuple(pair for pair in least if pair[1])
+    return tuple([(atom, least) for atom in poly.atoms if (least := min([term.get(atom, 0) for term in terms]))])
 
 
 def _bracket(a: Algebra, poly: Poly) -> Atom:
@@ -68,9 +69,10 @@ def _irreducible_parts(a: Algebra, poly: Poly) -> list[tuple[Poly, int]]:
     for monomial in poly:
         for atom, exponent in monomial:
             uses[atom].append(exponent)
-    scales = {atom: lcm(*(exponent.denominator for exponent in found)) for atom, found in uses.items()}
-    too_large = len(poly) > _MOST_TERMS or any(max(uses[atom]) * scales[atom] > _HIGHEST_DEGREE for atom in uses)
-    if too_large or [1] in uses.values():
+    if len(poly) > _MOST_TERMS or [1] in uses.values():
+        return [(poly, 1)]
+    scales = {atom: lcm(*[exponent.denominator for exponent in found]) for atom, found in uses.items()}
+    if any(max(uses[atom]) * scales[atom] > _HIGHEST_DEGREE for atom in uses):
         return [(poly, 1)]
     a.spend(20 + len(poly) * len(uses))
     # FLINT, which SymPy uses for its rationals, factors a hundred times as fast as SymPy's own routine.

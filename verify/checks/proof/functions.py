@@ -32,7 +32,8 @@ def symbol(a: Algebra, name: str, *indices: Poly) -> Poly:
             return a.mul(is_zero(a, row - column), symbol(a, name, *first, row, row))
         indices = (*first, row, column)
     atom = a.atom("symbol", name, indices, lambda a, *new: symbol(a, name, *new))
-    atom.symmetric = symmetric
+    if symmetric:
+        atom.symmetric = True
     return atom.poly
 
 

@@ -98,7 +98,11 @@ class Poly(PolyElement):  # type: ignore[misc]
 
     @_Lazy
     def free(self) -> Free:
-        return frozenset().union(*[atom.free for monomial in self for atom, _ in monomial])
+        free: Free = frozenset()
+        for monomial in self:
+            for atom, _ in monomial:
+                free = free | atom.free if free else atom.free
+        return free
 
     @_Lazy
     def atoms(self) -> tuple[Atom, ...]:
@@ -191,12 +195,12 @@ def own_poly(atom: Atom) -> Poly:
 
 
 def number(value: Exponent) -> Poly:
-    return _whole_number(value) if isinstance(value, int) else single((), QQ(value.numerator, value.denominator))
+    return _number(value.numerator, value.denominator)
 
 
 @lru_cache(maxsize=256)
-def _whole_number(value: int) -> Poly:
-    return single((), UNITY if value == 1 else QQ(value))
+def _number(top: int, bottom: int) -> Poly:
+    return ONE if top == bottom else single((), QQ(top, bottom))
 
 
 def fraction(coefficient: Coefficient) -> Fraction:
@@ -204,6 +208,8 @@ def fraction(coefficient: Coefficient) -> Fraction:
 
 
 def exponent_of(coefficient: Coefficient) -> Exponent:
+    if coefficient is UNITY:
+        return 1
     return int(coefficient.numerator) if coefficient.denominator == 1 else fraction(coefficient)
 
 

@@ -4,6 +4,7 @@ The atom `log` is log|x| and a root is taken of |x|, so both split over any prod
 """
 
 from fractions import Fraction
+from functools import lru_cache
 
 from sympy.ntheory import factorint
 
@@ -81,14 +82,21 @@ def _absolute(a: Algebra, atom: Atom) -> Atom:
 
 
 def _primes(a: Algebra, coefficient: Coefficient) -> list[tuple[Atom, int]]:
-    found = []
+    found: list[tuple[Atom, int]] = []
+    if coefficient is UNITY:
+        return found
     for whole, side in ((abs(int(coefficient.numerator)), 1), (int(coefficient.denominator), -1)):
         if whole > 1:
-            for prime, count in sorted(factorint(whole).items()) if whole < _LARGEST_FACTORED else [(whole, 1)]:
+            for prime, count in _prime_powers(whole):
                 atom = a.atom("prime", int(prime))
                 atom.period, atom.folded = 1, number(int(prime))
                 found.append((atom, side * int(count)))
     return found
+
+
+@lru_cache(maxsize=256)
+def _prime_powers(whole: int) -> list[tuple[int, int]]:
+    return sorted(factorint(whole).items()) if whole < _LARGEST_FACTORED else [(whole, 1)]
 
 
 def symbolic_power(a: Algebra, base: Product, exponent: Poly) -> Poly:
@@ -183,4 +191,5 @@ def product_of(left: Product, right: Product, exponent: int = 1) -> Product:
     """left · right^exponent."""
     if exponent < 0 and not right[0]:
         raise Undecided
-    return left[0] * right[0] ** exponent, times(left[1], raised(right[1], exponent))
+    coefficient = left[0] if right[0] is UNITY else left[0] * right[0] ** exponent
+    return coefficient, times(left[1], raised(right[1], exponent))

@@ -48,7 +48,7 @@ def outer_scope(a: Algebra, parts: Sequence[Term]) -> Scope:
 
 def in_words(scope: Scope) -> Scope:
     """A scope in which products of matrices are read without their indices."""
-    return Scope(scope.a, _RULES | Products(scope).rules)
+    return Scope(scope.a, _RULES | Products(scope).rules())
 
 
 def _add_trait(a: Algebra, name: str, trait: Trait) -> None:

@@ -1,6 +1,8 @@
 """Products, powers and the other operators on vectors and matrices."""
 
 from collections.abc import Sequence
+from itertools import pairwise
+from math import prod
 
 from verify.checks.proof.algebra import Algebra, Undecided, Unsupported
 from verify.checks.proof.factoring import factor
@@ -23,6 +25,7 @@ from verify.checks.proof.sums import summation
 from verify.terms import INFINITY, Shape, Term, rational
 
 HIGHEST_POWER = 6
+_MOST_AT_ONCE = 16
 
 
 def shape_of(term: Term) -> Shape:
@@ -91,10 +94,31 @@ def _chain(scope: Scope, arrays: Sequence[Term], row: Poly, column: Poly) -> Pol
     inner = shape_of(first)[1]
     if inner != shape_of(rest[0])[0]:
         raise Undecided
+    is_long = len(rest) > 1 and all(_is_symbolic(shape_of(each)[0]) for each in rest)
+    if is_long and (value := _in_one_sum(scope, arrays, row, column)) is not None:
+        return value
     tail = rest[0] if len(rest) == 1 else Term("mul", "", tuple(rest), (inner, shape_of(rest[-1])[1]))
     return scope.over(
         inner, (row, column), lambda k: scope.a.mul(scope.value(first, (row, k)), scope.value(tail, (k, column)))
     )
+
+
+def _is_symbolic(size: str) -> bool:
+    return "+" not in size and not size[-1].isdigit()
+
+
+def _in_one_sum(scope: Scope, arrays: Sequence[Term], row: Poly, column: Poly) -> Poly | None:
+    """Over all the inner indices at once, as sums within sums would each rename those inside."""
+    indices = [row]
+    for left, right in pairwise(arrays):
+        if shape_of(left)[1] != shape_of(right)[0]:
+            raise Undecided
+        indices.append(scope.variable("index", scope.ends(shape_of(right)[0]), [*indices, column]).poly)
+    entries = list(map(scope.value, arrays, pairwise([*indices, column])))
+    if prod(map(len, entries)) > _MOST_AT_ONCE:
+        # One factor at a time, like terms are collected on the way.
+        return None
+    return summation(scope.a, tuple(index.atoms[0] for index in indices[1:]), scope.a.mul(*entries))
 
 
 def _power(scope: Scope, term: Term, at: At) -> Poly:

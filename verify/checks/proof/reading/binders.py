@@ -29,7 +29,7 @@ _STRUCTURAL = frozenset({Trait.SYMMETRIC, Trait.DEFINITE, Trait.DIAGONAL})
 
 def extended(scope: Scope, term: Term) -> Poly:
     """A value that may be infinite, and so must not enter any arithmetic."""
-    if term == INFINITY:
+    if term.key == INFINITY.key:
         return infinity(scope.a)
     if side := _infinite_side(scope, term):
         return infinity(scope.a) * side
@@ -43,11 +43,11 @@ def extended(scope: Scope, term: Term) -> Poly:
 
 def _infinite_side(scope: Scope, term: Term) -> int:
     """The sign of a term such as (∞ - μ)/σ, or 0 if it is not of that kind."""
-    if term == INFINITY or term.op not in ("neg", "add", "mul", "div"):
-        return int(term == INFINITY)
+    if term.op not in ("neg", "add", "mul", "div"):
+        return int(term.key == INFINITY.key)
     scope.a.spend(1)
     sides = [_infinite_side(scope, arg) for arg in term.args]
-    if sum(map(abs, sides)) != 1 or (term.op == "div" and sides[1]):
+    if len(sides) - sides.count(0) != 1 or (term.op == "div" and sides[1]):
         return 0
     others = [scope.value(arg) for arg, side in zip(term.args, sides, strict=True) if not side]
     if term.op in ("neg", "add"):

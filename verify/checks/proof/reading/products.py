@@ -26,12 +26,11 @@ def suits_words(parts: Sequence[Term]) -> bool:
 
 
 class Products:
-    """The rules, and the matrices that they have read so far."""
-
     def __init__(self, outer: Scope) -> None:
         self.a, self.words = outer.a, Words(outer.a, outer.length)
-        self.memory: dict[tuple[Scope, int], Matrix] = {}
-        self.rules: dict[str, Rule] = {
+
+    def rules(self) -> dict[str, Rule]:
+        return {
             "mul": self._product,
             "pow": self._power,
             "trace": lambda scope, term, at: self.words.trace(*self._square(scope, term.args[0])),
@@ -74,12 +73,13 @@ class Products:
         return self._matrix(scope, term), side
 
     def _matrix(self, scope: Scope, term: Term) -> Matrix:
-        if (known := self.memory.get((scope, term.key))) is None:
+        known: Matrix | None = self.a.memory.get(key := (scope, term.key))
+        if known is None:
             self.a.spend(1)
             # A word does not show its sizes, so they must be the same throughout.
             if any(name in size for name in scope.names for size in term.shape or ()):
                 raise Undecided
-            known = self.memory[scope, term.key] = self._read(scope, term)
+            known = self.a.memory[key] = self._read(scope, term)
             for scale in known.values():
                 bounded(scale)
         return known

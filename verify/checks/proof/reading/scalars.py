@@ -28,7 +28,7 @@ def _constant(scope: Scope, term: Term, at: At) -> Poly:
 
 
 def _symbol(scope: Scope, term: Term, at: At) -> Poly:
-    indices = (*map(scope.value, term.args), *own_indices(term, at))
+    indices = (*map(scope.value, term.args), *own_indices(term, at)) if term.args or at else ()
     meaning = scope.names.get(term.name, term.name)
     if isinstance(meaning, str):
         return symbol(scope.a, meaning, *indices)
@@ -40,20 +40,24 @@ def _symbol(scope: Scope, term: Term, at: At) -> Poly:
 
 
 def entrywise(scope: Scope, term: Term, at: At) -> list[Poly]:
-    if any(arg.shape not in (None, term.shape) for arg in term.args):
-        raise Undecided
+    for arg in term.args:
+        if arg.shape and arg.shape != term.shape:
+            raise Undecided
     return [scope.value(arg, at) for arg in term.args]
 
 
 def bounded(value: Poly) -> Poly:
-    if any(bits(coefficient) > LARGEST_BITS for coefficient in value.values()):
-        raise Exhausted
+    for coefficient in value.values():
+        if bits(coefficient) > LARGEST_BITS:
+            raise Exhausted
     return value
 
 
 def in_factors(scope: Scope, term: Term, at: At = ()) -> Product:
     """The value as a product, without multiplying out what is written as one."""
     scope.a.spend(1)
+    if term.op not in ("mul", "div", "pow"):
+        return factor(scope.a, scope.value(term, at))
     is_scalar = term.shape is None and not any(arg.shape or arg.op == "indicator" for arg in term.args)
     exponent = rational(term.args[1]) if term.op == "pow" and term.args[1].op != "div" else None
     parts: list[tuple[Term, int]] = []
