@@ -78,6 +78,21 @@ def test_gives_up_on_huge_work(text: str, situation: Situation) -> None:
     assert not prove(relation, setting)
 
 
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("abs(x) == x", "positive x"),
+        ("x*y == 2*y", "x == 2"),
+        ("E(Y) == m | random Y", "moments Y m s"),
+        ("sum(indicator(i == j), i, 1, n) == 1", "range j 1 n"),
+    ],
+)
+def test_an_answer_is_not_reused_under_another_setting(claim: str, given: str, situation: Situation) -> None:
+    supposed = f"{claim}{';' if '|' in claim else '|'} {given}"
+    questions = map(situation, [claim, supposed, claim])
+    assert [prove(relation, setting) for (relation,), setting in questions] == [False, True, False]
+
+
 def test_gives_up_on_deep_and_shared_terms() -> None:
     deep = squares = add(sym("x"), num(3))
     for _ in range(2000):
@@ -107,6 +122,7 @@ for step in STEPS[::ORDER]:
         print(step, scope.a.steps)
         return result
     goals.attempt(counted, [relation], setting)
+    print(step, goals.holds_in_words(relation, setting))
 """
 
 

@@ -43,6 +43,8 @@ A*A**-1*B.T == B
 det(X.T*X) == det(X*X.T)
 (A + 1)*v == A*v + v
 prod(u.T*v, n, 1, 2) == (u.T*v)**2
+limit(trace(t*(t*A + t*B)**-1), t, 0) == 0
+limit(t*u.T*(t*A + t*B)**-1*v, t, 0) == 0
 prod(r[i].T*w, i, 1, n) == (r[i].T*w)**n
 """
 

@@ -26,6 +26,8 @@ from verify.checks.proof.powers import exp, log, power, quotient
 from verify.checks.proof.signs import NEGATIVE, NIL, POSITIVE, infinity, infinity_sign, sign
 
 _MOST_DERIVATIVES = 3
+_UNCERTAIN = (*JUMPS, "frozen", "expect", "combination")
+"""Kinds of atom that may hide a jump or a pole."""
 
 
 class _Growth(NamedTuple):
@@ -37,9 +39,7 @@ class _Growth(NamedTuple):
 
 def limit(a: Algebra, body: Poly, variable: Atom, point: Poly, *, from_above: bool) -> Poly:
     """The limit, which may be infinite."""
-    if any(
-        variable in atom.free and (atom.bound or atom.kind in (*JUMPS, "frozen", "expect")) for atom in nested(body)
-    ):
+    if any(variable in atom.free and (atom.bound or atom.kind in _UNCERTAIN) for atom in nested(body)):
         raise Unsupported
     large = fresh(a, "real", (ONE, infinity(a)), body.free | point.free)
     if side := infinity_sign(point):

@@ -13,7 +13,7 @@ from verify.checks.proof.reading.scope import At, Rule, Scope
 from verify.checks.proof.words import Letter, Matrix, Words, added, transposed
 from verify.terms import Term, rational
 
-_BY_ENTRIES = ("diff", "let", "matrix", "entry", "expect", "sum")
+_BY_ENTRIES = ("diff", "let", "matrix", "entry", "expect", "sum", "limit")
 """Steps with these operators mostly turn on what words hide."""
 
 
