@@ -40,6 +40,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
+from itertools import count
 from operator import attrgetter, is_
 
 Shape = tuple[str, str]
@@ -59,10 +60,20 @@ def _only(name: str) -> frozenset[str]:
     return frozenset((name,))
 
 
+class _Bits(dict[str | tuple[str, ...], int]):
+    """A bit for each operator, and the mask of several. There are only as many as the code names."""
+
+    def __missing__(self, ops: str | tuple[str, ...]) -> int:
+        return self.setdefault(ops, 1 << next(_PLACES) if isinstance(ops, str) else sum({self[op] for op in ops}))
+
+
+_BITS, _PLACES = _Bits(), count()
+
+
 class Term:
     """An immutable tree. Its place in the formula, `start` to `end`, takes no part in equality."""
 
-    __slots__ = ("_free", "_ops", "_parts", "_size", "args", "end", "key", "name", "op", "shape", "start")
+    __slots__ = ("_free", "_ops", "_parts", "args", "end", "key", "name", "op", "shape", "size", "start")
 
     def __init__(
         self,
@@ -80,6 +91,7 @@ class Term:
         """None for a scalar. Every node of a typed term carries it."""
         self.start = start
         self.end = end
+        ops, size = _BITS[op], 1
         # Most nodes have few arguments, and spelling those out takes a third off the cost of making a term.
         if not args:
             key = hash((op, name, shape))
@@ -89,12 +101,16 @@ class Term:
             key = hash((op, name, shape, args[0].key, args[1].key))
         else:
             key = hash((op, name, shape, *map(_KEY, args)))
+        for arg in args:
+            ops |= arg._ops
+            size += arg.size
         self.key: int = key
         """A 64-bit fingerprint. Tables that live for one note are keyed by it, as looking up a term calls Python."""
+        self.size: int = size
+        """How many nodes it has."""
+        self._ops: int = ops
         self._free: frozenset[str] | None = None
-        self._ops: frozenset[str] | None = None
         self._parts: tuple[Term, ...] | None = None
-        self._size = 0
 
     def __hash__(self) -> int:
         return self.key
@@ -137,30 +153,9 @@ class Term:
             self._parts = tuple(parts)
         return iter((self, *self._parts))
 
-    @property
-    def size(self) -> int:
-        """How many nodes it has."""
-        if not self._size:
-            size = 1
-            for arg in self.args:
-                size += arg._size or arg.size
-            self._size = size
-        return self._size
-
-    @property
-    def ops(self) -> frozenset[str]:
-        """The operators of all its nodes."""
-        if self._ops is None:
-            ops = _only(self.op)
-            for arg in self.args:
-                inner = arg._ops or arg.ops
-                ops = inner if ops <= inner else ops if inner <= ops else ops | inner
-            self._ops = ops
-        return self._ops
-
     def holds(self, *ops: str) -> bool:
         """Whether any node has one of these operators."""
-        return not (self._ops or self.ops).isdisjoint(ops)
+        return self._ops & _BITS[ops] != 0
 
     @property
     def free(self) -> frozenset[str]:

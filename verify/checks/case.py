@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from verify.checks.evaluation.compare import Comparison, compare
 from verify.checks.evaluation.evaluator import Budget
@@ -73,6 +73,11 @@ class Attempt:
     mismatch: bool = False
     """The shapes cannot match."""
 
+    def judged(self, instance: Instance | None, comparison: Comparison) -> Attempt:
+        """With no instance, the shapes cannot match."""
+        unfolded = self.plan, self.left, self.right, self.constraints, self.used, self.open, self.required, self.gap
+        return Attempt(*unfolded, instance, comparison, mismatch=instance is None)
+
     @cached_property
     def screen(self) -> Screen | None:
         try:
@@ -103,6 +108,7 @@ class Attempt:
         return any(
             part.op in ("sum", "integral") and any(INFINITY in limit.walk() for limit in part.args[2:])
             for side in (self.left, self.right)
+            if side.holds("const")
             for part in side.walk()
         )
 
@@ -140,8 +146,13 @@ class Outcome:
 @remembered
 def atoms(term: Term) -> frozenset[str]:
     """The symbols and unknown quantities that a term is made of."""
-    symbols = [unbold(name) for name in term.free if name not in "ijk" and name[0] != "#" and name[-1] != STANDARD]
-    return _unknowns(term).union(symbols) if term.holds("call", "opaque", "density") else frozenset(symbols)
+    symbols = _symbols_among(term.free)
+    return symbols | _unknowns(term) if term.holds("call", "opaque", "density") else symbols
+
+
+@lru_cache(maxsize=512)
+def _symbols_among(names: frozenset[str]) -> frozenset[str]:
+    return frozenset([unbold(name) for name in names if name not in "ijk" and name[0] != "#" and name[-1] != STANDARD])
 
 
 @gathered
@@ -180,9 +191,10 @@ class Case:
 
     def _is_too_particular(self, attempt: Attempt, question: Question) -> bool:
         """A particular value may only remove a symbol that, under the other definitions, just one side has."""
-        specials = [each for each in attempt.used if each.special]
+        if not (specials := [each for each in attempt.used if each.special]):
+            return False
         general = tuple(each for each in attempt.plan if not each.special)
-        rest = self.unfolded(general, question) if specials and general else None
+        rest = self.unfolded(general, question) if general else None
         shared = atoms(rest.left) & atoms(rest.right) if rest else frozenset()
         return any(unbold(each.head.name) in shared for each in specials)
 
@@ -254,11 +266,11 @@ class Case:
         try:
             instance = instantiate(attempt.left, attempt.right, self.scope, variation, related=question.related)
         except ShapeError as error:
-            return replace(attempt, comparison=Comparison(reason=str(error)), mismatch=True)
+            return attempt.judged(None, Comparison(reason=str(error)))
         allowance = Budget(granted := min(MOST_STEPS_OF_A_TRIAL, self.budget.steps))
         comparison = question.test(instance, allowance)
         self.budget.steps -= granted - allowance.steps
-        return replace(attempt, instance=instance, comparison=comparison)
+        return attempt.judged(instance, comparison)
 
     @cached_property
     def _supposed(self) -> list[Term]:
@@ -321,13 +333,13 @@ class Case:
             for each in usable
             if not atoms(each.head).isdisjoint(attempt.gap) or each.head.op not in ("sym", "call")
         ]
-        for group in (lopsided, usable):
-            best: dict[Term, Definition] = {}
-            for each in sorted(
-                (each for each in group if not (each.shifted or (each.rewrite and each.under_chance))),
-                key=lambda each: 9 * each.special + len(atoms(each.value) - atoms(attempt.left) - atoms(attempt.right)),
-            ):
-                best.setdefault(each.head, each)
+        present = atoms(attempt.left) | atoms(attempt.right)
+        ranked = [each for each in usable if not (each.shifted or (each.rewrite and each.under_chance))]
+        ranked.sort(key=lambda each: 9 * each.special + len(atoms(each.value) - present))
+        for group in (filter(set(lopsided).__contains__, ranked), ranked):
+            best: dict[int, Definition] = {}
+            for each in group:
+                best.setdefault(each.head.key, each)
             if len(best) > 1:
                 yield tuple(best.values())
         for each in dict.fromkeys(lopsided + usable):

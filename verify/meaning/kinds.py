@@ -24,9 +24,7 @@ SCALAR, COLUMN, ROW, MATRIX = Kind
 _LINEAR = frozenset({"neg", "div", "sum", "integral", "total", "expect", "let", "limit", "either"})
 """These have the kind of their first argument."""
 _FLIPPED = {SCALAR: SCALAR, COLUMN: ROW, ROW: COLUMN, MATRIX: MATRIX}
-_ARRAY_OPERATORS = frozenset(
-    {"transpose", "trace", "det", "diag", "norm", "inner", "hadamard", "matrix", "identity", "ones"}
-)
+_ARRAY_OPERATORS = "transpose", "trace", "det", "diag", "norm", "inner", "hadamard", "matrix", "identity", "ones"
 
 
 def key_of(term: Term) -> Key:
@@ -51,10 +49,9 @@ _NO_KEYS: frozenset[Key] = frozenset()
 def uses(term: Term) -> Uses:
     op, args = term.op, term.args
     symbols = {key_of(term): term} if op in ("sym", "call") else {}
-    numbers = [key_of(number) for number in _numbers(term) if number.op in ("sym", "call")]
+    numbers = {key_of(number) for number in _numbers(term) if number.op in ("sym", "call")}
     is_traced = op in ("trace", "det") and args[0].op == "pow" and _has_capital(args[0])
-    matrices = frozenset({key_of(args[0].args[0])}) if is_traced else _NO_KEYS
-    return _together(args, symbols, set(numbers), matrices)
+    return _together(args, symbols, numbers, frozenset({key_of(args[0].args[0])}) if is_traced else _NO_KEYS)
 
 
 def _together(terms: Iterable[Term], symbols: dict[Key, Term], scalars: set[Key], matrices: frozenset[Key]) -> Uses:
@@ -90,10 +87,10 @@ def infer(terms: Iterable[Term], declared: Kinds, hints: Kinds | None = None) ->
     if not inference.start(terms, hints or {}):
         return {}
     for _ in range(4):
-        before = dict(inference.kinds)
+        before = len(inference.settled)
         for term in terms:
             inference.kind(term)
-        if inference.kinds == before:
+        if len(inference.settled) == before:
             break
     return {key: kind for key, kind in inference.kinds.items() if kind is not SCALAR}
 
@@ -121,7 +118,7 @@ class _Inference:
         self.scalars: set[Key] = set()
         """Used where only a number can stand."""
         self.indexed: set[Key] = set()
-        """Its entries are used too."""
+        """Its entries are used too, which tells the kind of a derivative in it."""
         self.standing: dict[Key, tuple[Kind | bool, bool]] = {}
         """All that the rules may ask about each symbol."""
         self.settled: list[tuple[Key, Kind]] = []
@@ -131,7 +128,7 @@ class _Inference:
         seen, scalars, matrices = uses(terms[0]) if len(terms) == 1 else _together(terms, {}, set(), _NO_KEYS)
         declared, kinds, has_arrays = self.declared, self.kinds, False
         for term in terms:
-            has_arrays |= not _ARRAY_OPERATORS.isdisjoint(term.ops)
+            has_arrays |= term.holds(*_ARRAY_OPERATORS)
             if "I" in term.free:
                 matrices |= _beside_identity(term)
         for key, part in seen.items():
@@ -145,9 +142,10 @@ class _Inference:
                 kinds[key] = MATRIX if is_capital(key[0]) else COLUMN
         if not has_arrays and all(kind is SCALAR for kind in kinds.values()):
             return False
-        families = {(unbold(name), arity - 1) for name, arity in seen if arity > 0}
         self.scalars = scalars
-        self.indexed = {key for key, part in seen.items() if families and (unbold(key[0]), len(part.args)) in families}
+        if any(term.holds("diff") for term in terms):
+            families = {(unbold(name), arity - 1) for name, arity in seen if arity > 0}
+            self.indexed = {key for key, part in seen.items() if (unbold(key[0]), len(part.args)) in families}
         self.standing = {
             key: (kinds[key], key in declared) if key in kinds else (key in scalars, key in self.indexed)
             for key in seen

@@ -45,7 +45,7 @@ class Roles(NamedTuple):
 
 
 def roles_in(terms: Sequence[Term]) -> Roles:
-    return _sorted_roles(frozenset().union(*map(_roles, terms)))
+    return _sorted_roles(_roles(terms[0]) if len(terms) == 1 else frozenset().union(*map(_roles, terms)))
 
 
 @lru_cache(maxsize=1024)

@@ -40,10 +40,8 @@ class Unfolding:
         self.plan, self.workings, view = plan, workings, workings.view
         self.options, self.depends, self.is_plain = view.options, view.depends, view.is_plain
         self.plain = view.plain
-        self.marks, self.order = workings.marks, workings.order(plan)
-        self.planned = self.order
-        for definition in plan:
-            self.planned |= self.marks[definition].planned
+        self.marks = workings.marks
+        self.planned, self.order = workings.marked(plan)
         self.asked = 0
         """The bits of `planned` and `within` that the term at hand has depended on so far."""
         self.notes: list[Note] = []
@@ -54,9 +52,9 @@ class Unfolding:
         The last are the choices for the first symbol that hides a variable from a derivative, an integral or a call.
         """
         found: tuple[list[Definition], ...] = [], [], []
-        for role, definitions in self.notes:
-            if role != _REQUIRED or not found[role]:
-                found[role].extend(definitions)
+        for note in dict.fromkeys(self.notes):
+            if note.role != _REQUIRED or not found[_REQUIRED]:
+                found[note.role].extend(note.definitions)
         return tuple(dict.fromkeys(found[_USED])), tuple(dict.fromkeys(found[_OPEN])), tuple(found[_REQUIRED])
 
     def term(
@@ -99,7 +97,7 @@ class Unfolding:
         return found[0] if found else None
 
     def use(self, definition: Definition) -> None:
-        self.notes.append((_USED, [definition]))
+        self.notes.append(Note(_USED, [definition]))
         self.workings.values[definition] = definition.value
 
     def entering(self, definition: Definition, within: int) -> int:
@@ -117,7 +115,7 @@ class Unfolding:
         if definition := self.chosen(choices):
             return self.applied(definition, term, bound, moving, within)
         if not (within and any(within & self.marks[each].head for each in choices)):
-            self.notes.append((_OPEN, choices))
+            self.notes.append(Note(_OPEN, choices))
             hiding = [
                 each
                 for each in choices
@@ -125,7 +123,7 @@ class Unfolding:
                 if self.hides(each, term, moving)
             ]
             if hiding and term.op in ("sym", "call"):
-                self.notes.append((_REQUIRED, hiding))
+                self.notes.append(Note(_REQUIRED, hiding))
         return self.inside(term, bound, moving, within)
 
     def is_free(self, definition: Definition, bound: frozenset[str]) -> bool:
@@ -167,7 +165,7 @@ class Unfolding:
             if definition.head.op == "sym" and not definition.special:
                 if definition in self.plan:
                     return node("let", result, definition.head, self.term(definition.head, bound, moving, within))
-                self.notes.append((_OPEN, [definition]))
+                self.notes.append(Note(_OPEN, [definition]))
         return result
 
     def with_moments(self, slope: Term, bound: frozenset[str], moving: frozenset[str], within: int) -> Term:
@@ -179,7 +177,7 @@ class Unfolding:
                 self.use(definition)
                 slope = node("let", slope, definition.head, self.term(definition.value, bound, moving, within))
             else:
-                self.notes.append((_OPEN, [definition]))
+                self.notes.append(Note(_OPEN, [definition]))
         return slope
 
     def refolded(self, body: Term, variable: Term) -> Term:

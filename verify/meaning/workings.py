@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -11,8 +12,15 @@ from verify.meaning.definitions import Bindings, Definition
 from verify.meaning.view import View
 from verify.terms import Term, sym
 
-Note = tuple[int, list[Definition]]
-"""Some definitions, and the part that they play in an unfolding."""
+
+@dataclass(eq=False, slots=True)
+class Note:
+    """Some definitions, and the part that they play in an unfolding."""
+
+    role: int
+    definitions: list[Definition]
+
+
 Results = dict[int, dict[int, tuple[Term, list[Note]]]]
 """For one term: by the mask of the bits that mattered, and then by which of those were set."""
 _VALUE = attrgetter("value")
@@ -27,6 +35,8 @@ class Marks(NamedTuple):
     head: int
     """We are in the value of some definition with its head."""
     all: int
+    group: int
+    """It has the same key, so that it may compete for one term."""
 
 
 class _Marking(dict[Definition, Marks]):
@@ -38,7 +48,7 @@ class _Marking(dict[Definition, Marks]):
 
     def __missing__(self, definition: Definition) -> Marks:
         bits = self.bit(definition), self.bit(("entered", definition)), self.bit(definition.head.key)
-        self[definition] = marks = Marks(*bits, sum(bits))
+        self[definition] = marks = Marks(*bits, sum(bits), self.bit(definition.key))
         return marks
 
 
@@ -58,12 +68,15 @@ class Workings:
             self.done.clear()
             self.values.clear()
 
-    def order(self, plan: Sequence[Definition]) -> int:
-        """A bit for the order of those in a plan that may compete for one term."""
-        keys = [each.key for each in plan]
-        if len(set(keys)) == len(keys):
-            return 0
-        return self.marks.bit(tuple([each for each in plan if keys.count(each.key) > 1]))
+    def marked(self, plan: Sequence[Definition]) -> tuple[int, int]:
+        """The bits of a plan, and among them one for the order of those that may compete, if any do."""
+        planned = groups = shared = 0
+        for marks in map(self.marks.__getitem__, plan):
+            planned |= marks.planned
+            shared |= groups & marks.group
+            groups |= marks.group
+        order = shared and self.marks.bit(tuple([each for each in plan if self.marks[each].group & shared]))
+        return planned | order, order
 
     def bindings(self, definition: Definition, term: Term) -> Bindings:
         """What the term gives for each parameter that it does not leave as it is."""
