@@ -105,7 +105,7 @@ class Term:
             ops |= arg._ops
             size += arg.size
         self.key: int = key
-        """A 64-bit fingerprint. Tables that live for one note are keyed by it, as looking up a term calls Python."""
+        """A 64-bit fingerprint. Tables of results are keyed by it, as looking up a term calls Python."""
         self.size: int = size
         """How many nodes it has."""
         self._ops: int = ops

@@ -21,7 +21,6 @@ from verify.terms import (
     ONE,
     TWO,
     ZERO,
-    E,
     Term,
     add,
     div,
@@ -80,8 +79,8 @@ def as_meant(law: Term, sentence: Sentence) -> Term | None:
 
 def _exponents(step: Step) -> Iterator[Term]:
     for part in step.right.term.walk() if step.is_complete else ():
-        if (part.op == "fn" and part.name == "exp") or (part.op == "pow" and part.args[0] == E):
-            yield from part.args[-1].walk()
+        if part.op == "fn" and part.name == "exp":
+            yield from part.args[0].walk()
 
 
 def note_law(variable: Term, law: Term, scope: Scope, line: int) -> None:

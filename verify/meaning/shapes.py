@@ -42,7 +42,7 @@ _TYPED: Memo[tuple[Term, list[tuple[str, str]]]] = Memo()
 
 
 class Typer:
-    """Equal subtrees share one typed term, so a typed term has no place in a formula."""
+    """Equal subtrees share one typed term, whose `start` and `end` therefore mean nothing."""
 
     def __init__(self, kinds: Kinds, declared: Mapping[Key, Shape], layout: str = "") -> None:
         self.kinds = kinds
@@ -98,7 +98,7 @@ class Typer:
             self.link_determinants(result, size_guess)
             self.link_ones(result)
             if self.joined or self.occurrences:
-                self.occurrences, self.done = 0, self.done and {}
+                self.occurrences, self.done = 0, None if self.done is None else {}
                 result = [self.term(term) for term in terms]
         return result
 
