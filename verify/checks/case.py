@@ -15,7 +15,7 @@ from verify.checks.proof import prove
 from verify.documents.model import Document
 from verify.meaning.branches import suppositions_for
 from verify.meaning.definitions import CHANCE, Definition, Premise, variable_of
-from verify.meaning.instance import Instance, Variation, instantiate
+from verify.meaning.instance import USUAL, Instance, Variation, instantiate
 from verify.meaning.laws import STANDARD
 from verify.meaning.scope import Scope
 from verify.meaning.shapes import ShapeError
@@ -50,7 +50,7 @@ class Question:
     left: Term
     right: Term
     test: Test = equal
-    variation: Variation = field(default_factory=Variation)
+    variation: Variation = USUAL
     related: bool = True
     generic: bool = False
     """No particular value that the note gave a symbol may be used."""
@@ -66,16 +66,19 @@ class Attempt:
     open: tuple[Definition, ...]
     """Those that could still be applied."""
     required: tuple[Definition, ...]
-    gap: frozenset[str]
-    """What only one side mentions."""
     instance: Instance | None = None
     comparison: Comparison = _NOT_COMPARED
     mismatch: bool = False
     """The shapes cannot match."""
 
+    @property
+    def gap(self) -> frozenset[str]:
+        """What only one side mentions."""
+        return atoms(self.left) ^ atoms(self.right)
+
     def judged(self, instance: Instance | None, comparison: Comparison) -> Attempt:
         """With no instance, the shapes cannot match."""
-        unfolded = self.plan, self.left, self.right, self.constraints, self.used, self.open, self.required, self.gap
+        unfolded = self.plan, self.left, self.right, self.constraints, self.used, self.open, self.required
         return Attempt(*unfolded, instance, comparison, mismatch=instance is None)
 
     @cached_property
@@ -252,16 +255,15 @@ class Case:
             constraints = tuple([self.unfold(term, unfolding) for term in question.variation.constraints])
         except TooLarge:
             return None
-        return Attempt(plan, left, right, constraints, *unfolding.findings(), atoms(left) ^ atoms(right))
+        return Attempt(plan, left, right, constraints, *unfolding.findings())
 
     def tried(self, attempt: Attempt, question: Question) -> Attempt:
         # Typing costs about as much as one evaluation.
         self.budget.steps -= attempt.left.size + attempt.right.size
-        names = attempt.left.free | attempt.right.free
-        constraints = (
-            *attempt.constraints,
-            *[each for each in self.scope.assumed + self._supposed if each.free <= names],
-        )
+        constraints = attempt.constraints
+        if stated := self.scope.assumed + self._supposed:
+            names = attempt.left.free | attempt.right.free
+            constraints += tuple(each for each in stated if each.free <= names)
         variation = replace(question.variation, constraints=constraints) if constraints else question.variation
         try:
             instance = instantiate(attempt.left, attempt.right, self.scope, variation, related=question.related)
@@ -322,16 +324,15 @@ class Case:
 
     def _moves(self, attempt: Attempt, question: Question) -> Iterator[Plan]:
         has_chance = attempt.left.holds(*CHANCE) or attempt.right.holds(*CHANCE)
+        gap = attempt.gap
         usable = [
             each
             for each in attempt.open
             if each not in attempt.plan and (has_chance or not each.under_chance)
-            if not each.special or (not question.generic and unbold(each.head.name) in attempt.gap)
+            if not each.special or (not question.generic and unbold(each.head.name) in gap)
         ]
         lopsided = [
-            each
-            for each in usable
-            if not atoms(each.head).isdisjoint(attempt.gap) or each.head.op not in ("sym", "call")
+            each for each in usable if not atoms(each.head).isdisjoint(gap) or each.head.op not in ("sym", "call")
         ]
         present = atoms(attempt.left) | atoms(attempt.right)
         ranked = [each for each in usable if not (each.shifted or (each.rewrite and each.under_chance))]

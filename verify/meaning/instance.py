@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from verify.meaning.definitions import CHANCE
@@ -46,6 +46,9 @@ class Variation:
     constants: frozenset[str] = frozenset()
     size_guess: int = 0
     """Which letter to take for the size of a matrix that has none."""
+
+
+USUAL = Variation()
 
 
 @dataclass(frozen=True)
@@ -92,7 +95,7 @@ def instantiate(
     left: Term, right: Term, scope: Scope, variation: Variation | None = None, *, related: bool = True
 ) -> Instance:
     """Raises `ShapeError`. With `related`, the two sides must have one shape."""
-    variation = variation or Variation()
+    variation = variation or USUAL
     sides = prepared((left, right, *variation.constraints), scope)
     terms = [Term("rel" if related else "tuple", "=", sides[:2]), *sides[2:]]
     guessed = {} if variation.commuting else _side_by_side(sides, scope)
@@ -144,27 +147,28 @@ def _doubt_independence(names: list[str], traits: Traits, scope: Scope, variatio
 
 
 def _typed(terms: list[Term], scope: Scope, guessed: dict[Key, Kind], variation: Variation) -> tuple[Typer, list[Term]]:
-    for declared, hints, shapes in _ladder(terms, scope, guessed):
-        try:
-            typer = Typer(infer(terms, declared, hints), shapes, variation.layout or scope.lexicon.layout)
-            return typer, typer.all(terms, variation.size_guess)
-        except ShapeError as error:
-            reason = str(error)
-    raise ShapeError(reason)
+    failures: dict[Hashable, str] = {}
+    for kinds, shapes in _ladder(terms, scope, guessed):
+        # What gave way may have been about other symbols, and then nothing has changed.
+        reading = frozenset(zip(kinds.items(), map(shapes.get, kinds), strict=True))
+        if reading not in failures:
+            try:
+                typer = Typer(kinds, shapes, variation.layout or scope.lexicon.layout)
+                return typer, typer.all(terms, variation.size_guess)
+            except ShapeError as error:
+                failures[reading] = str(error)
+    raise ShapeError(failures[reading])
 
 
-def _ladder(
-    terms: list[Term], scope: Scope, guessed: dict[Key, Kind]
-) -> Iterator[tuple[Kinds, Kinds, Mapping[Key, Shape]]]:
+def _ladder(terms: list[Term], scope: Scope, guessed: dict[Key, Kind]) -> Iterator[tuple[Kinds, Mapping[Key, Shape]]]:
     """Letters get reused, so what was said elsewhere gives way when it cannot fit. A matrix stays a matrix."""
     hints = guessed | scope.hints if guessed else scope.hints
     if guessed and any(map(_has_inverse, terms)):
-        yield guessed | scope.kinds, hints, scope.shapes
-    yield scope.kinds, hints, scope.shapes
+        yield infer(terms, guessed | scope.kinds, hints), scope.shapes
+    yield (kinds := infer(terms, scope.kinds, hints)), scope.shapes
     if scope.kinds or hints:
-        if scope.shapes:
-            yield scope.kinds, hints, {}
-        yield {}, {key: kind for key, kind in (hints | scope.kinds).items() if kind is MATRIX}, {}
+        yield kinds, {}
+        yield infer(terms, {}, {key: kind for key, kind in (hints | scope.kinds).items() if kind is MATRIX}), {}
 
 
 @remembered

@@ -21,15 +21,14 @@ _INDEX = sym("ι")
 
 
 def known_definitions(term: Term, scope: Scope, step: Step | None) -> list[Definition]:
-    found = (
-        _mean(term, scope, step) or _spread(term, scope, step)
-        if term.op == "sym"
-        else _function(term, has_densities=any(each.term.holds("density") for each in _sides(step)))
-        if term.op == "call"
-        else None
-    )
-    found = _average(term, step) if term.op == "expect" and step else found
-    found = _likelihood(term, step) if term.op == "density" and step else found
+    if term.op == "sym":
+        found = None if term.args else _mean(term, scope, step) or _spread(term, scope, step)
+    elif term.op == "call":
+        found = _function(term, has_densities=any(each.term.holds("density") for each in _sides(step)))
+    elif step and term.op in ("expect", "density"):
+        found = _average(term, step) if term.op == "expect" else _likelihood(term, step)
+    else:
+        return []
     return [_definition(term, *found)] if found else []
 
 
@@ -43,7 +42,7 @@ def _definition(head: Term, value: Term, description: str) -> Definition:
 
 
 def _mean(term: Term, scope: Scope, step: Step | None) -> tuple[Term, str] | None:
-    if not term.name.endswith(BAR) or term.args:
+    if not term.name.endswith(BAR):
         return None
     member = term.name[:-1]
     count = _sample_size(member, scope, step)
@@ -55,12 +54,7 @@ def _mean(term: Term, scope: Scope, step: Step | None) -> tuple[Term, str] | Non
 def _spread(term: Term, scope: Scope, step: Step | None) -> tuple[Term, str] | None:
     """s_x and s_xy, in a note that speaks of sample variances."""
     stem, _, label = term.name.partition("_")
-    if (
-        stem not in "sS"
-        or not scope.lexicon.speaks_of_samples
-        or not (0 < len(label) <= 2 and label.isalpha())
-        or term.args
-    ):
+    if stem not in "sS" or not scope.lexicon.speaks_of_samples or not (0 < len(label) <= 2 and label.isalpha()):
         return None
     count = _sample_size(label[0], scope, step)
     deviations = [minus(sym(letter, _INDEX), sym(letter + BAR)) for letter in (label[0], label[-1])]
@@ -106,9 +100,10 @@ def _sample_size(member: str, scope: Scope, step: Step | None) -> Term:
 def _likelihood(density: Term, step: Step) -> tuple[Term, str] | None:
     """p(y | X, θ) beside a product over the y_i is the product of the p(y_i | x_i, θ)."""
     first, given = density.args
-    loops = [part for side in (step.left, step.right) for part in side.term.walk() if part.op in ("prod", "sum")]
     if not given.args or any(item.op != "sym" or item.args for item in first.args):
         return None
+    sides = [side.term for side in (step.left, step.right) if side.term.holds("prod", "sum")]
+    loops = [part for side in sides for part in side.walk() if part.op in ("prod", "sum")]
     for loop in loops:
         members = {
             variable_of(part): part for part in loop.args[0].walk() if part.op == "sym" and part.args == (loop.args[1],)

@@ -89,8 +89,9 @@ class Typer:
         return "1" in dict(self.joined)
 
     def passes(self, terms: Sequence[Term], size_guess: int) -> list[Term]:
-        if any((UNSTATED, 0) in uses(term).symbols for term in terms):
-            self.root(UNSTATED)
+        for term in terms:
+            if (UNSTATED, 0) in uses(term).symbols:
+                self.root(UNSTATED)
         result = [self.term(term) for term in terms]
         # The first pass only learns which sizes are equal.
         if self.parents or self.occurrences:
@@ -176,8 +177,7 @@ class Typer:
         return name
 
     def unify(self, first: str, second: str) -> str:
-        first, second = self.root(first), self.root(second)
-        if first != second:
+        if first != second and (first := self.root(first)) != (second := self.root(second)):
             if (second[0] == "#", second not in self.stacks) < (first[0] == "#", first not in self.stacks):
                 first, second = second, first
             if not second.startswith("#"):

@@ -145,7 +145,9 @@ def mark_counters(terms: Sequence[Term], roles: Roles, traits: Traits, scope: Sc
         if name in "ijk" and name in scope.ranges and scope.ranges[name][0] == ONE and not traits[name]:
             traits[name] = frozenset({Trait.POSITIVE})
     balanced = {name for name, found in traits.items() if not _BALANCED.isdisjoint(found)}
-    slots = _slots(terms) if loose or balanced else {}
+    if not (loose or balanced):
+        return {}
+    slots = _slots(terms)
     known, ranges = free | sizes - indices, {}
     for part in [part for term in terms for part in _families(term)] if slots else ():
         for at, index in enumerate(part.args):
