@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from verify.checks.evaluation.compare import Comparison, compare
 from verify.checks.evaluation.evaluator import Budget
@@ -15,7 +15,7 @@ from verify.checks.proof import prove
 from verify.documents.model import Document
 from verify.meaning.branches import suppositions_for
 from verify.meaning.definitions import CHANCE, Definition, Premise, variable_of
-from verify.meaning.instance import Instance, Variation, instantiate
+from verify.meaning.instance import USUAL, Instance, Variation, instantiate
 from verify.meaning.laws import STANDARD
 from verify.meaning.scope import Scope
 from verify.meaning.shapes import ShapeError
@@ -50,7 +50,7 @@ class Question:
     left: Term
     right: Term
     test: Test = equal
-    variation: Variation = field(default_factory=Variation)
+    variation: Variation = USUAL
     related: bool = True
     generic: bool = False
     """No particular value that the note gave a symbol may be used."""
@@ -66,12 +66,20 @@ class Attempt:
     open: tuple[Definition, ...]
     """Those that could still be applied."""
     required: tuple[Definition, ...]
-    gap: frozenset[str]
-    """What only one side mentions."""
     instance: Instance | None = None
     comparison: Comparison = _NOT_COMPARED
     mismatch: bool = False
     """The shapes cannot match."""
+
+    @property
+    def gap(self) -> frozenset[str]:
+        """What only one side mentions."""
+        return atoms(self.left) ^ atoms(self.right)
+
+    def judged(self, instance: Instance | None, comparison: Comparison) -> Attempt:
+        """With no instance, the shapes cannot match."""
+        unfolded = self.plan, self.left, self.right, self.constraints, self.used, self.open, self.required
+        return Attempt(*unfolded, instance, comparison, mismatch=instance is None)
 
     @cached_property
     def screen(self) -> Screen | None:
@@ -103,6 +111,7 @@ class Attempt:
         return any(
             part.op in ("sum", "integral") and any(INFINITY in limit.walk() for limit in part.args[2:])
             for side in (self.left, self.right)
+            if side.holds("const")
             for part in side.walk()
         )
 
@@ -140,8 +149,13 @@ class Outcome:
 @remembered
 def atoms(term: Term) -> frozenset[str]:
     """The symbols and unknown quantities that a term is made of."""
-    symbols = [unbold(name) for name in term.free if name not in "ijk" and name[0] != "#" and name[-1] != STANDARD]
-    return _unknowns(term).union(symbols) if term.holds("call", "opaque", "density") else frozenset(symbols)
+    symbols = _symbols_among(term.free)
+    return symbols | _unknowns(term) if term.holds("call", "opaque", "density") else symbols
+
+
+@lru_cache(maxsize=512)
+def _symbols_among(names: frozenset[str]) -> frozenset[str]:
+    return frozenset([unbold(name) for name in names if name not in "ijk" and name[0] != "#" and name[-1] != STANDARD])
 
 
 @gathered
@@ -180,9 +194,10 @@ class Case:
 
     def _is_too_particular(self, attempt: Attempt, question: Question) -> bool:
         """A particular value may only remove a symbol that, under the other definitions, just one side has."""
-        specials = [each for each in attempt.used if each.special]
+        if not (specials := [each for each in attempt.used if each.special]):
+            return False
         general = tuple(each for each in attempt.plan if not each.special)
-        rest = self.unfolded(general, question) if specials and general else None
+        rest = self.unfolded(general, question) if general else None
         shared = atoms(rest.left) & atoms(rest.right) if rest else frozenset()
         return any(unbold(each.head.name) in shared for each in specials)
 
@@ -240,25 +255,24 @@ class Case:
             constraints = tuple([self.unfold(term, unfolding) for term in question.variation.constraints])
         except TooLarge:
             return None
-        return Attempt(plan, left, right, constraints, *unfolding.findings(), atoms(left) ^ atoms(right))
+        return Attempt(plan, left, right, constraints, *unfolding.findings())
 
     def tried(self, attempt: Attempt, question: Question) -> Attempt:
         # Typing costs about as much as one evaluation.
         self.budget.steps -= attempt.left.size + attempt.right.size
-        names = attempt.left.free | attempt.right.free
-        constraints = (
-            *attempt.constraints,
-            *[each for each in self.scope.assumed + self._supposed if each.free <= names],
-        )
+        constraints = attempt.constraints
+        if stated := self.scope.assumed + self._supposed:
+            names = attempt.left.free | attempt.right.free
+            constraints += tuple(each for each in stated if each.free <= names)
         variation = replace(question.variation, constraints=constraints) if constraints else question.variation
         try:
             instance = instantiate(attempt.left, attempt.right, self.scope, variation, related=question.related)
         except ShapeError as error:
-            return replace(attempt, comparison=Comparison(reason=str(error)), mismatch=True)
+            return attempt.judged(None, Comparison(reason=str(error)))
         allowance = Budget(granted := min(MOST_STEPS_OF_A_TRIAL, self.budget.steps))
         comparison = question.test(instance, allowance)
         self.budget.steps -= granted - allowance.steps
-        return replace(attempt, instance=instance, comparison=comparison)
+        return attempt.judged(instance, comparison)
 
     @cached_property
     def _supposed(self) -> list[Term]:
@@ -310,24 +324,23 @@ class Case:
 
     def _moves(self, attempt: Attempt, question: Question) -> Iterator[Plan]:
         has_chance = attempt.left.holds(*CHANCE) or attempt.right.holds(*CHANCE)
+        gap = attempt.gap
         usable = [
             each
             for each in attempt.open
             if each not in attempt.plan and (has_chance or not each.under_chance)
-            if not each.special or (not question.generic and unbold(each.head.name) in attempt.gap)
+            if not each.special or (not question.generic and unbold(each.head.name) in gap)
         ]
         lopsided = [
-            each
-            for each in usable
-            if not atoms(each.head).isdisjoint(attempt.gap) or each.head.op not in ("sym", "call")
+            each for each in usable if not atoms(each.head).isdisjoint(gap) or each.head.op not in ("sym", "call")
         ]
-        for group in (lopsided, usable):
-            best: dict[Term, Definition] = {}
-            for each in sorted(
-                (each for each in group if not (each.shifted or (each.rewrite and each.under_chance))),
-                key=lambda each: 9 * each.special + len(atoms(each.value) - atoms(attempt.left) - atoms(attempt.right)),
-            ):
-                best.setdefault(each.head, each)
+        present = atoms(attempt.left) | atoms(attempt.right)
+        ranked = [each for each in usable if not (each.shifted or (each.rewrite and each.under_chance))]
+        ranked.sort(key=lambda each: 9 * each.special + len(atoms(each.value) - present))
+        for group in (filter(set(lopsided).__contains__, ranked), ranked):
+            best: dict[int, Definition] = {}
+            for each in group:
+                best.setdefault(each.head.key, each)
             if len(best) > 1:
                 yield tuple(best.values())
         for each in dict.fromkeys(lopsided + usable):

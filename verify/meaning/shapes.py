@@ -42,7 +42,7 @@ _TYPED: Memo[tuple[Term, list[tuple[str, str]]]] = Memo()
 
 
 class Typer:
-    """Equal subtrees share one typed term, so a typed term has no place in a formula."""
+    """Equal subtrees share one typed term, whose `start` and `end` therefore mean nothing."""
 
     def __init__(self, kinds: Kinds, declared: Mapping[Key, Shape], layout: str = "") -> None:
         self.kinds = kinds
@@ -89,8 +89,9 @@ class Typer:
         return "1" in dict(self.joined)
 
     def passes(self, terms: Sequence[Term], size_guess: int) -> list[Term]:
-        if any((UNSTATED, 0) in uses(term).symbols for term in terms):
-            self.root(UNSTATED)
+        for term in terms:
+            if (UNSTATED, 0) in uses(term).symbols:
+                self.root(UNSTATED)
         result = [self.term(term) for term in terms]
         # The first pass only learns which sizes are equal.
         if self.parents or self.occurrences:
@@ -98,7 +99,7 @@ class Typer:
             self.link_determinants(result, size_guess)
             self.link_ones(result)
             if self.joined or self.occurrences:
-                self.occurrences, self.done = 0, self.done and {}
+                self.occurrences, self.done = 0, None if self.done is None else {}
                 result = [self.term(term) for term in terms]
         return result
 
@@ -176,8 +177,7 @@ class Typer:
         return name
 
     def unify(self, first: str, second: str) -> str:
-        first, second = self.root(first), self.root(second)
-        if first != second:
+        if first != second and (first := self.root(first)) != (second := self.root(second)):
             if (second[0] == "#", second not in self.stacks) < (first[0] == "#", first not in self.stacks):
                 first, second = second, first
             if not second.startswith("#"):
