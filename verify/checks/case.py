@@ -172,7 +172,7 @@ class Case:
         self.document = document
         self.view = View(scope, step)
         self.workings = Workings(self.view)
-        self.budget = Budget(MOST_STEPS)
+        self.budget = Budget(MOST_STEPS, scope.computed)
         self.left, self.right = step.left.term, step.right.term
 
     def question(self, test: Test = equal) -> Question:
@@ -269,7 +269,7 @@ class Case:
             instance = instantiate(attempt.left, attempt.right, self.scope, variation, related=question.related)
         except ShapeError as error:
             return attempt.judged(None, Comparison(reason=str(error)))
-        allowance = Budget(granted := min(MOST_STEPS_OF_A_TRIAL, self.budget.steps))
+        allowance = Budget(granted := min(MOST_STEPS_OF_A_TRIAL, self.budget.steps), self.budget.memory)
         comparison = question.test(instance, allowance)
         self.budget.steps -= granted - allowance.steps
         return attempt.judged(instance, comparison)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from verify.meaning.definitions import Definition, HeadKey, Premise
 from verify.meaning.kinds import Key, Kind, key_of
@@ -108,12 +108,14 @@ class Scope:
     """Symbols about which this section says something that we cannot use."""
     assumed: list[Term] = field(default_factory=list)
     """Relations from the author's `assume` comments."""
+    computed: dict[object, Any] = field(default_factory=dict)
+    """The values that the checks of this section have paid for."""
 
     def enter(self, section: int, hints: dict[Key, Kind], averaged: set[str]) -> None:
         self.section, self.hints, self.averaged = section, dict(hints), averaged
         self.equations, self.constrained, self.states_limit_condition = [], set(), False
         self.dependent, self.disclaimed, self.oblong, self.complex = {}, set(), set(), set()
-        self.has_other_norm = False
+        self.has_other_norm, self.computed = False, {}
         for traits in self.traits.values():
             for trait in [trait for trait, stated in traits.items() if stated + LASTING_SECTIONS < section]:
                 del traits[trait]
