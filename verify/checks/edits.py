@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from enum import IntEnum
 from functools import partial
 
-from verify.checks.sites import OPENING, Change, Site
+from verify.checks.sites import OPENING, Change, Site, with_arg
 from verify.meaning.lexicon import Lexicon
 from verify.syntax.brackets import TextEdit
 from verify.syntax.letters import is_bold, is_capital, latex_of, unbold
@@ -263,7 +263,7 @@ def square_of_sum(site: Site) -> Iterator[Change]:
         return
     whole = term.args[0]
     if whole.op == "sum":
-        part, rebuild = whole.args[0], _rebuilder(whole, 0, lambda new: new)
+        part, rebuild = whole.args[0], partial(with_arg, whole, 0)
     elif whole.op == "add" and len(whole.args) == 2 and whole.args[0] == ONE and whole.args[1].op == "neg":
         part, rebuild = whole.args[1].args[0], partial(minus, ONE)
     else:
@@ -503,27 +503,20 @@ def changes(
     shared = (
         set()
         if everywhere
-        else {part for part in other.walk() if len(part.args) > 1 and not (part.op == "div" and part.size == 3)}
+        else {part.key for part in other.walk() if len(part.args) > 1 and not (part.op == "div" and part.size == 3)}
     )
-    sites: list[tuple[Site, Callable[[Term], Term]]] = []
-
-    def visit(
-        term: Term, parent: Term | None, at: int, bound: tuple[str, ...], rebuild: Callable[[Term], Term]
-    ) -> None:
-        if term.start >= 0:
-            sites.append((Site(term, parent, at, text, other, lexicon, bound), rebuild))
-        if term in shared and term.op != "sym" and not bound:
-            return
-        inner = (*bound, term.args[1].name) if term.op in ("sum", "prod") else bound
-        for place, arg in enumerate(term.args):
-            visit(arg, term, place, inner, _rebuilder(term, place, rebuild))
-
-    visit(side, None, 0, (), lambda term: term)
-    sites.sort(key=lambda pair: pair[0].term in shared)
+    sites, waiting = [], [Site(side, None, 0, text, other, lexicon, ())]
+    while waiting:
+        site = waiting.pop()
+        if site.term.start >= 0:
+            sites.append(site)
+        if site.term.args and (site.term.key not in shared or site.term.op == "sym" or site.bound):
+            waiting += site.below()[::-1]
+    sites.sort(key=lambda site: site.term.key in shared)
     for strength, function in EDITORS:
-        for site, rebuild in sites if strength is evidence else ():
-            for change in function(site):
-                yield Change(rebuild(change.term), change.description, change.edits, change.start, change.end)
+        for site in sites if strength is evidence else ():
+            for term, *rest in function(site):
+                yield Change._make((site.side_with(term), *rest))
 
 
 def is_absurd(written: Term, changed: Term) -> bool:
@@ -550,7 +543,3 @@ def _flat(term: Term) -> Term:
     if term.op != "mul":
         return term
     return mul(*(factor for arg in term.args for factor in (arg.args if arg.op == "mul" else [arg])))
-
-
-def _rebuilder(parent: Term, at: int, rebuild: Callable[[Term], Term]) -> Callable[[Term], Term]:
-    return lambda term: rebuild(parent.with_args([*parent.args[:at], term, *parent.args[at + 1 :]]))

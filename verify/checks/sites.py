@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from verify.meaning.lexicon import Lexicon
 from verify.syntax.brackets import TextEdit
 from verify.terms import Term
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(NamedTuple):
     term: Term
     description: str
     edits: tuple[TextEdit, ...]
@@ -19,26 +19,39 @@ class Change:
     end: int
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Site:
     """A node, and what an edit needs to know about its surroundings."""
 
     term: Term
-    parent: Term | None
+    above: Site | None
     at: int
     text: str
     other: Term
     """The other side of the step."""
     lexicon: Lexicon
     bound: tuple[str, ...]
+    parent: Term | None = None
+    role: str = "side"
+
+    def below(self) -> list[Site]:
+        term = self.term
+        bound = (*self.bound, term.args[1].name) if term.op in ("sum", "prod") else self.bound
+        return [
+            Site(arg, self, at, self.text, self.other, self.lexicon, bound, term, term.op)
+            for at, arg in enumerate(term.args)
+        ]
+
+    def side_with(self, term: Term) -> Term:
+        """The whole side, with this term in the node's place."""
+        site = self
+        while site.above:
+            term, site = with_arg(site.above.term, site.at, term), site.above
+        return term
 
     @property
     def source(self) -> str:
         return self.text[self.term.start : self.term.end]
-
-    @property
-    def role(self) -> str:
-        return self.parent.op if self.parent else "side"
 
     @property
     def is_bracketed(self) -> bool:
@@ -77,6 +90,11 @@ class Site:
         )
         brackets = ("(", ")") if is_loose and not self.is_bracketed else ("", "")
         return self.wrapped(term, description, before + brackets[0], brackets[1] + after)
+
+
+def with_arg(parent: Term, at: int, arg: Term) -> Term:
+    args = (*parent.args[:at], arg, *parent.args[at + 1 :])
+    return Term(parent.op, parent.name, args, parent.shape, parent.start, parent.end)
 
 
 OPENING = re.compile(r"(\\left|\\[bB]igg?l?)?\s*(\(|\[|\\\{)")

@@ -3,6 +3,7 @@
 from fractions import Fraction
 from functools import lru_cache
 from math import prod
+from weakref import proxy
 
 from flint import arb, arb_mat
 
@@ -20,7 +21,7 @@ from verify.checks.evaluation.evaluator import (
     integer,
     label,
 )
-from verify.checks.evaluation.unknowns import smooth_in
+from verify.checks.evaluation.unknowns import unknown
 from verify.checks.evaluation.world import Indices, Number, Undefined, Unsupported, Value
 from verify.terms import INFINITY, TWO, Term, substitute
 
@@ -140,9 +141,7 @@ def function(term: Term, parts: Parts) -> Run:
             args.append(argument(ev, environment))
         value = entrywise(apply, *args) if has_arrays else apply(*args)
         if is_kink:
-            ev.branches.setdefault(term, set()).add(
-                arithmetic.order(entries(args[0])[0], entries(args[-1])[0] if args[1:] else 0)
-            )
+            ev.branches[term].add(arithmetic.order(entries(args[0])[0], entries(args[-1])[0] if args[1:] else 0))
         if not is_finite(value):
             raise Undefined(term.args[0])
         return value
@@ -210,20 +209,24 @@ def blocks(ev: Evaluator, term: Term, environment: Environment) -> Value:
     )
 
 
-@evaluates("rel")
-def relation(ev: Evaluator, term: Term, environment: Environment) -> Value:
+@compiles("rel")
+def relation(term: Term, parts: Parts) -> Run:
     if term.name not in arithmetic.RELATIONS:
-        return smooth_in(ev, term, [ev.value(arg, environment) for arg in term.args])
-    left, right = (ev.number(arg, environment) for arg in term.args)
-    holds = int(arithmetic.order(left, right) in arithmetic.RELATIONS[term.name])
-    ev.branches.setdefault(term, set()).add(holds)
-    return holds
+        return unknown(term, parts)
+    (left, right), orders = map(parts.run, term.args), arithmetic.RELATIONS[term.name]
+
+    def run(ev: Evaluator, environment: Environment) -> Value:
+        holds = int(arithmetic.order(scalar(left(ev, environment)), scalar(right(ev, environment))) in orders)
+        ev.branches[term].add(holds)
+        return holds
+
+    return run
 
 
-@evaluates("and", "indicator")
-def conjunction(ev: Evaluator, term: Term, environment: Environment) -> Value:
-    values = [ev.number(arg, environment) for arg in term.args]
-    return int(all(value > 0 for value in values))
+@compiles("and", "indicator")
+def conjunction(term: Term, parts: Parts) -> Run:
+    events = [parts.run(arg) for arg in term.args]
+    return lambda ev, environment: int(min([scalar(event(ev, environment)) > 0 for event in events]))
 
 
 @evaluates("cases")
@@ -263,6 +266,8 @@ def let(ev: Evaluator, term: Term, environment: Environment) -> Value:
     body, target, value = term.args
     parameters = [index.name for index in target.args if index.op == "sym"]
     found: dict[Indices, dict[Indices, Number]] = {}
+    # The evaluator keeps the rule, and a cycle would outlive the trial.
+    owner: Evaluator = proxy(ev)
 
     def rule(indices: Indices) -> Number | None:
         head = indices[: len(target.args)]
@@ -272,7 +277,7 @@ def let(ev: Evaluator, term: Term, environment: Environment) -> Value:
             inner = environment
             for name, index in zip(parameters, head, strict=False):
                 inner = bind(inner, name, {(): index if isinstance(index, int) else arb(index)})
-            found[head] = dict(zip(ev.places(target, inner), entries(ev.value(value, inner)), strict=True))
+            found[head] = dict(zip(owner.places(target, inner), entries(owner.value(value, inner)), strict=True))
         return found[head].get(indices)
 
     try:

@@ -74,6 +74,8 @@ def comparison(compute: Callable[Arguments, Comparison]) -> Callable[Arguments, 
 
 def pairs(left: Value, right: Value) -> list[tuple[Number, Number]]:
     """Entry beside entry; a number stands against every entry of an array."""
+    if not isinstance(left, arb_mat) and not isinstance(right, arb_mat):
+        return [(left, right)]
     first, second = entries(left), entries(right)
     if isinstance(left, arb_mat) and isinstance(right, arb_mat) and len(first) != len(second):
         raise Unsupported("the shapes do not match")
@@ -86,16 +88,16 @@ def agreement(left: Value, right: Value) -> int:
     digits = 90
     for a, b in pairs(left, right):
         a, b = arb(a), arb(b)
-        if a.is_nan() or b.is_nan() or not (a.rad().is_finite() and b.rad().is_finite()):
-            raise Undefined(ONE)
-        if not (a.is_finite() and b.is_finite()):
-            if a.is_finite() or b.is_finite() or (a > 0) != (b > 0):
+        if a.is_finite() and b.is_finite():
+            if not a.overlaps(b):
                 return 0
-        elif not a.overlaps(b):
+            if (blur := (a - b).rad()) > 0:
+                scale = abs(a.mid()) + abs(b.mid()) if not (a.contains(0) and b.contains(0)) else 1
+                digits = min(digits, int(-float((blur / scale).log()) / 2.303))
+        elif a.is_nan() or b.is_nan() or not (a.rad().is_finite() and b.rad().is_finite()):
+            raise Undefined(ONE)
+        elif a.is_finite() or b.is_finite() or (a > 0) != (b > 0):
             return 0
-        elif (blur := (a - b).rad()) > 0:
-            scale = abs(a.mid()) + abs(b.mid()) if not (a.contains(0) and b.contains(0)) else 1
-            digits = min(digits, int(-float((blur / scale).log()) / 2.303))
     if digits < 13:
         raise Undefined(ONE)
     return digits

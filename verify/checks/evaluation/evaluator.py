@@ -6,6 +6,7 @@ The commonest operators use `@compiles` instead: they look at the term once, and
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -173,7 +174,7 @@ class Evaluator:
         world: World,
         budget: Budget,
         observe: Callable[[Evaluator, str, Indices], Number],
-        branches: dict[Term, set[int]],
+        branches: defaultdict[Term, set[int]],
         *,
         exact: bool,
     ) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import partial
 from math import prod
 from typing import Any
+from weakref import proxy
 
 from flint import arb
 
@@ -27,14 +28,21 @@ _DIGITS = (1, 0, 0), (0, 1, 0), (0, 0, 1), (1, 1, 0), (1, 2, 0), (1, 0, 1), (0, 
 class _Chance:
     """The values of the random symbols at each outcome of one measure."""
 
-    def __init__(self, ev: Evaluator, measure: object, *, is_entangled: bool = False) -> None:
-        self.ev = ev
+    def __init__(self, ev: Evaluator, measure: object, is_entangled: bool) -> None:
+        self.ev: Evaluator = proxy(ev)
+        """It keeps this, and a cycle would outlive the trial."""
         self.is_entangled = is_entangled
         """Given a function of several symbols, no independence between them is left."""
         self.setting = ev.world.setting
         self.measure = measure
-        self.found: dict[object, Any] = ev.known.setdefault(("measure", measure, is_entangled), {})
-        """The sources, weights and layers that all its expectations in this world share."""
+        self.found: dict[object, Any] = {}
+        """The sources and spaces that all its expectations in this world share."""
+
+    @staticmethod
+    def of(ev: Evaluator, measure: object, *, is_entangled: bool = False) -> _Chance:
+        key = "measure", measure, is_entangled
+        chance: _Chance = ev.known.get(key) or ev.known.setdefault(key, _Chance(ev, measure, is_entangled))
+        return chance
 
     def first(self, name: str, indices: Indices) -> Number:
         sources = self.sources(name, indices)
@@ -52,8 +60,8 @@ class _Chance:
         return {name: Layer(cells, partial(cell, name, cells)) for name, cells in tables.items()}
 
     def layer(self, name: str, sources: tuple[Source, ...], outcomes: tuple[int, ...]) -> Layer:
-        key = name, sources, outcomes
-        if (layer := self.found.get(key)) is None:
+        key, layers = (self, name, sources, outcomes), self.ev.layers
+        if (layer := layers.get(key)) is None:
             cells: dict[Indices, Number] = {}
 
             def cell(indices: Indices) -> Number:
@@ -65,7 +73,7 @@ class _Chance:
                 value = cells[indices] = self.cell(name, indices, own, own_outcomes)
                 return value
 
-            layer = self.found[key] = Layer(cells, cell)
+            layer = layers[key] = Layer(cells, cell)
         return layer
 
     def is_alone(self, name: str) -> bool:
@@ -192,7 +200,7 @@ def expectation(ev: Evaluator, term: Term, environment: Environment) -> Value:
         return value
     conditions = [item.args[0] if item.op == "rel" else item for item in given]
     is_entangled = any(item.op != "sym" and not item.free.isdisjoint(random & body.free) for item in conditions)
-    chance = _Chance(ev, (term.name, fixed), is_entangled=is_entangled)
+    chance = _Chance.of(ev, (term.name, fixed), is_entangled=is_entangled)
     value = ev.values[key] = _average(ev, chance, body, list(zip(observed, seen, strict=True)), environment)
     return value
 
@@ -231,4 +239,4 @@ def _average(
 
 
 def first_outcome(ev: Evaluator, name: str, indices: Indices) -> Number:
-    return _Chance(ev, ("", ())).first(name, indices)
+    return _Chance.of(ev, ("", ())).first(name, indices)

@@ -31,7 +31,7 @@ class Sampler:
         self.terms = terms
         self.setting = setting
         self.budget = budget or Budget()
-        self.branches: dict[Term, set[int]] = {}
+        self.branches: defaultdict[Term, set[int]] = defaultdict(set)
         self.cast = cast = Cast()
         self.has_kinks = self.has_analysis = False
         self.has_unknowns = False

@@ -19,19 +19,21 @@ class Screen:
 
     def __init__(self, sampler: Sampler, ev: Evaluator, pairing: Pairing) -> None:
         self.sampler, self.terms, self.pairing = sampler, tuple(sampler.terms), pairing
+        self.memory = ev.budget.memory
         self.stages = []
         with ctx.workprec(PRECISION):
             for exact in (False, True)[: 1 + sampler.has_analysis]:
-                sampler.budget = Budget(20_000 if exact else 12_000, ev.budget.memory)
+                sampler.budget = Budget(20_000 if exact else 12_000)
                 stage = ev if exact == ev.exact else sampler.evaluator(replace(ev.world, cells={}), exact=exact)
                 stage.budget = sampler.budget
                 self.stages.append(stage)
 
     def rejects(self, left: Term, right: Term) -> bool:
+        sides = self.pairing(left, right)
         with ctx.workprec(PRECISION):
             for stage in self.stages:
                 with suppress(Undefined, Unsupported):
-                    if agreement(*self.pairing(left, right)(stage)):
+                    if stage.budget.steps >= 0 and agreement(*sides(stage)):
                         return False
         return True
 
@@ -43,8 +45,11 @@ class Screen:
         moved = replace(world, reseeded={**world.reseeded, name: world.seed + 55_000}, sizes=sizes, cells={})
         with ctx.workprec(PRECISION):
             other = self.sampler.evaluator(moved, exact=ev.exact, constrained=False)
-            other.budget = ev.budget
+            other.budget, ev.budget.memory = ev.budget, self.memory
             try:
                 return not agreement(ev.value(term), other.value(term))
             except (Undefined, Unsupported):
                 return True
+            finally:
+                # A changed term is met only once, so it is not worth filing.
+                ev.budget.memory = None
