@@ -8,7 +8,7 @@ _TASKS_BETWEEN_FULL_COLLECTIONS = 500
 
 def run_tuned(function: Callable[[], None]) -> None:
     # Importing SymPy makes many lasting objects; at the default threshold they are scanned again and again.
-    gc.set_threshold(50_000)
+    gc.set_threshold(1_000_000)
     function()
 
 

@@ -10,7 +10,7 @@ from typing import TypeVar
 from verify.terms import Term
 
 T = TypeVar("T")
-MOST_ENTRIES = 8192
+MOST_ENTRIES = 1024
 
 
 class Memo(dict[Hashable, T]):
