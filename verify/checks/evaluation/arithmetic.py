@@ -59,6 +59,14 @@ def is_finite(value: Value) -> bool:
     return isinstance(value, int) or all(map(arb.is_finite, value.entries()))
 
 
+def size(value: Value) -> arb:
+    return value.abs_upper() if isinstance(value, arb) else arb(sum(map(abs, entries(value)))).upper()
+
+
+def widened(value: Value, error: arb) -> Value:
+    return entrywise(lambda entry: arb(entry) + arb(0, error.upper()), value)
+
+
 def raised(base: Number, exponent: Number) -> Number:
     count = whole(exponent)
     if count is None:

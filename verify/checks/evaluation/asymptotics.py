@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from flint import arb
 
-from verify.checks.evaluation.arithmetic import entries
-from verify.checks.evaluation.calculus import size
+from verify.checks.evaluation.arithmetic import entries, size
 from verify.checks.evaluation.compare import Comparison, comparison
 from verify.checks.evaluation.display import counterexample
 from verify.checks.evaluation.evaluator import Budget, Environment, Evaluator, bind

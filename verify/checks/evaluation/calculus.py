@@ -1,13 +1,12 @@
 """Evaluation rules for derivatives, integrals, series, limits and optima."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, lru_cache, partial
+from functools import lru_cache
 
 from flint import arb, arb_mat
 
 from verify.checks.evaluation.algebra import finite_repetition
-from verify.checks.evaluation.arithmetic import entries, entrywise, is_finite
+from verify.checks.evaluation.arithmetic import entries, is_finite, size, widened
 from verify.checks.evaluation.evaluator import (
     Environment,
     Evaluator,
@@ -19,7 +18,8 @@ from verify.checks.evaluation.evaluator import (
     evaluates,
     label,
 )
-from verify.checks.evaluation.survey import is_concrete
+from verify.checks.evaluation.quadrature import NEGLIGIBLE, integrate
+from verify.checks.evaluation.survey import KINKS, is_concrete, survey
 from verify.checks.evaluation.unknowns import smooth_in
 from verify.checks.evaluation.world import Indices, Number, Undefined, Unsupported, Value, uniform
 from verify.meaning.setting import Trait
@@ -27,19 +27,8 @@ from verify.terms import INFINITY, Term
 
 _STEP = arb(2) ** -64
 _SMALL_STEP = _STEP**2
-_NEGLIGIBLE = arb(1e-21)
 NODES = 3
 """How many points stand for a range that is not computed."""
-
-
-def size(value: Value) -> arb:
-    if isinstance(value, arb):
-        return value.abs_upper()
-    return arb(sum(map(abs, entries(value)))).upper()
-
-
-def widened(value: Value, error: arb) -> Value:
-    return entrywise(lambda entry: arb(entry) + arb(0, error.upper()), value)
 
 
 @evaluates("diff")
@@ -178,71 +167,26 @@ def integral(ev: Evaluator, term: Term, environment: Environment) -> Value:
     return _weighted(values, key)
 
 
-@cache
-def _abscissa(kind: str, step: int) -> tuple[arb, arb]:
-    """A point and weight of the double-exponential rules, at t = step / 64."""
-    t = arb(step) / 64
-    # An integrand that dies out exponentially needs only one more exponential, and then far fewer points.
-    if kind == "damped line":
-        return t.sinh().mid(), t.cosh().mid()
-    if kind == "damped half":
-        point = (t - (-t).exp()).exp()
-        return point.mid(), (point * (1 + (-t).exp())).mid()
-    u, speed = t.sinh() * arb.pi() / 2, t.cosh() * arb.pi() / 2
-    if kind == "finite":
-        return (1 / (1 + (-2 * u).exp())).mid(), (speed / (2 * u.cosh() ** 2)).mid()
-    if kind == "half":
-        return u.exp().mid(), (speed * u.exp()).mid()
-    return u.sinh().mid(), (speed * u.cosh()).mid()
-
-
 def _quadrature(ev: Evaluator, term: Term, environment: Environment, lower: arb, upper: arb) -> Value:
     body, variable = term.args[:2]
     if lower > upper:
         return -_quadrature(ev, term, environment, upper, lower)
-    if lower < 0 < upper and any(part.name in ("abs", "max", "sign") or part.op == "rel" for part in body.walk()):
+    found = survey(body)
+    has_kink = body.holds("rel") or (found.has_kinks and any(part.name in KINKS for part in body.walk()))
+    if lower < 0 < upper and has_kink:
         return _quadrature(ev, term, environment, lower, arb(0)) + _quadrature(ev, term, environment, arb(0), upper)
-    place = ev.indices(variable.args, environment)
-    kind = ("line", "half", "finite")[lower.is_finite() + upper.is_finite()]
-    run, length = ev.body(body, environment, variable.name), upper - lower
+    name, place = variable.name, ev.indices(variable.args, environment)
+    run, inner, below = ev.body(body, environment, name), dict(environment), environment.get(name)
 
-    def weighted(kind: str, step: int) -> Value:
-        point, factor = _abscissa(kind, step)
-        if kind == "finite":
-            point, factor = lower + length * point, factor * length
-        elif kind.endswith("half"):
-            point = lower + point if lower.is_finite() else upper - point
-        return run(ev, bind(environment, variable.name, {place: point})) * factor
+    def integrand(point: arb) -> Value:
+        inner[name] = Layer({place: point}, None, below)
+        return run(ev, inner)
 
-    if kind != "finite" and any(part.name == "exp" and variable.name in part.free for part in body.walk()):
-        with suppress(Undefined):
-            return _trapezoid(partial(weighted, "damped " + kind), term, precise=not ev.differentiating)
-    return _trapezoid(partial(weighted, kind), term, precise=not ev.differentiating)
-
-
-def _trapezoid(weighted: Callable[[int], Value], term: Term, *, precise: bool) -> Value:
-    running = weighted(0)
-    mass, ends = size(running), []
-    for direction in (-16, 16):
-        step, small = 0, 0
-        while small < 2:
-            step += direction
-            if abs(step) > 304:
-                raise Undefined(term.args[0])
-            running += (value := weighted(step))
-            mass += (magnitude := size(value))
-            small = small + 1 if abs(step) > 64 and magnitude <= mass * _NEGLIGIBLE else 0
-        ends.append(step - direction)
-    for stride in (8, 4, 2, 1):
-        before = running * (2 * stride) / 64
-        for step in range(ends[0] + stride, ends[1], 2 * stride):
-            running += weighted(step)
-        estimate = running * stride / 64
-        # Halving the stride about doubles the number of right digits.
-        change = size(estimate - before) / (mass / 4) if mass > 0 else arb(0)
-        if stride <= 4 and change < 1e-10:
-            return widened(estimate, mass * (change**1.5 if change > 0 else 0) + mass * 1e-19) if precise else estimate
-    raise Undefined(term.args[0])
+    is_damped = any(part.name == "exp" and name in part.free for part in body.walk())
+    is_smooth = not (has_kink or found.has_kinks or found.rooted)
+    if (result := integrate(integrand, lower, upper, is_smooth=is_smooth, is_damped=is_damped)) is None:
+        raise Undefined(body)
+    return result[0] if ev.differentiating else widened(*result)
 
 
 @compiles("sum", "prod")
@@ -263,7 +207,7 @@ def _series(ev: Evaluator, term: Term, environment: Environment) -> Value:
         value = run(ev, bind(environment, index.name, {(): at}))
         running += value if ev.exact or at < 4 else value * weight("series", at)
         mass += size(value)
-        small = small + 1 if size(value) <= mass * _NEGLIGIBLE and mass > 0 else 0
+        small = small + 1 if size(value) <= mass * NEGLIGIBLE and mass > 0 else 0
         if ev.exact and small > 2 and (not ev.differentiating or size(value) < mass * 1e-45):
             return running if ev.differentiating else widened(running, mass * 1e-18)
     if ev.exact:

@@ -184,6 +184,7 @@ class Evaluator:
         """Gives the value of a random symbol outside any expectation."""
         self.branches = branches
         """The sides of each kink that were met."""
+        self.precision: int = ctx.prec
         self.exact = exact
         """Compute integrals, series and limits. Otherwise each is an arbitrary linear functional, which is cheap and
         is enough for a step that only rewrites what is inside."""

@@ -10,6 +10,8 @@ from verify.meaning.setting import Trait
 from verify.terms import ONE, Term
 
 _STEP = arb(2) ** -110
+_MOST_GROWING_STEPS = 12
+"""After so many in a row, the root is at infinity."""
 _FIXED = (Trait.SIZE, Trait.INDEX, Trait.COUNT, Trait.BINARY, Trait.SIGN, Trait.RANDOM, Trait.SIMPLEX, Trait.CENTRED)
 
 
@@ -72,19 +74,32 @@ def _solved(ev: Evaluator, equation: Term, pivot: Term) -> dict[Indices, Number]
     point = [arb(ev.cell(pivot.name, place)) for place in places]
     is_positive = ev.world.setting.has(pivot.name, Trait.POSITIVE, Trait.UNIT, Trait.NONNEGATIVE)
     ceiling = 1 if ev.world.setting.has(pivot.name, Trait.UNIT) else arb.pos_inf()
+    slopes, stride, growing = None, arb.pos_inf(), 0
+
+    def newton(slopes: arb_mat, here: arb_mat) -> list[arb]:
+        try:
+            step: list[arb] = slopes.solve(here).mid().entries()
+        except ZeroDivisionError:
+            raise Undefined(ONE) from None
+        return step
+
+    def is_settled(step: list[arb]) -> bool:
+        return all(abs(change) < 1e-60 * (1 + abs(value)) for change, value in zip(step, point, strict=True))
+
     for _ in range(40):
         here = residual(point)
-        columns = [
-            ((residual([*point[:moved], point[moved] + _STEP, *point[moved + 1 :]]) - here) / _STEP).entries()
-            for moved in range(len(point))
-        ]
-        try:
-            step = arb_mat(columns).transpose().mid().solve(here).mid().entries()
-        except ZeroDivisionError:
+        # The slopes at the last point are good enough to show that this one is a root.
+        if slopes is None or not is_settled(step := newton(slopes, here)):
+            columns = [
+                ((residual([*point[:moved], point[moved] + _STEP, *point[moved + 1 :]]) - here) / _STEP).entries()
+                for moved in range(len(point))
+            ]
+            step = newton(slopes := arb_mat(columns).transpose().mid(), here)
+        stride, last = sum(map(abs, step)), stride
+        growing = 0 if stride < last else growing + 1
+        if growing > _MOST_GROWING_STEPS or not all(change.is_finite() for change in step):
             break
-        if not all(change.is_finite() for change in step):
-            break
-        if all(abs(change) < 1e-60 * (1 + abs(value)) for change, value in zip(step, point, strict=True)):
+        if is_settled(step):
             return {at: arb(value, 1e-55 * (1 + abs(value)).upper()) for at, value in zip(places, point, strict=True)}
         moved_to = [(value - change).mid() for value, change in zip(point, step, strict=True)]
         if is_positive:
