@@ -56,7 +56,12 @@ def symbol(term: Term, parts: Parts) -> Run:
             return ev.cell(name, first, environment)
         return ev.shaped(term, [ev.cell(name, place, environment) for place in ev.places(term, environment, first)])
 
-    return run if indices or term.shape else lambda ev, environment: ev.cell(name, (), environment)
+    def letter(ev: Evaluator, environment: Environment) -> Value:
+        found = environment[name].cells.get(()) if is_bound else ev.world.cells.get(address)
+        return ev.cell(name, (), environment) if found is None else found
+
+    is_bound, address = name in parts.bound, (name, ())
+    return run if indices or term.shape else letter
 
 
 @compiles("add")

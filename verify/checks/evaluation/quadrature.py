@@ -15,6 +15,8 @@ Estimate = tuple[Value, arb]
 NEGLIGIBLE = arb(1e-21)
 _LONGEST_FOR_GAUSS = 8
 """On a longer range, all the nodes might miss a peak."""
+_LAST_STEP = 368
+"""Far enough for a singularity like 1/√x to have died out."""
 _NODE_PRECISION = 320
 
 
@@ -83,7 +85,7 @@ def _trapezoid(weighted: Callable[[int], Value]) -> Estimate | None:
         step, small = 0, 0
         while small < 2:
             step += direction
-            if abs(step) > 304:
+            if abs(step) > _LAST_STEP:
                 return None
             running += (value := weighted(step))
             mass += (magnitude := size(value))
