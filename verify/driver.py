@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -26,6 +27,9 @@ from verify.meaning.wording import hear
 from verify.results import Claim, Verdict
 
 __all__ = ["UpdateRule", "check_document", "check_formula", "update_rules"]
+
+_PRECISION_LOCK = threading.RLock()
+"""flint has one working precision for all threads, so they check their notes in turn."""
 
 
 def check_document(document: Document) -> list[Claim]:

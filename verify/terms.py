@@ -73,7 +73,7 @@ _BITS, _PLACES = _Bits(), count()
 class Term:
     """An immutable tree. Its place in the formula, `start` to `end`, takes no part in equality."""
 
-    __slots__ = ("_free", "_ops", "_parts", "args", "end", "key", "name", "op", "shape", "size", "start")
+    __slots__ = ("_free", "_ops", "_parts", "args", "depth", "end", "key", "name", "op", "shape", "size", "start")
 
     def __init__(
         self,
@@ -91,7 +91,7 @@ class Term:
         """None for a scalar. Every node of a typed term carries it."""
         self.start = start
         self.end = end
-        ops, size = _BITS[op], 1
+        ops, size, depth = _BITS[op], 1, 0
         # Most nodes have few arguments, and spelling those out takes a third off the cost of making a term.
         if not args:
             key = hash((op, name, shape))
@@ -104,6 +104,9 @@ class Term:
         for arg in args:
             ops |= arg._ops
             size += arg.size
+            if arg.depth > depth:
+                depth = arg.depth
+        self.depth: int = depth + 1
         self.key: int = key
         """A 64-bit fingerprint. Tables of results are keyed by it, as looking up a term calls Python."""
         self.size: int = size

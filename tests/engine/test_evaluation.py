@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from verify.checks import case
 from verify.checks.evaluation.compare import PRECISION, compare
 from verify.checks.evaluation.evaluator import Budget, Evaluator
 from verify.checks.evaluation.quadrature import integrate
+from verify.driver import check_formula
 from verify.meaning.kinds import COLUMN, MATRIX
 from verify.meaning.setting import Setting, Trait
 from verify.meaning.shapes import typed
@@ -128,11 +130,46 @@ INTEGRALS: dict[str, tuple[Callable[[arb], arb], object, object, bool, Callable[
 def test_an_integral_is_within_its_estimated_error(kind: str) -> None:
     integrand, lower, upper, is_damped, exact = INTEGRALS[kind]
     with ctx.workprec(PRECISION):
-        found = integrate(integrand, arb(lower), arb(upper), is_smooth=True, is_damped=is_damped)
+        found = integrate(integrand, arb(lower), arb(upper), is_damped=is_damped)
         assert found
         assert abs(found[0] - exact()) < found[1] < 1e-13
 
 
 def test_a_divergent_integral_has_no_value() -> None:
     with ctx.workprec(PRECISION):
-        assert integrate(lambda t: (-1 / t).exp(), arb(1), INFINITE, is_smooth=True, is_damped=True) is None
+        assert integrate(lambda t: (-1 / t).exp(), arb(1), INFINITE, is_damped=True) is None
+
+
+GAUSS = r"\int_0^\infty e^{-t^2} dt"
+TRUE_STEPS = {
+    "an integral first met in a derivative": rf"\frac{{d}}{{dx}}(x {GAUSS} + \int_0^x 1 dt) = {GAUSS} + 1 "
+    r"= \frac{\sqrt\pi}{2} + 1",
+    "a layer at one end": r"\int_0^5 (1 - e^{-5000x}) dx = 5 - \frac{1 - e^{-25000}}{5000}",
+    "a second peak": r"\int_{-\infty}^{\infty} (e^{-x^2} + e^{-(x-18)^2}) dx = 2\sqrt{\pi}",
+    "a singular end": r"\int_0^\infty x^{-1/2} e^{-x} dx = \sqrt{\pi}",
+    "a sign that needs many digits": r"\operatorname{sign}(1 - \tanh(50)) + 1 = 2",
+    "a difference that needs many digits": r"1 - \frac{1}{1+e^{-60}} = \frac{e^{-60}}{1+e^{-60}}",
+}
+FALSE_STEPS = {
+    "a pole in the middle": r"\int_{-1}^1 \frac{1}{x} dx = 0",
+    "two poles that cancel": r"\int_{-2}^2 \frac{x}{x^2-1} dx = 0",
+    "a second peak": r"\int_{-\infty}^{\infty} (e^{-x^2} + e^{-(x-20)^2}) dx = \sqrt{\pi}",
+}
+
+
+@pytest.mark.parametrize("kind", TRUE_STEPS)
+def test_a_true_step_that_is_hard_to_compute_is_confirmed(kind: str) -> None:
+    assert all(claim.verdict.confirmed for claim in check_formula(TRUE_STEPS[kind]))
+
+
+@pytest.mark.parametrize("kind", FALSE_STEPS)
+def test_a_false_step_that_is_hard_to_compute_is_not_confirmed(kind: str) -> None:
+    assert not check_formula(FALSE_STEPS[kind])[-1].verdict.confirmed
+
+
+def test_threads_get_the_verdicts_that_one_would_and_leave_the_precision_alone() -> None:
+    formulas = [*TRUE_STEPS.values(), *FALSE_STEPS.values()]
+    before = ctx.prec
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(check_formula, formulas)) == list(map(check_formula, formulas))
+    assert ctx.prec == before

@@ -19,7 +19,7 @@ from verify.checks.evaluation.evaluator import (
     label,
 )
 from verify.checks.evaluation.quadrature import NEGLIGIBLE, integrate
-from verify.checks.evaluation.survey import KINKS, is_concrete, survey
+from verify.checks.evaluation.survey import KINKS, is_concrete
 from verify.checks.evaluation.unknowns import smooth_in
 from verify.checks.evaluation.world import Indices, Number, Undefined, Unsupported, Value, uniform
 from verify.meaning.setting import Trait
@@ -171,9 +171,7 @@ def _quadrature(ev: Evaluator, term: Term, environment: Environment, lower: arb,
     body, variable = term.args[:2]
     if lower > upper:
         return -_quadrature(ev, term, environment, upper, lower)
-    found = survey(body)
-    has_kink = body.holds("rel") or (found.has_kinks and any(part.name in KINKS for part in body.walk()))
-    if lower < 0 < upper and has_kink:
+    if lower < 0 < upper and any(part.name in KINKS or part.op == "rel" for part in body.walk()):
         return _quadrature(ev, term, environment, lower, arb(0)) + _quadrature(ev, term, environment, arb(0), upper)
     name, place = variable.name, ev.indices(variable.args, environment)
     run, inner, below = ev.body(body, environment, name), dict(environment), environment.get(name)
@@ -183,8 +181,7 @@ def _quadrature(ev: Evaluator, term: Term, environment: Environment, lower: arb,
         return run(ev, inner)
 
     is_damped = any(part.name == "exp" and name in part.free for part in body.walk())
-    is_smooth = not (has_kink or found.has_kinks or found.rooted)
-    if (result := integrate(integrand, lower, upper, is_smooth=is_smooth, is_damped=is_damped)) is None:
+    if (result := integrate(integrand, lower, upper, is_damped=is_damped)) is None:
         raise Undefined(body)
     return result[0] if ev.differentiating else widened(*result)
 

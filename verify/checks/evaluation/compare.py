@@ -19,8 +19,6 @@ from verify.results import Counterexample
 from verify.terms import ONE, Term, minus
 
 PRECISION = 320
-_ROUGH = 128
-"""Most trials fail in their first world, and balls that are apart at this precision are so at any."""
 NO_POINT = "no point was found where both sides have a value"
 _STYLES = Style.WILD, Style.SCALED, Style.WILD, Style.SCALED, Style.GENERIC
 Arguments = ParamSpec("Arguments")
@@ -147,8 +145,7 @@ def equal(sampler: Sampler, pairing: Pairing, numbers: Iterable[int], *, exact: 
     for number in numbers:
         tried += 1
         style = _STYLES[number % len(_STYLES)] if sampler.has_kinks and number > 7 and not exact else Style.GENERIC
-        with ctx.workprec(precision := _ROUGH if number == 0 and sampler.is_tame else PRECISION):
-            found = sampler.sample(number, agreeing(sides), exact=exact, style=style)
+        found = sampler.sample(number, agreeing(sides), exact=exact, style=style)
         if found is None:
             if not count or (sampler.labels and style is Style.GENERIC):
                 return Comparison(reason=NO_POINT)
@@ -159,7 +156,7 @@ def equal(sampler: Sampler, pairing: Pairing, numbers: Iterable[int], *, exact: 
             scene = Scene(sampler, found.ev, pairing)
             return Comparison(fails=True, conclusive=conclusive, witness=witness, scene=scene)
         count, confined = count + 1, confined.union(found.ev.world.narrowed)
-        digits = min(digits, found.result) if precision == PRECISION else digits
+        digits = min(digits, found.result)
     return (
         Comparison(holds=True, instances=count, digits=digits, confined=confined)
         if 2 * count >= tried and count

@@ -18,6 +18,7 @@ from flint import arb, arb_mat, ctx
 from verify.checks.evaluation.arithmetic import scalar, whole
 from verify.checks.evaluation.survey import EXACTNESS, sources
 from verify.checks.evaluation.world import Indices, Number, Undefined, Unsupported, Value, World
+from verify.meaning.summaries import Memo
 from verify.terms import Term
 
 Cells = Mapping[Indices, Number]
@@ -42,8 +43,7 @@ COMPILERS: dict[str, Compiler] = {}
 _ARITHMETIC = frozenset({"num", "sym", "add", "neg", "mul", "div", "pow", "fn"})
 _UNBOUND: frozenset[str] = frozenset()
 _SMALLEST_SHARED = 6
-_MOST_PROGRAMS = 4000
-_programs: dict[tuple[int, frozenset[str]], _Program] = {}
+_programs: Memo[_Program] = Memo()
 
 
 def compiles(*ops: str) -> Callable[[Compiler], Compiler]:
@@ -124,9 +124,13 @@ class _Program:
 
         # Trials that differ in one definition or condition, and the steps on either side of a row, share large parts.
         names = sources(term) if not self.bound and (term.size > _SMALLEST_SHARED or not self.is_cheap) else None
+        # Within a derivative an estimate has no error bar, which the difference would blow up.
+        has_estimate = term.holds("diff", "integral", "total") or (term.holds("sum") and term.holds("const"))
 
         def kept(ev: Evaluator, environment: Environment) -> Value:
-            key = (fingerprint, layers(environment)) if layers else fingerprint
+            key: object = (fingerprint, layers(environment)) if layers else fingerprint
+            if has_estimate and ev.differentiating:
+                key = key, "within"
             if (value := ev.values.get(key)) is not None:
                 return value
             budget = ev.budget
@@ -152,9 +156,7 @@ class _Program:
 
 def _program(term: Term, bound: frozenset[str]) -> _Program:
     if (program := _programs.get((term.key, bound))) is None:
-        if len(_programs) > _MOST_PROGRAMS:
-            _programs.clear()
-        program = _programs[term.key, bound] = _Program(term, bound)
+        program = _programs.keep((term.key, bound), _Program(term, bound))
     return program
 
 
@@ -184,7 +186,6 @@ class Evaluator:
         """Gives the value of a random symbol outside any expectation."""
         self.branches = branches
         """The sides of each kink that were met."""
-        self.precision: int = ctx.prec
         self.exact = exact
         """Compute integrals, series and limits. Otherwise each is an arbitrary linear functional, which is cheap and
         is enough for a step that only rewrites what is inside."""

@@ -195,7 +195,7 @@ def expectation(ev: Evaluator, term: Term, environment: Environment) -> Value:
     )
     seen = [ev.value(item, environment) for item in observed]
     outer = tuple(environment[name] for name in sorted(term.free) if name in environment and name not in random)
-    key = term.key, outer, tuple(map(label, seen)), fixed
+    key = term.key, outer, tuple(map(label, seen)), fixed, ev.differentiating > 0
     if (value := ev.values.get(key)) is not None:
         return value
     conditions = [item.args[0] if item.op == "rel" else item for item in given]

@@ -1,4 +1,4 @@
-"""Numerical integration, with an estimate of its error."""
+"""Numerical integration by the double-exponential rules, with an estimate of its error."""
 
 from collections.abc import Callable
 from functools import cache, partial
@@ -11,61 +11,49 @@ from verify.checks.evaluation.world import Value
 Integrand = Callable[[arb], Value]
 Estimate = tuple[Value, arb]
 """A value, and how far off it may be."""
+Weighted = Callable[[int], Value]
+"""The integrand times its weight, at t = step / 64."""
 
 NEGLIGIBLE = arb(1e-21)
-_LONGEST_FOR_GAUSS = 8
-"""On a longer range, all the nodes might miss a peak."""
+_NODE_PRECISION = 320
+_COARSEST = 16
 _LAST_STEP = 368
 """Far enough for a singularity like 1/√x to have died out."""
-_NODE_PRECISION = 320
+_REACHES = {
+    "finite": (96, 96),
+    "half": (96, 112),
+    "line": (112, 112),
+    "damped half": (96, 288),
+    "damped line": (288, 288),
+}
+"""The steps down and up that are always looked at, out to |x| = 40 or more, as a second peak may lie there."""
 
 
-def integrate(integrand: Integrand, lower: arb, upper: arb, *, is_smooth: bool, is_damped: bool) -> Estimate | None:
+def integrate(integrand: Integrand, lower: arb, upper: arb, *, is_damped: bool) -> Estimate | None:
     """None if it does not settle. `is_damped` says that the integrand may well die out exponentially."""
-    length = upper - lower
-    if length.is_finite():
-        found = _gauss(integrand, lower, length) if is_smooth and length < _LONGEST_FOR_GAUSS else None
-        return found or _trapezoid(partial(_at, integrand, "finite", lower, length, length))
-    kind = "half" if lower.is_finite() or upper.is_finite() else "line"
-    start, way = (lower, 1) if lower.is_finite() else (upper, -1) if upper.is_finite() else (0, 1)
-    found = _trapezoid(partial(_at, integrand, "damped " + kind, start, way, 1)) if is_damped else None
-    return found or _trapezoid(partial(_at, integrand, kind, start, way, 1))
+    kind = ("line", "half", "finite")[lower.is_finite() + upper.is_finite()]
+    start = lower if lower.is_finite() else upper if upper.is_finite() else arb(0)
+    stretch = upper - lower if kind == "finite" else arb(-1 if upper.is_finite() else 1)
+    for rule in ("damped " + kind, kind) if is_damped and kind != "finite" else (kind,):
+        weighted = partial(_at, integrand, rule, start, stretch, abs(stretch))
+        if coarse := _coarse(weighted, _REACHES[rule]):
+            return _refined(weighted, coarse)
+    return None
 
 
 @cache
-def _legendre(count: int) -> list[tuple[arb, arb]]:
-    """The nodes and weights of Gauss's rule on [0, 1]."""
-    with ctx.workprec(_NODE_PRECISION):
-        roots = (arb.legendre_p_root(count, at, weight=True) for at in range(count))
-        return [(((1 + root) / 2).mid(), (weight / 2).mid()) for root, weight in roots]
-
-
-def _gauss(integrand: Integrand, lower: arb, length: arb) -> Estimate | None:
-    """A third of the nodes that `_trapezoid` needs, unless the integrand is singular at an end."""
-    rough, fine = (
-        [integrand(lower + length * node) * (weight * length) for node, weight in _legendre(count)]
-        for count in (16, 24)
-    )
-    estimate, mass = sum(fine[1:], fine[0]), sum(map(size, fine))
-    # At a singular end it converges only like a power, so no more digits are claimed than the two rules share.
-    error = 4 * size(estimate - sum(rough[1:], rough[0])) + mass * 1e-19
-    return (estimate, error) if error < mass * 1e-16 else None
-
-
-@cache
-def _abscissa(kind: str, step: int) -> tuple[arb, arb]:
-    """A point and weight of the double-exponential rules, at t = step / 64."""
+def _abscissa(rule: str, step: int) -> tuple[arb, arb]:
     with ctx.workprec(_NODE_PRECISION):
         t = arb(step) / 64
         u, speed = t.sinh() * arb.pi() / 2, t.cosh() * arb.pi() / 2
-        if kind == "finite":
+        if rule == "finite":
             point, weight = 1 / (1 + (-2 * u).exp()), speed / (2 * u.cosh() ** 2)
-        elif kind == "half":
+        elif rule == "half":
             point, weight = u.exp(), speed * u.exp()
-        elif kind == "line":
+        elif rule == "line":
             point, weight = u.sinh(), speed * u.cosh()
         # An integrand that dies out exponentially needs only one more exponential, and then far fewer points.
-        elif kind == "damped half":
+        elif rule == "damped half":
             point = (t - (-t).exp()).exp()
             weight = point * (1 + (-t).exp())
         else:
@@ -73,31 +61,41 @@ def _abscissa(kind: str, step: int) -> tuple[arb, arb]:
         return point.mid(), weight.mid()
 
 
-def _at(integrand: Integrand, kind: str, start: Value, stretch: Value, scale: Value, step: int) -> Value:
-    point, weight = _abscissa(kind, step)
+def _at(integrand: Integrand, rule: str, start: arb, stretch: arb, scale: arb, step: int) -> Value:
+    point, weight = _abscissa(rule, step)
     return integrand(start + stretch * point) * (weight * scale)
 
 
-def _trapezoid(weighted: Callable[[int], Value]) -> Estimate | None:
-    running = weighted(0)
-    mass, ends = size(running), []
-    for direction in (-16, 16):
-        step, small = 0, 0
-        while small < 2:
-            step += direction
-            if abs(step) > _LAST_STEP:
+def _coarse(weighted: Weighted, reaches: tuple[int, int]) -> dict[int, Value] | None:
+    """The values at the coarsest stride, out to where they have died out. None if they never do."""
+    values = {0: weighted(0)}
+    sizes = {0: (mass := size(values[0]))}
+    for way, reach in zip((-1, 1), reaches, strict=True):
+        for step in range(way * _COARSEST, way * (_LAST_STEP + 1), way * _COARSEST):
+            values[step] = weighted(step)
+            sizes[step] = size(values[step])
+            mass += sizes[step]
+            if abs(step) >= reach and sizes[step] + sizes[step - way * _COARSEST] < mass * NEGLIGIBLE:
+                break
+        else:
+            if mass > 0:
                 return None
-            running += (value := weighted(step))
-            mass += (magnitude := size(value))
-            small = small + 1 if abs(step) > 64 and magnitude <= mass * NEGLIGIBLE else 0
-        ends.append(step - direction)
+    seen = [-64, 64, *[step for step, magnitude in sizes.items() if magnitude > mass * NEGLIGIBLE]]
+    return {step: value for step, value in values.items() if min(seen) - _COARSEST <= step <= max(seen) + _COARSEST}
+
+
+def _refined(weighted: Weighted, coarse: dict[int, Value]) -> Estimate | None:
+    first, *rest = coarse.values()
+    total, mass = sum(rest, first), arb(sum(map(size, coarse.values())))
     for stride in (8, 4, 2, 1):
-        before = running * (2 * stride) / 64
-        for step in range(ends[0] + stride, ends[1], 2 * stride):
-            running += weighted(step)
-        estimate = running * stride / 64
-        # Halving the stride about doubles the number of right digits.
-        change = size(estimate - before) / (mass / 4) if mass > 0 else arb(0)
-        if stride <= 4 and change < 1e-10:
-            return estimate, mass * (change**1.5 if change > 0 else 0) + mass * 1e-19
+        before, mass_before = 2 * total, 2 * mass
+        for step in range(min(coarse) + stride, max(coarse), 2 * stride):
+            total += (value := weighted(step))
+            mass += size(value)
+        change = size(total - before) / mass if mass > 0 else arb(0)
+        # The two sides of a pole can cancel at every stride, but their sizes do not settle.
+        if stride <= 4 and change < 1e-10 and abs(mass - mass_before) <= mass / 200:
+            # Halving the stride about doubles the number of right digits.
+            error = 4 * mass * ((change**1.5 if change > 0 else 0) + arb(1e-19))
+            return total * stride / 64, error * stride / 64
     return None

@@ -57,10 +57,6 @@ class Sampler:
             or (named[Trait.ORTHONORMAL] and any(term.holds("det") for term in terms))
         )
         """Agreement at a few points says little."""
-        self.is_tame = not (
-            setting.constraints or self.has_analysis or any(term.holds("diff", "limit") for term in terms)
-        )
-        """Nothing in it cancels most of the digits by design."""
         if random := frozenset(named[Trait.RANDOM]):
             cast.random, cast.conditioners = random, frozenset(each.name for each in conditioners) & random
             # The entries of a standardised vector are uncorrelated.

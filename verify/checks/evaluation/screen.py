@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from flint import ctx
 
-from verify.checks.evaluation.compare import Pairing, agreement
+from verify.checks.evaluation.compare import PRECISION, Pairing, agreement
 from verify.checks.evaluation.evaluator import Budget, Evaluator
 from verify.checks.evaluation.sampler import Sampler
 from verify.checks.evaluation.world import Undefined, Unsupported
@@ -19,9 +19,9 @@ class Screen:
 
     def __init__(self, sampler: Sampler, ev: Evaluator, pairing: Pairing) -> None:
         self.sampler, self.terms, self.pairing = sampler, tuple(sampler.terms), pairing
-        self.memory, self.precision = ev.budget.memory, ev.precision
+        self.memory = ev.budget.memory
         self.stages = []
-        with ctx.workprec(self.precision):
+        with ctx.workprec(PRECISION):
             for exact in (False, True)[: 1 + sampler.has_analysis]:
                 sampler.budget = Budget(20_000 if exact else 12_000)
                 stage = ev if exact == ev.exact else sampler.evaluator(replace(ev.world, cells={}), exact=exact)
@@ -30,7 +30,7 @@ class Screen:
 
     def rejects(self, left: Term, right: Term) -> bool:
         sides = self.pairing(left, right)
-        with ctx.workprec(self.precision):
+        with ctx.workprec(PRECISION):
             for stage in self.stages:
                 with suppress(Undefined, Unsupported):
                     if stage.budget.steps >= 0 and agreement(*sides(stage)):
@@ -43,7 +43,7 @@ class Screen:
         world = ev.world
         sizes = {**world.sizes, name: world.sizes[name] + 1} if name in world.sizes else world.sizes
         moved = replace(world, reseeded={**world.reseeded, name: world.seed + 55_000}, sizes=sizes, cells={})
-        with ctx.workprec(self.precision):
+        with ctx.workprec(PRECISION):
             other = self.sampler.evaluator(moved, exact=ev.exact, constrained=False)
             other.budget, ev.budget.memory = ev.budget, self.memory
             try:
