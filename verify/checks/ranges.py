@@ -1,26 +1,28 @@
 """Whether a step has a value on the whole range for which the note states it."""
 
+from dataclasses import replace
+
 from verify.checks.case import Attempt, Case, Question, Test, equal
 from verify.checks.evaluation.compare import compare_widely
+from verify.checks.evaluation.evaluator import Budget
+from verify.checks.evaluation.survey import survey
+from verify.meaning.branches import branch_of
 from verify.meaning.cues import says
 from verify.meaning.declarations import FLIPPED, is_bound, subjects
-from verify.meaning.instance import Variation
+from verify.meaning.instance import Instance, Variation
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Chain, Step
-from verify.terms import ZERO, Term, node, rational, sym
+from verify.meaning.traits import roles_in
+from verify.syntax.letters import latex_of
+from verify.terms import ZERO, Term, node, rational, substitute, sym
 
 
 def covers_stated_range(case: Case, attempt: Attempt) -> bool:
     """A step that holds only where it converges must not be stated for values at which it does not."""
     if not attempt.is_endless:
         return True
-    sentence, names = case.step.chain.formula.sentence, attempt.left.free | attempt.right.free
-    chains = [
-        chain
-        for each in filter(None, (sentence.previous, sentence))
-        for chain in each.chains[:40]
-        if chain is not case.step.chain and chain.role != "concludes" and names & _mentioned(chain)
-    ]
+    names = attempt.left.free | attempt.right.free
+    chains = _conditions(case, names)
     steps = [step for chain in chains for step in chain.steps if step.is_complete]
     bounds = tuple(bound for step in steps for bound in _bounds(step) if bound.free <= names)
 
@@ -36,6 +38,38 @@ def covers_stated_range(case: Case, attempt: Attempt) -> bool:
         result = replayed(lambda each, budget: compare_widely(each.left, each.right, each.setting, budget))
         return result is None or universal.isdisjoint(result.comparison.confined)
     return True
+
+
+def failing_end(case: Case, instance: Instance, test: Test = equal) -> str:
+    """Names an end of a stated range at which the step is false. No sample ever lands on one."""
+    sides, setting = (instance.left, instance.right), instance.setting
+    roles = roles_in(sides)
+    names = (instance.left.free | instance.right.free) & (roles.bare - roles.family - roles.subscript)
+    names = names.difference(*[survey(side).sizes for side in sides])
+    ends = [(name, ZERO) for name in sorted(names) if setting.has(name, Trait.NONNEGATIVE, Trait.COUNT)]
+    for chain in _conditions(case, names):
+        is_own = chain in branch_of(case.step.chain) or not says("case", chain.words)
+        closed = [step for step in chain.steps if is_own and step.is_complete and step.relation.name in ("<=", ">=")]
+        for bound in (bound for step in closed for bound in _bounds(step)):
+            symbol, end = sorted(bound.args, key=lambda side: side.op != "sym")
+            ends += [(symbol.name, end)] * (symbol.name in names and rational(end) is not None)
+    for name, end in dict.fromkeys(ends):
+        left, right, *rest = (substitute(term, {name: end}) for term in (*sides, *setting.constraints))
+        at_end = replace(instance, left=left, right=right, setting=replace(setting, constraints=tuple(rest)))
+        if not setting.has(name, Trait.RANDOM) and test(at_end, Budget(12_000)).fails:
+            return f"This holds inside the range that the note states, but not at {latex_of(name)} = {rational(end)}."
+    return ""
+
+
+def _conditions(case: Case, names: frozenset[str]) -> list[Chain]:
+    """What the step's sentence and the one before it say of these symbols."""
+    sentence = case.step.chain.formula.sentence
+    return [
+        chain
+        for each in filter(None, (sentence.previous, sentence))
+        for chain in each.chains[:40]
+        if chain is not case.step.chain and chain.role != "concludes" and names & _mentioned(chain)
+    ]
 
 
 def wider_than_convention(case: Case, attempt: Attempt) -> list[str]:

@@ -236,7 +236,9 @@ def _limit(r: Resolver, items: Items, at: int) -> Found:
     if below is None or below.op != "rel" or (variable := r.term(below.args[0])).op != "sym":
         return r.unread(row_of(items[at:after]), "this limit"), after
     point = r.term(below.args[1])
-    return node("limit", body, variable, point.args[0] if point.op == "opaque" and point.name == "^+" else point), after
+    if point.op == "opaque" and point.name == "^+":
+        return node("limit", body, variable, point.args[0], name="+"), after
+    return node("limit", body, variable, point), after
 
 
 def _optimum(r: Resolver, items: Items, at: int) -> Found | None:

@@ -1,7 +1,7 @@
 """Evaluation rules for derivatives, integrals, series, limits and optima."""
 
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from flint import arb, arb_mat
 
@@ -232,15 +232,33 @@ def limit(ev: Evaluator, term: Term, environment: Environment) -> Value:
         value: Number = point + side * arb(2) ** -bits if point.is_finite() else far * (1 if point > 0 else -1)
         return ev.value(body, bind(environment, variable.name, {place: value}))
 
-    far, close = near(100, 1), near(120, 1)
-    change = size(close - far)
-    if not isinstance(close, arb_mat) and change > 1 and abs(close) > abs(far):
-        return arb.pos_inf() if close > 0 else arb.neg_inf()
-    if point.is_finite():
-        # The function may live on one side of the point only.
-        with suppress(Undefined):
-            change += size(near(120, -1) - close)
-    return widened(close, 100 * change + size(close) * 1e-30)
+    def approached(side: int) -> tuple[Value, arb | None]:
+        """With how much it still changes, or None if it grows without bound."""
+        far, close = near(100, side), near(120, side)
+        change = size(close - far)
+        if not isinstance(close, arb_mat) and change > 1 and abs(close) > abs(far):
+            return arb.pos_inf() if close > 0 else arb.neg_inf(), None
+        return close, change
+
+    side, *others = _sides(ev, term, point)
+    close, change = approached(side)
+    # The function may live on one side of the point only.
+    opposite = None
+    with suppress(Undefined):
+        opposite = approached(others[0])[0] if others else None
+    if opposite is not None and (change is None or not is_finite(opposite)) and opposite != close:
+        raise Undefined(term)
+    if change is None:
+        return close
+    return widened(close, 100 * (change if opposite is None else change + size(opposite - close)) + size(close) * 1e-30)
+
+
+def _sides(ev: Evaluator, term: Term, point: arb) -> tuple[int, ...]:
+    """From where a limit's variable can come: 1 is from above."""
+    has = partial(ev.world.setting.has, term.args[1].name)
+    if term.name == "+" or not point.is_finite() or (point == 0 and has(Trait.POSITIVE, Trait.NONNEGATIVE, Trait.UNIT)):
+        return (1,)
+    return (-1,) if (point == 1 and has(Trait.UNIT)) or (point == 0 and has(Trait.NEGATIVE)) else (1, -1)
 
 
 @evaluates("optimum")

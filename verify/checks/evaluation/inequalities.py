@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 
@@ -11,9 +12,12 @@ from verify.checks.evaluation.arithmetic import RELATIONS, entries, order
 from verify.checks.evaluation.compare import NO_POINT, Comparison, Pair, both, comparison, pairs, shrinker
 from verify.checks.evaluation.evaluator import Budget, Evaluator
 from verify.checks.evaluation.sampler import Measure, Sampler
-from verify.checks.evaluation.world import Style, Undefined, Unsupported, World
+from verify.checks.evaluation.world import Indices, Number, Style, Undefined, Unsupported, World
 from verify.meaning.setting import Setting, Trait
 from verify.terms import ONE, Term
+
+Cell = tuple[str, Indices]
+_SIGNS = Trait.POSITIVE, Trait.NONNEGATIVE, Trait.NEGATIVE, Trait.UNIT
 
 
 @comparison
@@ -75,9 +79,47 @@ def ordered(
                 return Comparison(reason=f"it fails when a size is {size}")
     if is_thorough and (size := _breaking_size(sampler, margin)):
         return Comparison(reason=f"it fails when a size is {size}")
-    if is_thorough and _descends_to_failure(sampler, margin, closest[2], closest[0]):
+    if is_thorough and _descent(sampler, margin, closest[2], closest[0]) is None:
         return Comparison(reason="it fails near its tightest point")
     return Comparison(holds=True, instances=count, digits=13)
+
+
+@comparison
+def apart(left: Term, right: Term, setting: Setting) -> Comparison:
+    """Fails if the sides touch at some point, which is too rare for sampling to meet."""
+    sampler = Sampler([left, right], setting, Budget(40_000))
+
+    def margin(ev: Evaluator) -> tuple[bool, float]:
+        return False, _distance(ev, left, right)
+
+    for number in range(0 if sampler.has_analysis else 3):
+        found = sampler.sample(number, margin, sizes=dict.fromkeys([*sampler.sizes, *sampler.indices], 1 + number % 2))
+        world = found and _descent(sampler, margin, found.ev.world, found.result[1], trials=240)
+        with suppress(Undefined):
+            if world and _touches(sampler, world):
+                return Comparison(fails=True)
+    return Comparison(holds=True)
+
+
+def _distance(ev: Evaluator, left: Term, right: Term) -> float:
+    return min(float((abs(arb(a - b)) / (abs(a) + abs(b) + 1)).mid()) for a, b in pairs(*both(left, right)(ev)))
+
+
+def _touches(sampler: Sampler, world: World) -> bool:
+    """The gap closes here and opens again both ways. One that only fades, as in a tail, never closes."""
+    left, right = sampler.terms
+
+    def gap_with(cells: dict[Cell, Number]) -> float:
+        return _distance(sampler.evaluator(replace(world, cells=world.cells | cells), exact=False), left, right)
+
+    ev = sampler.evaluator(world, exact=False)
+    excluded = [each.args for each in sampler.setting.constraints if each.name in ("<", ">", "!=")]
+    if (gap := gap_with({})) > 1e-7 or any(_distance(ev, *sides) < 1e-2 for sides in excluded):
+        return False
+    return any(
+        all(gap_with({key: _moved(world, key, world.cells[key], way, 0.05)}) > 1e3 * gap + 1e-12 for way in (1, -1))
+        for key in _movable(world)
+    )
 
 
 def _breaking_size(sampler: Sampler, margin: Measure[tuple[bool, float]]) -> int:
@@ -96,42 +138,54 @@ def _breaking_size(sampler: Sampler, margin: Measure[tuple[bool, float]]) -> int
     return 0
 
 
-def _descends_to_failure(sampler: Sampler, margin: Measure[tuple[bool, float]], world: World, gap: float) -> bool:
-    """A pattern search from the tightest point, which finds a narrow region where an inequality is false."""
+def _descent(
+    sampler: Sampler, margin: Measure[tuple[bool, float]], world: World, gap: float, trials: int = 120
+) -> World | None:
+    """A pattern search for the tightest point. None if it finds a narrow region where the inequality is false."""
     # The cells are set by hand here, so nothing that is remembered applies, and each of them must be drawn.
     budget, sampler.budget = sampler.budget, Budget(sampler.budget.steps)
     try:
         world = replace(world, cells={})
         margin(sampler.evaluator(world, exact=False))
-        return _descends(sampler, margin, world, gap)
+        return _descend(sampler, margin, world, gap, trials)
     finally:
         budget.steps = sampler.budget.steps
 
 
-def _descends(sampler: Sampler, margin: Measure[tuple[bool, float]], world: World, gap: float) -> bool:
-    setting = sampler.setting
-    free = (Trait.POSITIVE, Trait.NONNEGATIVE, Trait.NEGATIVE, Trait.UNIT, Trait.ARBITRARY, Trait.INDEPENDENT)
-    movable = [
-        key for key in world.cells if setting.traits.get(key[0], frozenset()) <= set(free) and key[0] not in world.sizes
+def _movable(world: World) -> list[Cell]:
+    free = {*_SIGNS, Trait.ARBITRARY, Trait.INDEPENDENT}
+    return [
+        key
+        for key in world.cells
+        if free.issuperset(world.setting.traits.get(key[0], ())) and key[0] not in world.sizes
     ]
-    cells, stride = dict(world.cells), 0.5
-    for _ in range(120 // (2 * len(movable) or 120)):
+
+
+def _moved(world: World, key: Cell, value: Number, direction: int, stride: float) -> arb:
+    old, is_signed = arb(value), not world.setting.has(key[0], *_SIGNS) and key[0] not in world.narrowed
+    new = (old + direction * stride * (1 + abs(old)) if is_signed else old * (1 + stride) ** direction).mid()
+    if world.setting.has(key[0], Trait.UNIT) and new >= 1:
+        raise Undefined(ONE)
+    return new
+
+
+def _descend(
+    sampler: Sampler, margin: Measure[tuple[bool, float]], world: World, gap: float, trials: int
+) -> World | None:
+    movable, cells, stride = _movable(world), dict(world.cells), 0.5
+    for _ in range(trials // (2 * len(movable) or trials)):
         improved = False
-        for key, direction in ((key, direction) for key in movable for direction in (1, -1)):
-            old = arb(cells[key])
-            is_signed = not setting.has(key[0], *free[:4]) and key[0] not in world.narrowed
-            new = (old + direction * stride * (1 + abs(old)) if is_signed else old * (1 + stride) ** direction).mid()
-            if setting.has(key[0], Trait.UNIT) and new >= 1:
-                continue
+        for key, direction in product(movable, (1, -1)):
             try:
+                new = _moved(world, key, cells[key], direction, stride)
                 broken, found = margin(
                     sampler.evaluator(replace(world, cells=cells | {key: new}, style=Style.WILD), exact=False)
                 )
             except Undefined:
                 continue
             if broken:
-                return True
+                return None
             if found < gap:
                 cells[key], gap, improved = new, found, True
         stride *= 1 if improved else 0.4
-    return False
+    return replace(world, cells=cells)

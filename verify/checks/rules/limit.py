@@ -22,7 +22,7 @@ from verify.meaning.cues import says
 from verify.meaning.instance import Instance, Variation
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Step
-from verify.terms import INFINITY, Term, add, neg, node, num, rational
+from verify.terms import INFINITY, ZERO, Term, add, neg, node, num, rational
 
 RULE = "limit"
 _TINY = num(Fraction(1, 10**7))
@@ -71,8 +71,9 @@ def _question(case: Case, approach: Step, far: int) -> Question:
 
 def _differs_from_below(case: Case, approach: Step, attempt: Attempt) -> bool:
     moving = approach.left.term
-    is_signed = attempt.instance and not attempt.instance.setting.has(moving.name, Trait.POSITIVE, Trait.UNIT)
-    if not (moving.op == "sym" and is_signed and "+" not in approach.right.latex and case.left.holds("bars")):
+    signs = Trait.POSITIVE, Trait.NONNEGATIVE, Trait.UNIT
+    is_at_edge = approach.right.term == ZERO and attempt.instance and attempt.instance.setting.has(moving.name, *signs)
+    if moving.op != "sym" or is_at_edge or "+" in approach.right.latex:
         return False
     result = case.replay(attempt.plan, _question(case, approach, -(10**16)))
     return result is not None and result.comparison.fails

@@ -1,0 +1,32 @@
+"""A step that is false only at one point, from one side, or for one reading of its words is not confirmed."""
+
+from collections.abc import Callable
+
+import pytest
+
+from verify.results import Claim, Verdict
+
+Audit = Callable[..., list[Claim]]
+
+# Each has a true and a false way to fill its gap.
+PAIRS = {
+    "sides that touch": (r"Let $p$ be a probability. Then $p(1-p) @ 1/4$.", r"\le", "<"),
+    "sides that touch at an irrational point": (r"Let $u > 0$. Then $$\log u @ u/e$$", r"\le", "<"),
+    "sides that meet at an end": (r"Let $u @ 0$. Then $$\tanh u < u$$", ">", r"\ge"),
+    "an excluded point": (r"For $u \ne @$, we have $$e^{u - 1/3} > u + 2/3$$", "1/3", "5"),
+    "end of a range": (r"Let $n @ 0$. Then $$\int_0^1 n x^{n-1} dx = 1$$", ">", r"\ge"),
+    "pole with two signs": (r"$$\lim_{x \to 0} 1/x^@ = \infty$$", "2", "3"),
+    "pole from above": (r"$$\lim_{x \to 0@} 1/x = \infty$$", "^+", ""),
+    "pole on one side": (r"$$\lim_{x \to 0@} e^{-1/x} = 0$$", "^+", ""),
+    "pole in a sentence": (r"As $x \to 0$, $1/x^@ \to \infty$.", "2", "3"),
+    "pole of a positive symbol": (r"Let $x > 0$. As $x \to @$, $1/(x - @) \to \infty$.", "0", "2"),
+}
+
+
+@pytest.mark.parametrize(("text", "right", "wrong"), PAIRS.values(), ids=list(PAIRS))
+def test_only_the_true_version_is_confirmed(audit: Audit, text: str, right: str, wrong: str) -> None:
+    assert [audit(text.replace("@", gap))[-1].verdict.confirmed for gap in (right, wrong)] == [True, False]
+
+
+def test_a_gap_that_only_fades_is_no_touch(audit: Audit) -> None:
+    assert audit(r"Let $u > 0$. Then $$\tanh u < 1 + e^{-u^2}$$")[-1].verdict in (Verdict.TESTED, Verdict.PROVED)
