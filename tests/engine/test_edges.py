@@ -20,6 +20,18 @@ PAIRS = {
     "pole on one side": (r"$$\lim_{x \to 0@} e^{-1/x} = 0$$", "^+", ""),
     "pole in a sentence": (r"As $x \to 0$, $1/x^@ \to \infty$.", "2", "3"),
     "pole of a positive symbol": (r"Let $x > 0$. As $x \to @$, $1/(x - @) \to \infty$.", "0", "2"),
+    "a new mean": (r"Let $U \sim N(0, 1)$. Now let $U$ have mean $m$. Then $$E[2U] = @$$", "2m", "0"),
+    "a new mean in a formula": (r"Let $U \sim N(0, 1)$. Now suppose $E[U] = m$. Then $$E[2U] = @$$", "2m", "0"),
+    "a moment that is only recalled": (
+        r"Let $U \sim \mathrm{Poisson}(c)$. @ mean $c$. Then $$E[U^2] = c + c^2$$",
+        "So $U$ has",
+        "Now let $U$ have",
+    ),
+    "an old density": (
+        r"Let $U \sim \mathrm{Poisson}(c)$. @Then $$2P(U = 0) = 2e^{-c}$$",
+        "",
+        "Let $U$ have mean $m$. ",
+    ),
 }
 
 

@@ -152,6 +152,7 @@ ENGLISH = {
     "a law": r"\bdistribution\b",
     "each": r"\b(each|both|common|same)\b",
     "now": r"\b(now( on)?|here|henceforth|hereafter)\W*$",
+    "anew": r"\b(now|next|instead|this time|generally)\b",
     "bits": r"\bbits\b",
     "prime transposes": r"prime (means|denotes|is|for)( the)? transpos",
 }
@@ -268,6 +269,7 @@ CHINESE = {
     "a law": r"分布",
     "each": r"[均都][为是]|相同",
     "now": r"(现在|这里|此处|以下|仍记[为作]|改记[为作])\W*$",
+    "anew": r"现在|接下来|改[设为]|一般地",
     "bits": r"比特",
     "prime transposes": r"撇号?表示转置",
 }

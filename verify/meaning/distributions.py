@@ -1,5 +1,6 @@
 """The named distributions. A formula is written in x and the parameters a and b."""
 
+import re
 from dataclasses import dataclass
 
 from verify.meaning.setting import Trait
@@ -68,6 +69,10 @@ ONLY_AFTER_TILDE = {
     "E": "exponential",
 }
 """Elsewhere these letters are other functions."""
+
+
+def family_in(words: str) -> str:
+    return next((name for name, family in FAMILIES.items() if re.search(family.words, words, re.IGNORECASE)), "")
 
 
 def family_called(spelling: str, before: int, behind: int) -> str:

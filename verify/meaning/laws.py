@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import partial, reduce
 
-from verify.meaning.cues import says
+from verify.meaning.cues import last_of, says
 from verify.meaning.definitions import Definition, variable_of
-from verify.meaning.distributions import FAMILIES, ONLY_AFTER_TILDE
+from verify.meaning.distributions import FAMILIES, ONLY_AFTER_TILDE, family_in
 from verify.meaning.ellipses import DOTS
 from verify.meaning.library import is_deviation, of_law
 from verify.meaning.narrative import Sentence
@@ -163,6 +163,20 @@ def note_moment(variable: Term, part: str, value: Term, scope: Scope, line: int)
     )
 
 
+def withdraw_law(variable: Term, part: str, value: Term, chain: Chain, scope: Scope) -> None:
+    """To suppose a moment that the symbol already has is to speak of another variable."""
+    known, words = scope.moments.get(variable.name, {}).get(part), chain.formula.sentence.gaps[0]
+    if known is None or last_of(words, "defines", "supposes", "concludes") not in ("defines", "supposes"):
+        return
+    text = chain.formula.sentence.text
+    has_law = any(step.relation.name == "~" for each in chain.neighbours for step in each.steps)
+    has_law |= "law" in (moments := scope.moments[variable.name]) and family_in(text) == moments["law"].name
+    # A number may only fix the parameter of the law.
+    is_other = known != value and not variable.args and bool(value.free or not known.free)
+    if not has_law and (is_other or says("anew", words)):
+        scope.forget_law(variable.name)
+
+
 def note_expectations(
     variable: Term, density: Term, limits: tuple[Term, Term], discrete: bool, scope: Scope, description: str
 ) -> None:
@@ -224,12 +238,16 @@ def _interval(body: Term, variable: Term, lower: Term, upper: Term) -> tuple[Ter
 
 def note_equality(head: Term, value: Term, chain: Chain, scope: Scope, line: int) -> None:
     if head.op in ("expect", "variance") and len(head.args) == 1 and head.args[0].op == "sym" and not head.name:
+        part = "mean" if head.op == "expect" else "variance"
+        # Without such a word, "let E[X] = μ" only names the mean.
+        if chain.role in ("defines", "supposes") and says("anew", chain.words):
+            withdraw_law(head.args[0], part, value, chain, scope)
         known = scope.moments.get(head.args[0].name, {})
         is_derived = any(
             not each.under_chance for each in scope.definitions.get(("name", unbold(head.args[0].name)), ())
         )
         if "law" not in known and not is_derived and BAR not in head.args[0].name:
-            note_moment(head.args[0], "mean" if head.op == "expect" else "variance", value, scope, line)
+            note_moment(head.args[0], part, value, scope, line)
     elif head.op == "sym" and value.op == "law" and not head.args:
         # p = N(μ, σ²) names a density.
         density = node("density", node("tuple", sym("x")), node("tuple"), name=head.name)

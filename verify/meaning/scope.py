@@ -151,7 +151,7 @@ class Scope:
     def forget_law(self, name: str) -> None:
         self.moments.pop(name, None)
         for forms in self.definitions.values():
-            forms[:] = [each for each in forms if not (each.under_chance and name in each.head.free)]
+            forms[:] = [each for each in forms if not (_is_of_a_law(each) and name in each.head.free)]
 
     def end_case(self) -> None:
         for name, trait in list(self.cased):
@@ -181,6 +181,10 @@ class Scope:
                 if not any(_displaces(other, each, replacing) for other in new)
             ]
             self.definitions[key] = (new + old)[: _MOST_EQUATIONS if key[0] in ("mul", "add") else _MOST_FORMS]
+
+
+def _is_of_a_law(definition: Definition) -> bool:
+    return definition.under_chance or definition.description.startswith("the law")
 
 
 def _displaces(new: Definition, old: Definition, replacing: bool) -> bool:

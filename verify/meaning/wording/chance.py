@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from itertools import combinations
 
 from verify.meaning import laws
@@ -13,7 +12,7 @@ from verify.meaning.declarations import (
     member_of,
     subjects,
 )
-from verify.meaning.distributions import FAMILIES
+from verify.meaning.distributions import FAMILIES, family_in
 from verify.meaning.narrative import Sentence
 from verify.meaning.scope import Scope
 from verify.meaning.setting import Trait
@@ -60,10 +59,6 @@ def hear_dependence(sentence: Sentence, named: Named, scope: Scope) -> None:
                 scope.declare(symbol.name, Trait.RANDOM)
 
 
-def _family_in(words: str) -> str:
-    return next((name for name, family in FAMILIES.items() if re.search(family.words, words, re.IGNORECASE)), "")
-
-
 def hear_laws(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> None:
     """ "X has mean μ and variance σ²", "X is uniform on [a, b]", "s is the standard deviation of S"."""
     variable: Term | None = None
@@ -83,14 +78,16 @@ def hear_laws(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) 
         ):
             indexed = [each for each in term.walk() if each.op == "sym" and each.args]
             subject = variable.with_args(indexed[0].args if indexed else [Term("sym", "i")][: len(variable.args)])
+            laws.withdraw_law(subject, part, term, chain, scope)
             laws.note_moment(subject, part, term, scope, line)
             for other in others if says("each", sentence.text) else ():
+                laws.withdraw_law(other, part, term, chain, scope)
                 laws.note_moment(member_of(other), part, term, scope, line)
         elif (
             variable
             and len(chain.expressions) == 1
             and (says("distributed", formula.lead) or says("distributed", formula.tail[:12]))
-            and (family := _family_in(formula.lead + formula.tail[:12]))
+            and (family := family_in(formula.lead + formula.tail[:12]))
         ):
             parameters = term.args if term.op in ("tuple", "interval") else (term,)
             if len(parameters) == len(FAMILIES[family].parameters) and not (
@@ -103,4 +100,5 @@ def hear_laws(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) 
             is_joined = variable is not None and cue("conjunction").fullmatch(formula.lead)
             variable, others = found[0], [*others, *filter(None, [variable])] * bool(is_joined) + found[1:]
             if not chain.steps and says("has mean zero", formula.tail) and not says("negation", formula.lead):
+                laws.withdraw_law(variable, "mean", ZERO, chain, scope)
                 laws.note_moment(member_of(variable), "mean", ZERO, scope, line)
