@@ -32,6 +32,17 @@ PAIRS = {
         "",
         "Let $U$ have mean $m$. ",
     ),
+    "values of a law": (r"Let $U \sim \mathrm{Bin}(N, p)$. Then $$\sum_{k=@}^N P(U = k) = 1$$", "0", "1"),
+    "values in a set": (r"Let $U \in \{@, \dots, N\}$. Then $$\sum_{k=1}^N P(U = k) = 1$$", "1", "0"),
+    "values in words": (r"Let $U$ take values in $\{@, \dots, N\}$. Then $$\sum_{k=1}^N P(U = k) = 1$$", "1", "0"),
+    "last value": (r"Let $U \in \{0, 1, \dots, @\}$. Then $$\sum_{k=0}^N P(U = k) = 1$$", "N", "2N"),
+    "root that is no probability": (
+        r"Let $p$ be a probability. We solve $$2p^2 - 5p + 2 = 0$$ so $$p = @$$",
+        "1/2",
+        "2",
+    ),
+    "irrational root": (r"The probability $p$ solves $$p^2 - 4p + 2 = 0$$ so $$p = 2 @ \sqrt{2}$$", "-", "+"),
+    "root that is no variance": (r"Let $v$ be the variance. We solve $$v^2 - v - 2 = 0$$ so $$v = @$$", "2", "-1"),
 }
 
 

@@ -10,11 +10,12 @@ from verify.meaning.branches import branch_of
 from verify.meaning.cues import says
 from verify.meaning.declarations import FLIPPED, is_bound, subjects
 from verify.meaning.instance import Instance, Variation
+from verify.meaning.operators import UNSTATED
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Chain, Step
 from verify.meaning.traits import roles_in
-from verify.syntax.letters import latex_of
-from verify.terms import ZERO, Term, node, rational, substitute, sym
+from verify.syntax.letters import latex_of, unbold
+from verify.terms import ONE, ZERO, Term, node, rational, substitute, sym
 
 
 def covers_stated_range(case: Case, attempt: Attempt) -> bool:
@@ -58,6 +59,19 @@ def failing_end(case: Case, instance: Instance, test: Test = equal) -> str:
         at_end = replace(instance, left=left, right=right, setting=replace(setting, constraints=tuple(rest)))
         if not setting.has(name, Trait.RANDOM) and test(at_end, Budget(12_000)).fails:
             return f"This holds inside the range that the note states, but not at {latex_of(name)} = {rational(end)}."
+    return ""
+
+
+def omitted_values(case: Case, instance: Instance) -> str:
+    """Evaluation takes a sum of probabilities to run over all values. Names a variable that has more."""
+    for name, summed in (each for side in (instance.left, instance.right) for each in survey(side).variables):
+        # A sum that states no limits does run over all values.
+        if not summed or summed[1].name.startswith(UNSTATED):
+            continue
+        first, last = case.scope.extremes.get(unbold(name)) or case.scope.extremes.get(name.upper(), summed)
+        first = ZERO if instance.setting.has(name, Trait.NONNEGATIVE, Trait.COUNT, Trait.BINARY) else first
+        if first not in (summed[0], ONE) or last != summed[1]:
+            return f"This holds if the sum runs over all values of {latex_of(name)}, but the note gives it others."
     return ""
 
 

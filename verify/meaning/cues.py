@@ -153,6 +153,9 @@ ENGLISH = {
     "each": r"\b(each|both|common|same)\b",
     "now": r"\b(now( on)?|here|henceforth|hereafter)\W*$",
     "anew": r"\b(now|next|instead|this time|generally)\b",
+    "takes values": r"\b(values|supported|support|ranges?|ranging)( (in|on|over|from|is))?( the set)?\W*$",
+    "a probability": r"(?<!log[- ])\b(probability|chance|proportion)\b(?! (densit|distrib|mass|measure|vector))",
+    "a variance": r"\bvariance\b",
     "bits": r"\bbits\b",
     "prime transposes": r"prime (means|denotes|is|for)( the)? transpos",
 }
@@ -270,6 +273,9 @@ CHINESE = {
     "each": r"[均都][为是]|相同",
     "now": r"(现在|这里|此处|以下|仍记[为作]|改记[为作])\W*$",
     "anew": r"现在|接下来|改[设为]|一般地",
+    "takes values": r"取值(范围)?[为于是]?\W*$",
+    "a probability": r"(?<!对数)概率(?!密度|分布)",
+    "a variance": r"(?<!协)方差",
     "bits": r"比特",
     "prime transposes": r"撇号?表示转置",
 }

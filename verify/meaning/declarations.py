@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from verify.meaning import laws
 from verify.meaning.cues import says
+from verify.meaning.ellipses import DOTS
 from verify.meaning.kinds import Kind, key_of
 from verify.meaning.scope import Scope
 from verify.meaning.setting import Trait
@@ -139,7 +140,18 @@ def is_bound(step: Step) -> bool:
     )
 
 
+def note_values(symbol: Term, values: Term, scope: Scope) -> None:
+    """Take in a list such as 0, 1, ..., N."""
+    if values.op in ("set", "tuple") and values.args and rational(values.args[0]) is not None:
+        first, last = values.args[0], values.args[-1]
+        numbers = sorted(values.args, key=lambda each: rational(each) or 0)
+        first, last = (first, last) if None in map(rational, numbers) else (numbers[0], numbers[-1])
+        scope.extremes[unbold(symbol.name)] = first, INFINITY if last == DOTS else last
+
+
 def _member(symbol: Term, domain: Term, scope: Scope) -> None:
+    scope.extremes.pop(unbold(symbol.name), None)
+    note_values(symbol, domain, scope)
     values = [rational(arg) for arg in domain.args]
     base, key = domain.args[0] if domain.op == "pow" else domain, key_of(symbol)
     if base.op == "set" and (members := {rational(arg) for arg in base.args}) in ({0, 1}, {-1, 1}):

@@ -99,6 +99,7 @@ def note_law(variable: Term, law: Term, scope: Scope, line: int) -> None:
         _identify(named.get(part), of_law(law.name, part, law.args), variable, scope, description)
         note_moment(variable, part, of_law(law.name, part, law.args), scope, line)
     limits = of_law(law.name, "lower", law.args), of_law(law.name, "upper", law.args)
+    scope.extremes[unbold(variable.name)] = limits
     note_expectations(
         variable, node("named", _POINT, *law.args, name=law.name), limits, family.discrete, scope, description
     )

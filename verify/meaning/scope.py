@@ -97,6 +97,8 @@ class Scope:
     constants: set[str] = field(default_factory=set)
     ranges: dict[str, tuple[Term, Term]] = field(default_factory=dict)
     """The limits that each index last had."""
+    extremes: dict[str, tuple[Term, Term]] = field(default_factory=dict)
+    """The least and greatest value of a symbol. Words give these loosely, so they only cast doubt on a step."""
     moments: dict[str, dict[str, Term]] = field(default_factory=dict)
     states_limit_condition: bool = False
     equations: list[Equation] = field(default_factory=list)
@@ -116,6 +118,7 @@ class Scope:
         self.equations, self.constrained, self.states_limit_condition = [], set(), False
         self.dependent, self.disclaimed, self.oblong, self.complex = {}, set(), set(), set()
         self.has_other_norm, self.computed = False, {}
+        self.extremes = {name: ends for name, ends in self.extremes.items() if name in self.moments}
         for traits in self.traits.values():
             for trait in [trait for trait, stated in traits.items() if stated + LASTING_SECTIONS < section]:
                 del traits[trait]
@@ -150,6 +153,7 @@ class Scope:
 
     def forget_law(self, name: str) -> None:
         self.moments.pop(name, None)
+        self.extremes.pop(unbold(name), None)
         for forms in self.definitions.values():
             forms[:] = [each for each in forms if not (_is_of_a_law(each) and name in each.head.free)]
 

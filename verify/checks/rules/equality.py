@@ -16,7 +16,7 @@ from verify.checks.copies import copied_error
 from verify.checks.evaluation.compare import Comparison, within
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.evaluation.strain import strained
-from verify.checks.ranges import covers_stated_range, failing_end, wider_than_convention
+from verify.checks.ranges import covers_stated_range, failing_end, omitted_values, wider_than_convention
 from verify.checks.readings import is_ruled_out, other_reading
 from verify.checks.rules import solution
 from verify.checks.verdicts import Ruling
@@ -129,7 +129,11 @@ def _confirmed(case: Case, attempt: Attempt, *readings: str) -> Ruling:
             "special-values",
             "This holds at ordinary points, but not at a larger size, at its own constants or to every digit.",
         )
-    if ruling.claim.verdict is Verdict.TESTED and instance and (message := failing_end(case, instance)):
+    if (
+        ruling.claim.verdict is Verdict.TESTED
+        and instance
+        and (message := omitted_values(case, instance) or failing_end(case, instance))
+    ):
         return verdicts.unchecked(case, RULE, "special-values", message)
     if ruling.claim.verdict.confirmed and not covers_stated_range(case, attempt):
         message = "This holds where both sides converge, but not on the whole range that the note states."

@@ -25,7 +25,7 @@ from verify.meaning.instance import Variation
 from verify.meaning.setting import Trait
 from verify.syntax.letters import unbold, undecorated
 from verify.syntax.vocabulary import HAT
-from verify.terms import ONE, TWO, ZERO, Term, fn, minus, neg, node, num, rational, substitute
+from verify.terms import INFINITY, ONE, TWO, ZERO, Term, fn, minus, neg, node, num, substitute
 
 RULE = "solution"
 _REACH = 10
@@ -113,13 +113,16 @@ def check(case: Case) -> Ruling | None:
 
 
 def _is_out_of_range(case: Case) -> bool:
-    value, unknown = rational(case.right), _unknown(case)
-    if value is None or unknown is None or case.left.op != "sym":
+    value, unknown = case.right, _unknown(case)
+    if value.free or value.op == "either" or unknown is None or case.left.op != "sym":
         return False
     has = partial(case.scope.has, unknown.name)
-    return (value < 0 and any(map(has, (Trait.POSITIVE, Trait.NONNEGATIVE, Trait.UNIT)))) or (
-        value > 1 and has(Trait.UNIT)
-    )
+    least, greatest = case.scope.extremes.get(unbold(unknown.name), (value, value))
+    least = ZERO if any(map(has, (Trait.POSITIVE, Trait.NONNEGATIVE, Trait.UNIT))) else least
+    greatest = ONE if has(Trait.UNIT) else greatest
+    ends = [fn(name, value, end) for name, end in (("max", least), ("min", greatest)) if end != value]
+    found = [case.replay((), Question(value, end)) for end in ends if not (end.free or INFINITY in end.walk())]
+    return any(each and each.comparison.fails for each in found)
 
 
 def _loses_a_root(case: Case, premise: Premise) -> bool:

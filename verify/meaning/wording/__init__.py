@@ -9,7 +9,14 @@ from verify.meaning.narrative import Sentence
 from verify.meaning.scope import Scope
 from verify.meaning.steps import Chain
 from verify.meaning.wording.chance import hear_dependence, hear_laws
-from verify.meaning.wording.properties import hear_denials, hear_norm, hear_properties, hear_shapes, hear_unit_vectors
+from verify.meaning.wording.properties import (
+    hear_denials,
+    hear_norm,
+    hear_properties,
+    hear_quantities,
+    hear_shapes,
+    hear_unit_vectors,
+)
 from verify.meaning.wording.speech import Named
 from verify.meaning.wording.withdrawals import hear_any_function, hear_any_variable, hear_new_meanings, hear_withdrawals
 
@@ -28,6 +35,7 @@ def hear(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> No
     if any(named.values()):
         hear_denials(sentence, named, scope)
         hear_properties(sentence, named, scope)
+        hear_quantities(sentence, named, scope)
         hear_dependence(sentence, named, scope)
         hear_unit_vectors(sentence, named, scope, line)
     hear_norm(sentence, scope)

@@ -10,6 +10,7 @@ from verify.meaning.declarations import (
     declare_independent,
     is_pair,
     member_of,
+    note_values,
     subjects,
 )
 from verify.meaning.distributions import FAMILIES, family_in
@@ -68,6 +69,8 @@ def hear_laws(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) 
             continue
         term, formula = chain.expressions[0].term, chain.formula
         part = "mean" if says("mean", formula.lead) else "variance" if says("variance", formula.lead) else ""
+        if variable and says("takes values", formula.lead):
+            note_values(variable, term, scope)
         if variable and says("deviation of", formula.lead):
             scope.define([laws.deviation(variable, term, scope, line)])
         elif (

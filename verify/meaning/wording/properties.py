@@ -21,7 +21,7 @@ from verify.meaning.steps import Chain
 from verify.meaning.wording.chance import group_independent, is_conditional
 from verify.meaning.wording.speech import COPULA, Named, conjoined, described
 from verify.syntax.letters import is_capital, unbold
-from verify.terms import ZERO
+from verify.terms import INFINITY, ONE, ZERO
 
 _FAR_REACHING = (Trait.SIMPLEX, Trait.INDEPENDENT, Trait.IDENTICAL, Trait.SIGN, Trait.BINARY, Trait.RANDOM)
 """These are often said a clause away from their subject."""
@@ -85,6 +85,15 @@ def hear_properties(sentence: Sentence, named: Named, scope: Scope) -> None:
                     describe(symbol, meaning, scope)
             if meaning is Trait.INDEPENDENT:
                 group_independent(sentence, symbols, before, scope)
+
+
+def hear_quantities(sentence: Sentence, named: Named, scope: Scope) -> None:
+    """What a symbol is called bounds its values."""
+    for words, greatest in ("a probability", ONE), ("a variance", INFINITY):
+        for match in mentions(words, sentence.text) if says(words, sentence.text) else ():
+            for symbol in described(sentence, named, match):
+                if not scope.has(symbol.name, Trait.RANDOM):
+                    scope.extremes[unbold(symbol.name)] = ZERO, greatest
 
 
 def hear_norm(sentence: Sentence, scope: Scope) -> None:
