@@ -43,6 +43,8 @@ PAIRS = {
     ),
     "irrational root": (r"The probability $p$ solves $$p^2 - 4p + 2 = 0$$ so $$p = 2 @ \sqrt{2}$$", "-", "+"),
     "root that is no variance": (r"Let $v$ be the variance. We solve $$v^2 - v - 2 = 0$$ so $$v = @$$", "2", "-1"),
+    "a letter beside its capital": (r"$$p(y, Y)/p(Y) = @$$", r"p(y \mid Y)", "1"),
+    "marginal beside a capital": (r"$$\int p(y, Y) dy = @$$", "p(Y)", "1"),
 }
 
 

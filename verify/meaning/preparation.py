@@ -1,5 +1,6 @@
 """Writes out what a claim leaves unsaid: the limits of its sums, and the arguments of its symbols."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from verify.meaning.definitions import CHANCE
@@ -29,6 +30,8 @@ def prepared(sides: tuple[Term, ...], scope: Scope) -> tuple[Term, ...]:
         if scope.has(name, Trait.RANDOM):
             sides = tuple(_without_random_limits(side, scope) for side in sides)
             break
+    if namesakes := frozenset().union(*[_namesakes(side) for side in sides if side.holds("density")]):
+        sides = tuple(_told_apart(side, namesakes) for side in sides)
     derivatives = [part for side in sides if side.holds("diff") for part in _derivatives(side)]
     return _with_hidden_arguments(sides, derivatives, scope) if derivatives else sides
 
@@ -67,6 +70,28 @@ def _stated_limits(term: Term) -> dict[str, Term]:
         if arg.holds("sum", "prod"):
             found |= _stated_limits(arg)
     return found
+
+
+@gathered
+def _namesakes(term: Term) -> Iterable[str]:
+    """A density's Y is the variable that takes the value y, unless it stands beside y."""
+    items = [item for group in term.args for item in group.args] if term.op == "density" else []
+    symbols = [item.args[0] if item.op == "rel" else item for item in items]
+    return [
+        each.name
+        for each in symbols
+        if each.name != each.name.lower() and sym(each.name.lower(), *each.args) in symbols
+    ]
+
+
+def _told_apart(term: Term, names: frozenset[str]) -> Term:
+    def renamed(item: Term) -> Term:
+        symbol, value = item.args if item.op == "rel" else (item, item)
+        return node("rel", sym(symbol.name + "~", *symbol.args), value, name="=") if symbol.name in names else item
+
+    if term.op == "density":
+        return term.map(lambda group: group.map(renamed))
+    return term.map(lambda arg: _told_apart(arg, names))
 
 
 def _is_random(name: str, scope: Scope) -> bool:
