@@ -8,6 +8,8 @@ from verify.results import Claim, Verdict
 
 Audit = Callable[..., list[Claim]]
 
+NEWTON = "We minimise $J(w) = 3w^2$ by Newton's method: "
+
 # Each has a true and a false way to fill its gap.
 PAIRS = {
     "sides that touch": (r"Let $p$ be a probability. Then $p(1-p) @ 1/4$.", r"\le", "<"),
@@ -45,6 +47,14 @@ PAIRS = {
     "root that is no variance": (r"Let $v$ be the variance. We solve $$v^2 - v - 2 = 0$$ so $$v = @$$", "2", "-1"),
     "a letter beside its capital": (r"$$p(y, Y)/p(Y) = @$$", r"p(y \mid Y)", "1"),
     "marginal beside a capital": (r"$$\int p(y, Y) dy = @$$", "p(Y)", "1"),
+    "Newton's step": (NEWTON + "$$w_{t+1} = w_t - J'(w_t) @ J''(w_t)$$", "/", ""),
+    "Newton's step written out": (NEWTON + r"$$w := w - @$$", r"\frac{6w}{6}", r"6 \cdot 6w"),
+    "damped Newton's step": (NEWTON + r"$$w_{t+1} = w_t - \alpha J'(w_t) @ J''(w_t)$$", "/", ""),
+    "gradient at the next iterate": (
+        r"We minimise $J(w) = w^2$: $$w_{t+1} = w_t - \alpha \nabla J(w_{@})$$",
+        "t",
+        "t+1",
+    ),
 }
 
 

@@ -156,6 +156,7 @@ ENGLISH = {
     "takes values": r"\b(values|supported|support|ranges?|ranging)( (in|on|over|from|is))?( the set)?\W*$",
     "a probability": r"(?<!log[- ])\b(probability|chance|proportion)\b(?! (densit|distrib|mass|measure|vector))",
     "a variance": r"\bvariance\b",
+    "Newton": r"\bnewton",
     "bits": r"\bbits\b",
     "prime transposes": r"prime (means|denotes|is|for)( the)? transpos",
 }
@@ -276,6 +277,7 @@ CHINESE = {
     "takes values": r"取值(范围)?[为于是]?\W*$",
     "a probability": r"(?<!对数)概率(?!密度|分布)",
     "a variance": r"(?<!协)方差",
+    "Newton": r"牛顿",
     "bits": r"比特",
     "prime transposes": r"撇号?表示转置",
 }

@@ -28,7 +28,7 @@ from verify.meaning.instance import Instance, Variation
 from verify.meaning.setting import Trait
 from verify.results import Place
 from verify.syntax.letters import unbold
-from verify.terms import Term, add, minus, neg, node, substitute
+from verify.terms import Term, add, minus, mul, neg, node, substitute
 
 RULE = "update"
 
@@ -147,9 +147,13 @@ def _one_sample(objective: Term, index: str) -> Term:
     )
 
 
+def _words(case: Case) -> str:
+    previous = case.step.chain.formula.sentence.previous
+    return f"{previous.text if previous else ''} {case.step.chain.words}"
+
+
 def aims(case: Case) -> Iterator[Aim]:
-    target, chain = timeless(case, case.left), case.step.chain
-    words = f"{chain.formula.sentence.previous.text if chain.formula.sentence.previous else ''} {chain.words}"
+    target, words = timeless(case, case.left), _words(case)
     for objective, stated in _objectives(case):
         curved = is_hill(case, objective, target)
         spoken = {"": None, "minimise": False, "descent": False}.get(
@@ -191,10 +195,33 @@ def _question(case: Case, aim: Aim, right: Term) -> Question:
     )
 
 
+def _is_implicit(case: Case) -> bool:
+    """The move depends on the iterate that it leads to, which `timeless` would hide."""
+    return _time_slot(case) is not None and case.left in case.right.walk()
+
+
+def _misuses_curvature(case: Case, aim: Aim) -> bool:
+    """Any constant curvature gives a multiple of the gradient, but Newton's step is one multiple only."""
+    words = f"{case.step.chain.formula.sentence.heading} {_words(case)}"
+    if last_of(words, "Newton", "descent", "ascent") != "Newton":
+        return False
+    target = timeless(case, case.left)
+    slope = node("diff", aim.objective, target)
+    undone = mul(node("diff", slope, target), _move(case, case.right))
+    wanted = [slope, *(mul(part, slope) for part in case.right.walk() if part.op == "sym" and part.name in rates(case))]
+    return not any(case.search(Question(undone, neg(each))).success for each in wanted[:2])
+
+
 def check(case: Case) -> Ruling:
     failures: list[tuple[Aim, Outcome]] = []
     for aim in aims(case) if _move(case, case.right).free else ():
         outcome = case.search(_question(case, aim, case.right))
+        if outcome.success and _is_implicit(case):
+            message = "This takes the gradient at the new iterate, so it is no explicit step."
+            return verdicts.unchecked(case, RULE, "unstated-fact", message)
+        if outcome.success and _misuses_curvature(case, aim):
+            message = "This follows the gradient, but does not divide it by the curvature as Newton's method does."
+            return verdicts.unchecked(case, RULE, "unstated-fact", message)
         if outcome.success:
             message = (
                 f"The step is a positive multiple of the gradient, and goes {'uphill' if aim.maximise else 'downhill'}."
@@ -246,6 +273,8 @@ def _refuted(case: Case, aim: Aim, attempt: Attempt, *, is_backwards: bool) -> R
 
 
 def as_written(case: Case, place: Place, latex: str) -> UpdateRule | None:
+    if _is_implicit(case):
+        return None
     target, value = timeless(case, case.left), timeless(case, case.right)
     candidates = list(aims(case))
     fitting = [
