@@ -63,5 +63,12 @@ def test_only_the_true_version_is_confirmed(audit: Audit, text: str, right: str,
     assert [audit(text.replace("@", gap))[-1].verdict.confirmed for gap in (right, wrong)] == [True, False]
 
 
+@pytest.mark.parametrize("joint", [", and", ",", " but"])
+def test_each_statement_has_the_condition_behind_it(audit: Audit, joint: str) -> None:
+    text = rf"We have $\sqrt{{u^2}} = u$ if $u > 0${joint} $\sqrt{{u^2}} = @u$ if $u < 0$."
+    found = [[claim.verdict.confirmed for claim in audit(text.replace("@", sign))[::2]] for sign in ("-", "")]
+    assert found == [[True, True], [True, False]]
+
+
 def test_a_gap_that_only_fades_is_no_touch(audit: Audit) -> None:
     assert audit(r"Let $u > 0$. Then $$\tanh u < 1 + e^{-u^2}$$")[-1].verdict in (Verdict.TESTED, Verdict.PROVED)

@@ -6,7 +6,7 @@ from verify.meaning.cues import says
 from verify.meaning.declarations import FLIPPED, SIGNS, declare, is_bound, subjects
 from verify.meaning.definitions import Premise
 from verify.meaning.scope import Scope
-from verify.meaning.steps import Chain, Step
+from verify.meaning.steps import Chain, Step, first_case
 from verify.syntax.letters import unbold
 from verify.terms import ONE, ZERO, Term, node
 
@@ -58,7 +58,9 @@ def is_alternative(chain: Chain) -> bool:
 
 
 def _opens_case(chain: Chain, before: list[Chain]) -> bool:
-    """A second "if", after a first one has had its conclusion."""
+    """A second "if", after a first one has had its conclusion; or a second statement with an "if" behind it."""
+    if chain.formula is not before[-1].formula and first_case(chain.formula):
+        return True
     return (
         chain.role == before[0].role == "supposes"
         and before[-1].role != "supposes"

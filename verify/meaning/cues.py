@@ -30,6 +30,8 @@ ENGLISH = {
     "case": r"\b(if|when|whenever|case)\b",
     "in general": r"\b(all|every|any|arbitrary) real\b|\bin general\b|\b(more )?generally\b|\bgeneral case\b",
     "opens a case": r"\b(if|when|whenever)\s*$",
+    "trailing case": r"^\W*(if|when|whenever|for)\W*$",
+    "contrast": r"^\W*(but|while|whereas)\W*$",
     "opens an instance": r"^\W*(for|at|with)\s*$",
     "continues": r"\b(then|so|thus|hence|therefore|this|that|here|which|also|moreover|furthermore)\b",
     "any variable": r"\b(any|arbitrary|general|every) random (variable|vector)s?\s*$",

@@ -164,6 +164,17 @@ def _carries_on(formula: Formula, previous: Chain) -> bool:
     return is_near and previous.expressions[-1] is not None and (is_display or not re.search(r"\w", formula.lead))
 
 
+def first_case(formula: Formula) -> Formula | None:
+    """For the b of "a if c, and b if d", this is a: the two are alike, and b is no part of the condition c."""
+    is_last = says("otherwise", formula.tail[:16])
+    if not (is_last or says("trailing case", formula.tail)) or says("trailing case", formula.lead):
+        return None
+    earlier = [each for each in formula.sentence.formulas[:40] if each.number < formula.number - 1]
+    alike = (each for each in earlier if is_last or each.tail.strip(" ,\n") == formula.tail.strip(" ,\n"))
+    first = next((each for each in alike if says("trailing case", each.tail)), None)
+    return first if cue("conjunction").fullmatch(formula.lead) or says("contrast", formula.lead) else None
+
+
 def _role(formula: Formula, statement: Statement, previous: Chain | None) -> str:
     roles = "supposes", "defines", "concludes"
     if statement.lead and (role := last_of(statement.lead, *roles) or "supposes" * says("introduces", statement.lead)):
@@ -181,6 +192,8 @@ def _role(formula: Formula, statement: Statement, previous: Chain | None) -> str
     if role := last_of(clause, *roles) or last_of(formula.lead[-80:], "concludes"):
         return role
     is_listed = previous is not None and previous.formula.sentence is formula.sentence and formula.span.kind == "inline"
+    if (first := first_case(formula)) and first.statements:
+        return _role(first, first.statements[0], None)
     if not (previous and is_listed and cue("conjunction").fullmatch(formula.lead)):
         return ""
     # After "if a" or "for a", a bare comma leads to the conclusion; after "where a", to one more definition.
