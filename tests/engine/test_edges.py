@@ -55,6 +55,16 @@ PAIRS = {
         "t",
         "t+1",
     ),
+    "density of a vector": (
+        r"Let $u \in \mathbb{R}^d$. Then $$\frac{\partial}{\partial u_2} @ = 0$$",
+        r"\int p(u) du",
+        "p(u)",
+    ),
+    "gradient of a density": (
+        r"Let $u \in \mathbb{R}^d$. Then $$\|\nabla_u p(u)\|^2 = @$$",
+        r"\sum_{i=1}^d (\frac{\partial p(u)}{\partial u_i})^2",
+        r"(\sum_{i=1}^d \frac{\partial p(u)}{\partial u_i})^2",
+    ),
 }
 
 

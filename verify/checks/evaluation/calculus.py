@@ -88,16 +88,16 @@ def weight(key: object, at: int) -> arb:
 
 
 def _nodes(ev: Evaluator, variable: Term, environment: Environment, key: object) -> list[Layer]:
-    return _nodes_at(ev.places(variable, environment), variable.shape is not None and variable.shape[1] != "1", key)
+    return nodes_at(ev.places(variable, environment), variable.shape is not None and variable.shape[1] != "1", key)
 
 
 @lru_cache(maxsize=1024)
-def _nodes_at(places: tuple[Indices, ...], is_matrix: bool, key: object) -> list[Layer]:
-    """Every entry of the variable moves; the first is the node itself, which is what a density looks at."""
+def nodes_at(places: tuple[Indices, ...], is_matrix: bool, key: object) -> list[Layer]:
+    """Every entry of the variable moves; the first is the node itself, at which densities are normalised."""
 
     def cells(at: int) -> dict[Indices, Number]:
         return {
-            place: arb(node((key, tuple(sorted(place[-2:]))) if count else key, at))
+            place: arb(node((key, tuple(sorted(place[-1 - is_matrix :]))) if count else key, at))
             + 4 * (is_matrix and place[-1] == place[-2])
             for count, place in enumerate(places)
         }

@@ -4,14 +4,15 @@ Those of one name come from one joint law, a mixture of two product laws: every 
 nothing is independent by accident.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import product
 from math import prod
 
-from flint import arb, arb_mat, ctx
+from flint import arb, ctx
 
 from verify.checks.evaluation import calculus
+from verify.checks.evaluation.arithmetic import entries
 from verify.checks.evaluation.evaluator import Environment, Evaluator, Parts, Run, compiles, integer, label
 from verify.checks.evaluation.world import Indices, Number, Value, uniform
 from verify.meaning.setting import Trait
@@ -19,7 +20,7 @@ from verify.terms import Term
 
 Variable = tuple[str, Indices]
 Reader = Callable[[Evaluator, Environment, dict[Variable, Number]], None]
-"""Notes the value of each variable that one item of a density names; of an array, its first entry."""
+"""Notes the value of each variable that one item of a density names; an array is folded into one number."""
 
 _LIFT = arb(1.2)
 """Added to a sine, it keeps a density positive."""
@@ -54,23 +55,37 @@ def density(term: Term, parts: Parts) -> Run:
 def _reader(item: Term, parts: Parts) -> Reader:
     symbol = item.args[0] if item.op == "rel" else item
     fixed = parts.run(item.args[1]) if item.op == "rel" else None
+    array = item.args[1] if fixed else symbol
     choices = [_choices(index, parts) for index in symbol.args]
     # P(X = x) and p(x) are about one variable.
     name = symbol.name.lower()
 
     def read(ev: Evaluator, environment: Environment, found: dict[Variable, Number]) -> None:
-        corner: Indices = ()
-        if symbol.shape:
-            rows, columns = ev.world.extents[symbol.shape]
-            corner = (rows[0],) if symbol.shape[1] == "1" else (rows[0], columns[0])
+        places = ev.places(array, environment, ()) if array.shape else ((),)
         ranges = [choice(ev, environment) for choice in choices] if choices else ()
         if ranges:
             ev.spend(prod(map(len, ranges)) - 1)
         for indices in product(*ranges):
-            value = fixed(ev, environment) if fixed else ev.cell(symbol.name, indices + corner, environment)
-            found[name, indices] = value[0, 0] if isinstance(value, arb_mat) else value
+            cells = (
+                entries(fixed(ev, environment))
+                if fixed
+                else [ev.cell(symbol.name, indices + place, environment) for place in places]
+            )
+            found[name, indices] = _folded(ev, cells, places) if len(cells) > 1 else cells[0]
 
     return read
+
+
+def _folded(ev: Evaluator, cells: Sequence[Number], places: tuple[Indices, ...]) -> Number:
+    """Depends on every entry, but is just the first at each node of an integral, so that densities keep their mass."""
+    key = "folded", *map(id, cells)
+    if key not in ev.known:
+        nodes = calculus.nodes_at(places, len(places[0]) > 1, "")
+        rest = zip(places[1:], cells[1:], strict=True)
+        # The cells are kept, so that their ids stay their own.
+        ev.known[key] = sum((prod(cell - each.cells[place] for each in nodes) for place, cell in rest), cells[0]), cells
+    folded: Number = ev.known[key][0]
+    return folded
 
 
 def _choices(index: Term, parts: Parts) -> Callable[[Evaluator, Environment], range | Indices]:
