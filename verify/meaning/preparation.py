@@ -181,8 +181,18 @@ class _Hiding:
             )
         return term.with_args([body, variable])
 
+    def items(self, group: Term) -> Term:
+        """In p(u), beside a derivative in its entry u_2, it is the value of u that moves."""
+
+        def item(term: Term) -> Term:
+            stems = [unbold(each.name.partition("_")[0]) for each in self.dependent.get(term.name, ())]
+            shown = self.revealed(term)
+            return node("rel", term, shown, name="=") if term.op == "sym" and unbold(term.name) in stems else shown
+
+        return group.map(item)
+
     def with_arguments(self, term: Term) -> Term:
-        term = term.map(self.revealed)
+        term = term.map(self.items) if term.op == "density" else term.map(self.revealed)
         hidden = self.in_label.get((term.op, term.name, len(term.args)))
         if term.op == "sym" and term.name in self.dependent:
             hidden = [variable for variable in dict.fromkeys(self.dependent[term.name]) if not variable.args]

@@ -97,7 +97,7 @@ def nodes_at(places: tuple[Indices, ...], is_matrix: bool, key: object) -> list[
 
     def cells(at: int) -> dict[Indices, Number]:
         return {
-            place: arb(node((key, tuple(sorted(place[-1 - is_matrix :]))) if count else key, at))
+            place: arb(node((key, tuple(sorted(place[-2:]))) if count else key, at))
             + 4 * (is_matrix and place[-1] == place[-2])
             for count, place in enumerate(places)
         }

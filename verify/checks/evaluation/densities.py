@@ -61,7 +61,7 @@ def _reader(item: Term, parts: Parts) -> Reader:
     name = symbol.name.lower()
 
     def read(ev: Evaluator, environment: Environment, found: dict[Variable, Number]) -> None:
-        places = ev.places(array, environment, ()) if array.shape else ((),)
+        corners = _corners(*ev.world.extents[array.shape], array.shape[1] != "1") if array.shape else ((),)
         ranges = [choice(ev, environment) for choice in choices] if choices else ()
         if ranges:
             ev.spend(prod(map(len, ranges)) - 1)
@@ -69,18 +69,28 @@ def _reader(item: Term, parts: Parts) -> Reader:
             cells = (
                 entries(fixed(ev, environment))
                 if fixed
-                else [ev.cell(symbol.name, indices + place, environment) for place in places]
+                else [ev.cell(symbol.name, indices + at, environment) for at in corners]
             )
-            found[name, indices] = _folded(ev, cells, places) if len(cells) > 1 else cells[0]
+            if len(cells) > 1:
+                own = ev.indices(array.args, environment) if fixed and array.op == "sym" else indices
+                cells = [_folded(ev, cells, own, corners)]
+            found[name, indices] = cells[0]
 
     return read
 
 
-def _folded(ev: Evaluator, cells: Sequence[Number], places: tuple[Indices, ...]) -> Number:
+@lru_cache(maxsize=256)
+def _corners(rows: range, columns: range, is_matrix: bool) -> tuple[Indices, ...]:
+    """Where each entry stands in its array."""
+    return tuple(product(rows, columns) if is_matrix else product(rows))
+
+
+def _folded(ev: Evaluator, cells: Sequence[Number], own: Indices, corners: tuple[Indices, ...]) -> Number:
     """Depends on every entry, but is just the first at each node of an integral, so that densities keep their mass."""
-    key = "folded", *map(id, cells)
+    key = "folded", own, *map(id, cells)
     if key not in ev.known:
-        nodes = calculus.nodes_at(places, len(places[0]) > 1, "")
+        places = tuple(own + at for at in corners)
+        nodes = calculus.nodes_at(places, len(corners[0]) > 1, "")
         rest = zip(places[1:], cells[1:], strict=True)
         # The cells are kept, so that their ids stay their own.
         ev.known[key] = sum((prod(cell - each.cells[place] for each in nodes) for place, cell in rest), cells[0]), cells
