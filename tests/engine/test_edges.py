@@ -65,6 +65,7 @@ PAIRS = {
         r"\sum_{i=1}^d (\frac{\partial p(u)}{\partial u_i})^2",
         r"(\sum_{i=1}^d \frac{\partial p(u)}{\partial u_i})^2",
     ),
+    "values in a bare list": (r"Let $U$ take the values $@, \dots, N$. Then $$\sum_{k=1}^N P(U = k) = 1$$", "1", "0"),
 }
 
 

@@ -142,11 +142,12 @@ def is_bound(step: Step) -> bool:
 
 def note_values(symbol: Term, values: Term, scope: Scope) -> None:
     """Take in a list such as 0, 1, ..., N."""
-    if values.op in ("set", "tuple") and values.args and rational(values.args[0]) is not None:
-        first, last = values.args[0], values.args[-1]
-        numbers = sorted(values.args, key=lambda each: rational(each) or 0)
-        first, last = (first, last) if None in map(rational, numbers) else (numbers[0], numbers[-1])
-        scope.extremes[unbold(symbol.name)] = first, INFINITY if last == DOTS else last
+    listed = values.args if values.op == "set" else [values] * (values.name == ":")
+    members = [each for item in listed for each in (item.args if item.name == ":" else [item])]
+    if members and None not in map(rational, members):
+        members.sort(key=lambda each: rational(each) or 0)
+    if members and rational(members[0]) is not None:
+        scope.extremes[unbold(symbol.name)] = members[0], INFINITY if members[-1] == DOTS else members[-1]
 
 
 def _member(symbol: Term, domain: Term, scope: Scope) -> None:

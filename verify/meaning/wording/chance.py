@@ -70,7 +70,7 @@ def hear_laws(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) 
         term, formula = chain.expressions[0].term, chain.formula
         part = "mean" if says("mean", formula.lead) else "variance" if says("variance", formula.lead) else ""
         if variable and says("takes values", formula.lead):
-            note_values(variable, term, scope)
+            note_values(variable, term.args[0] if term.op == "tuple" and len(term.args) == 1 else term, scope)
         if variable and says("deviation of", formula.lead):
             scope.define([laws.deviation(variable, term, scope, line)])
         elif (
