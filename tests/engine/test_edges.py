@@ -66,6 +66,8 @@ PAIRS = {
         r"(\sum_{i=1}^d \frac{\partial p(u)}{\partial u_i})^2",
     ),
     "values in a bare list": (r"Let $U$ take the values $@, \dots, N$. Then $$\sum_{k=1}^N P(U = k) = 1$$", "1", "0"),
+    "a point excluded earlier": (r"Let $u > @$. Then $$\log u < u/3 + \log 3 - 1$$", "3", "2"),
+    "a point excluded in words": (r"Let $u$ be a @ vector. Then $$\sum_i u_i^4 + u^T u > 0$$", "nonzero", "real"),
 }
 
 

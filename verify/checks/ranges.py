@@ -5,6 +5,7 @@ from dataclasses import replace
 from verify.checks.case import Attempt, Case, Question, Test, equal
 from verify.checks.evaluation.compare import compare_widely
 from verify.checks.evaluation.evaluator import Budget
+from verify.checks.evaluation.inequalities import apart
 from verify.checks.evaluation.survey import survey
 from verify.meaning.branches import branch_of
 from verify.meaning.cues import says
@@ -16,6 +17,9 @@ from verify.meaning.steps import Chain, Step
 from verify.meaning.traits import roles_in
 from verify.syntax.letters import latex_of, unbold
 from verify.terms import ONE, ZERO, Term, node, rational, substitute, sym
+
+_NEAR = 5
+"""For how many sentences an excluded point is remembered."""
 
 
 def covers_stated_range(case: Case, attempt: Attempt) -> bool:
@@ -60,6 +64,30 @@ def failing_end(case: Case, instance: Instance, test: Test = equal) -> str:
         if not setting.has(name, Trait.RANDOM) and test(at_end, Budget(12_000)).fails:
             return f"This holds inside the range that the note states, but not at {latex_of(name)} = {rational(end)}."
     return ""
+
+
+def touching_point(case: Case, attempt: Attempt) -> str:
+    """Says so if the sides of a strict inequality meet at a point that the note does not exclude."""
+    sentences = [case.step.chain.formula.sentence]
+    while len(sentences) < _NEAR and (previous := sentences[-1].previous) and previous.section == case.scope.section:
+        sentences.append(previous)
+    if any(says("excludes a point", each.text) for each in sentences):
+        return ""
+    chains = [chain for each in sentences for chain in each.chains[:40] if chain is not case.step.chain]
+    names = attempt.left.free | attempt.right.free
+    stated = [each for chain in chains for step in chain.steps if step.is_complete for each in _exclusions(step)]
+    variation = Variation(constraints=tuple(each for each in stated if each.free and each.free <= names))
+    question = Question(case.left, case.right, lambda each, _: apart(each.left, each.right, each.setting), variation)
+    result = case.replay(attempt.plan, question)
+    is_met = result is not None and result.comparison.fails
+    return "The two sides seem to meet at one point, where a strict inequality fails." if is_met else ""
+
+
+def _exclusions(step: Step) -> list[Term]:
+    """An interval is taken to be open."""
+    if step.relation.name in ("<", ">", "!="):
+        return [node("rel", step.left.term, step.right.term, name=step.relation.name)]
+    return [node("rel", *each.args, name=each.name[0]) for each in _bounds(step) if step.relation.name == "∈"]
 
 
 def omitted_values(case: Case, instance: Instance) -> str:

@@ -31,6 +31,7 @@ ENGLISH = {
     "in general": r"\b(all|every|any|arbitrary) real\b|\bin general\b|\b(more )?generally\b|\bgeneral case\b",
     "opens a case": r"\b(if|when|whenever)\s*$",
     "trailing case": r"^\W*(if|when|whenever|for)\W*$",
+    "excludes a point": r"\b(non-?zero|not (all )?(zero|equal)|distinct|unequal|unless|except)\b",
     "contrast": r"^\W*(but|while|whereas)\W*$",
     "opens an instance": r"^\W*(for|at|with)\s*$",
     "continues": r"\b(then|so|thus|hence|therefore|this|that|here|which|also|moreover|furthermore)\b",
@@ -280,6 +281,7 @@ CHINESE = {
     "a probability": r"(?<!对数)概率(?!密度|分布)",
     "a variance": r"(?<!协)方差",
     "Newton": r"牛顿",
+    "excludes a point": r"非零|不全?(为零|相等)|互异|除非",
     "bits": r"比特",
     "prime transposes": r"撇号?表示转置",
 }

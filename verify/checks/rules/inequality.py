@@ -15,10 +15,10 @@ from verify.checks.conditions import rescue
 from verify.checks.edits import Evidence
 from verify.checks.evaluation.compare import Comparison, compare
 from verify.checks.evaluation.evaluator import Budget
-from verify.checks.evaluation.inequalities import apart, ordered
+from verify.checks.evaluation.inequalities import ordered
 from verify.checks.evaluation.strain import has_extremes
 from verify.checks.proof import prove
-from verify.checks.ranges import failing_end
+from verify.checks.ranges import failing_end, touching_point
 from verify.checks.repair import find_fix, holds
 from verify.checks.verdicts import Fix, Ruling
 from verify.meaning.declarations import is_bound
@@ -86,10 +86,8 @@ def check(case: Case) -> Ruling:
                 "This has no proof, and its constants are too extreme for sampling to be believed.",
             )
         if held.claim.verdict is Verdict.TESTED and (instance := attempt.instance):
-            if "=" not in relation and apart(instance.left, instance.right, instance.setting).fails:
-                message = "The two sides seem to meet at one point, where a strict inequality fails."
-                return verdicts.unchecked(case, RULE, "special-values", message)
-            if message := failing_end(case, instance, _test(relation)):
+            message = "" if "=" in relation else touching_point(case, attempt)
+            if message := message or failing_end(case, instance, _test(relation)):
                 return verdicts.unchecked(case, RULE, "special-values", message)
         return held
     if is_hypothesis and not case.scope.assertive:
