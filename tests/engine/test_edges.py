@@ -56,9 +56,9 @@ PAIRS = {
         "t+1",
     ),
     "density of a vector": (
-        r"Let $u \in \mathbb{R}^d$. Then $$\frac{\partial}{\partial u_2} @ = 0$$",
-        r"\int p(u) du",
-        "p(u)",
+        r"Let $u \in \mathbb{R}^d$. Then $$\frac{\partial}{\partial u_2} \log p(u) = @$$",
+        r"\frac{1}{p(u)} \frac{\partial}{\partial u_2} p(u)",
+        "0",
     ),
     "gradient of a density": (
         r"Let $u \in \mathbb{R}^d$. Then $$\|\nabla_u p(u)\|^2 = @$$",
@@ -66,8 +66,9 @@ PAIRS = {
         r"(\sum_{i=1}^d \frac{\partial p(u)}{\partial u_i})^2",
     ),
     "values in a bare list": (r"Let $U$ take the values $@, \dots, N$. Then $$\sum_{k=1}^N P(U = k) = 1$$", "1", "0"),
-    "a point excluded earlier": (r"Let $u > @$. Then $$\log u < u/3 + \log 3 - 1$$", "3", "2"),
-    "a point excluded in words": (r"Let $u$ be a @ vector. Then $$\sum_i u_i^4 + u^T u > 0$$", "nonzero", "real"),
+    "a point excluded earlier": (r"Let $u > @$. Then $$\log u < u/e$$", "3", "2"),
+    "a point excluded in words": (r"Let $u$ be @. Then $$\cosh(u) > \cos(u)$$", "nonzero", "real"),
+    "pole of a probability": (r"Let $0 < p < 1$. As $p \to 1$, $p/(1-p) \to @\infty$.", "", "-"),
 }
 
 

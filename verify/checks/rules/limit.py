@@ -22,7 +22,7 @@ from verify.meaning.cues import says
 from verify.meaning.instance import Instance, Variation
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Step
-from verify.terms import INFINITY, ZERO, Term, add, neg, node, num, rational
+from verify.terms import INFINITY, ONE, ZERO, Term, add, neg, node, num, rational
 
 RULE = "limit"
 _TINY = num(Fraction(1, 10**7))
@@ -63,6 +63,7 @@ def _is_far(instance: Instance, budget: Budget) -> Comparison:
 
 def _question(case: Case, approach: Step, far: int) -> Question:
     moving, point = approach.left.term, approach.right.term
+    far = -far if point == ONE and case.scope.has(moving.name, Trait.UNIT) else far
     near = num(far) if point == INFINITY else num(-far) if point == neg(INFINITY) else add(point, num(Fraction(1, far)))
     if moving.op == "sym":
         return Question(node("let", case.left, moving, near), node("let", case.right, moving, near), _test)
@@ -73,6 +74,7 @@ def _differs_from_below(case: Case, approach: Step, attempt: Attempt) -> bool:
     moving = approach.left.term
     signs = Trait.POSITIVE, Trait.NONNEGATIVE, Trait.UNIT
     is_at_edge = approach.right.term == ZERO and attempt.instance and attempt.instance.setting.has(moving.name, *signs)
+    is_at_edge = is_at_edge or (approach.right.term == ONE and case.scope.has(moving.name, Trait.UNIT))
     if moving.op != "sym" or is_at_edge or "+" in approach.right.latex:
         return False
     result = case.replay(attempt.plan, _question(case, approach, -(10**16)))
