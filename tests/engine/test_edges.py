@@ -69,6 +69,7 @@ PAIRS = {
     "a point excluded earlier": (r"Let $u > @$. Then $$\log u < u/e$$", "3", "2"),
     "a point excluded in words": (r"Let $u$ be @. Then $$\cosh(u) > \cos(u)$$", "nonzero", "real"),
     "pole of a probability": (r"Let $0 < p < 1$. As $p \to 1$, $p/(1-p) \to @\infty$.", "", "-"),
+    "end of an interval": (r"Let $p \in @0, 1]$. Then $$\sum_{k=0}^\infty p (1-p)^k = 1$$", "(", "["),
 }
 
 

@@ -54,8 +54,7 @@ def failing_end(case: Case, instance: Instance, test: Test = equal) -> str:
     ends = [(name, ZERO) for name in sorted(names) if setting.has(name, Trait.NONNEGATIVE, Trait.COUNT)]
     for chain in _conditions(case, names):
         is_own = chain in branch_of(case.step.chain) or not says("case", chain.words)
-        closed = [step for step in chain.steps if is_own and step.is_complete and step.relation.name in ("<=", ">=")]
-        for bound in (bound for step in closed for bound in _bounds(step)):
+        for bound in (bound for step in chain.steps if is_own and step.is_complete for bound in _closed(step)):
             symbol, end = sorted(bound.args, key=lambda side: side.op != "sym")
             ends += [(symbol.name, end)] * (symbol.name in names and rational(end) is not None)
     for name, end in dict.fromkeys(ends):
@@ -64,6 +63,17 @@ def failing_end(case: Case, instance: Instance, test: Test = equal) -> str:
         if not setting.has(name, Trait.RANDOM) and test(at_end, Budget(12_000)).fails:
             return f"This holds inside the range that the note states, but not at {latex_of(name)} = {rational(end)}."
     return ""
+
+
+def _closed(step: Step) -> list[Term]:
+    """The bounds that a value may reach."""
+    brackets = step.right.latex.replace(r"\left", "")
+    is_reached = {">=": brackets.startswith("["), "<=": brackets.endswith("]")}
+    return [
+        each
+        for each in _bounds(step)
+        if each.name in is_reached and (step.relation.name != "∈" or is_reached[each.name])
+    ]
 
 
 def touching_point(case: Case, attempt: Attempt) -> str:

@@ -129,11 +129,11 @@ def _confirmed(case: Case, attempt: Attempt, *readings: str) -> Ruling:
             "special-values",
             "This holds at ordinary points, but not at a larger size, at its own constants or to every digit.",
         )
-    if (
-        ruling.claim.verdict is Verdict.TESTED
-        and instance
-        and (message := omitted_values(case, instance) or failing_end(case, instance))
-    ):
+    if ruling.claim.verdict is Verdict.TESTED and instance and (message := omitted_values(case, instance)):
+        return verdicts.unchecked(case, RULE, "special-values", message)
+    # A proof takes series and integrals to converge, which they often stop doing at the end of a range.
+    is_open = ruling.claim.verdict is Verdict.TESTED or (ruling.claim.verdict is Verdict.PROVED and attempt.is_endless)
+    if is_open and instance and (message := failing_end(case, instance)):
         return verdicts.unchecked(case, RULE, "special-values", message)
     if ruling.claim.verdict.confirmed and not covers_stated_range(case, attempt):
         message = "This holds where both sides converge, but not on the whole range that the note states."
