@@ -70,6 +70,7 @@ PAIRS = {
     "a point excluded in words": (r"Let $u$ be @. Then $$\cosh(u) > \cos(u)$$", "nonzero", "real"),
     "pole of a probability": (r"Let $0 < p < 1$. As $p \to 1$, $p/(1-p) \to @\infty$.", "", "-"),
     "end of an interval": (r"Let $p \in @0, 1]$. Then $$\sum_{k=0}^\infty p (1-p)^k = 1$$", "(", "["),
+    "a new sample": (r"Let $U_i \sim N(0, 1)$. @Then $$E[U_i^2] = 1$$", "", r"Let $U_1, \dots, U_n$ have mean $m$. "),
 }
 
 

@@ -149,7 +149,7 @@ def note_moment(variable: Term, part: str, value: Term, scope: Scope, line: int)
     scope.declare(variable.name, Trait.RANDOM)
     moments = scope.moments.setdefault(variable.name, {})
     index = next((each for each in variable.args if each.op == "sym"), None)
-    moments[part] = substitute(value, {index.name: sym("ι~")}) if index else value
+    moments[part] = _for_any_member(variable, value)
     head = variable.with_args(sym("ι~") if each is index else each for each in variable.args)
     noise = Term("sym", unbold(variable.name) + (STANDARD if "variance" in moments else CENTRED), head.args)
     spread = mul(power(moments["variance"], div(ONE, TWO)), noise) if "variance" in moments else noise
@@ -164,6 +164,11 @@ def note_moment(variable: Term, part: str, value: Term, scope: Scope, line: int)
     )
 
 
+def _for_any_member(variable: Term, value: Term) -> Term:
+    index = next((each for each in variable.args if each.op == "sym"), None)
+    return substitute(value, {index.name: sym("ι~")}) if index else value
+
+
 def withdraw_law(variable: Term, part: str, value: Term, chain: Chain, scope: Scope) -> None:
     """To suppose a moment that the symbol already has is to speak of another variable."""
     known, words = scope.moments.get(variable.name, {}).get(part), chain.formula.sentence.gaps[0]
@@ -173,7 +178,7 @@ def withdraw_law(variable: Term, part: str, value: Term, chain: Chain, scope: Sc
     has_law = any(step.relation.name == "~" for each in chain.neighbours for step in each.steps)
     has_law |= "law" in (moments := scope.moments[variable.name]) and family_in(text) == moments["law"].name
     # A number may only fix the parameter of the law.
-    is_other = known != value and not variable.args and bool(value.free or not known.free)
+    is_other = known != _for_any_member(variable, value) and bool(value.free or not known.free)
     if not has_law and (is_other or says("anew", words)):
         scope.forget_law(variable.name)
 
