@@ -71,6 +71,7 @@ PAIRS = {
     "pole of a probability": (r"Let $0 < p < 1$. As $p \to 1$, $p/(1-p) \to @\infty$.", "", "-"),
     "end of an interval": (r"Let $p \in @0, 1]$. Then $$\sum_{k=0}^\infty p (1-p)^k = 1$$", "(", "["),
     "a new sample": (r"Let $U_i \sim N(0, 1)$. @Then $$E[U_i^2] = 1$$", "", r"Let $U_1, \dots, U_n$ have mean $m$. "),
+    "not Newton's step": (r"We minimise $J(w) = w^2$. Unlike Newton, we take $$w := w @ \alpha J'(w)$$", "-", "+"),
 }
 
 

@@ -203,7 +203,10 @@ def _is_implicit(case: Case) -> bool:
 def _misuses_curvature(case: Case, aim: Aim) -> bool:
     """Any constant curvature gives a multiple of the gradient, but Newton's step is one multiple only."""
     words = f"{case.step.chain.formula.sentence.heading} {_words(case)}"
-    if last_of(words, "Newton", "descent", "ascent") != "Newton":
+    # With a free step size and no second derivative, the words only compare the step with Newton's.
+    is_first_order = sum(part.op in ("diff", "gradient") for part in case.right.walk()) < 2
+    is_plain = is_first_order and not case.view.reaches(aim.objective).issuperset(rates(case))
+    if is_plain or last_of(words, "Newton", "descent", "ascent") != "Newton":
         return False
     target = timeless(case, case.left)
     slope = node("diff", aim.objective, target)
