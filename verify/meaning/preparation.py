@@ -77,17 +77,16 @@ def _namesakes(term: Term) -> Iterable[str]:
     """A density's Y is the variable that takes the value y, unless it stands beside y."""
     items = [item for group in term.args for item in group.args] if term.op == "density" else []
     symbols = [item.args[0] if item.op == "rel" else item for item in items]
-    return [
-        each.name
-        for each in symbols
-        if each.name != each.name.lower() and sym(each.name.lower(), *each.args) in symbols
-    ]
+    named = {(unbold(each.name), each.args) for each in symbols}
+    return [name for name, indices in named if name != name.lower() and (name.lower(), indices) in named]
 
 
 def _told_apart(term: Term, names: frozenset[str]) -> Term:
     def renamed(item: Term) -> Term:
         symbol, value = item.args if item.op == "rel" else (item, item)
-        return node("rel", sym(symbol.name + "~", *symbol.args), value, name="=") if symbol.name in names else item
+        return (
+            node("rel", sym(symbol.name + "~", *symbol.args), value, name="=") if unbold(symbol.name) in names else item
+        )
 
     if term.op == "density":
         return term.map(lambda group: group.map(renamed))
