@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from verify.meaning import laws
 from verify.meaning.cues import says
+from verify.meaning.ellipses import DOTS
 from verify.meaning.kinds import Kind, key_of
 from verify.meaning.scope import Scope
 from verify.meaning.setting import Trait
@@ -139,7 +140,19 @@ def is_bound(step: Step) -> bool:
     )
 
 
+def note_values(symbol: Term, values: Term, scope: Scope) -> None:
+    """Take in a list such as 0, 1, ..., N."""
+    listed = values.args if values.op == "set" else [values] * (values.name == ":")
+    members = [each for item in listed for each in (item.args if item.name == ":" else [item])]
+    if members and None not in map(rational, members):
+        members.sort(key=lambda each: rational(each) or 0)
+    if members and rational(members[0]) is not None:
+        scope.extremes[unbold(symbol.name)] = members[0], INFINITY if members[-1] == DOTS else members[-1]
+
+
 def _member(symbol: Term, domain: Term, scope: Scope) -> None:
+    scope.extremes.pop(unbold(symbol.name), None)
+    note_values(symbol, domain, scope)
     values = [rational(arg) for arg in domain.args]
     base, key = domain.args[0] if domain.op == "pow" else domain, key_of(symbol)
     if base.op == "set" and (members := {rational(arg) for arg in base.args}) in ({0, 1}, {-1, 1}):

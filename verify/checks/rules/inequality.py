@@ -18,6 +18,7 @@ from verify.checks.evaluation.evaluator import Budget
 from verify.checks.evaluation.inequalities import ordered
 from verify.checks.evaluation.strain import has_extremes
 from verify.checks.proof import prove
+from verify.checks.ranges import failing_end, touching_point
 from verify.checks.repair import find_fix, holds
 from verify.checks.verdicts import Fix, Ruling
 from verify.meaning.declarations import is_bound
@@ -84,6 +85,10 @@ def check(case: Case) -> Ruling:
                 "special-values",
                 "This has no proof, and its constants are too extreme for sampling to be believed.",
             )
+        if held.claim.verdict is Verdict.TESTED and (instance := attempt.instance):
+            message = "" if "=" in relation else touching_point(case, attempt)
+            if message := message or failing_end(case, instance, _test(relation)):
+                return verdicts.unchecked(case, RULE, "special-values", message)
         return held
     if is_hypothesis and not case.scope.assertive:
         return verdicts.given(case, "This is a hypothesis.")

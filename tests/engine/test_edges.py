@@ -1,0 +1,96 @@
+"""A step that is false only at one point, from one side, or for one reading of its words is not confirmed."""
+
+from collections.abc import Callable
+
+import pytest
+
+from verify.results import Claim, Verdict
+
+Audit = Callable[..., list[Claim]]
+
+NEWTON = "We minimise $J(w) = 3w^2$ by Newton's method: "
+
+# Each has a true and a false way to fill its gap.
+PAIRS = {
+    "sides that touch": (r"Let $p$ be a probability. Then $p(1-p) @ 1/4$.", r"\le", "<"),
+    "sides that touch at an irrational point": (r"Let $u > 0$. Then $$\log u @ u/e$$", r"\le", "<"),
+    "sides that meet at an end": (r"Let $u @ 0$. Then $$\tanh u < u$$", ">", r"\ge"),
+    "an excluded point": (r"For $u \ne @$, we have $$e^{u - 1/3} > u + 2/3$$", "1/3", "5"),
+    "end of a range": (r"Let $n @ 0$. Then $$\int_0^1 n x^{n-1} dx = 1$$", ">", r"\ge"),
+    "pole with two signs": (r"$$\lim_{x \to 0} 1/x^@ = \infty$$", "2", "3"),
+    "pole from above": (r"$$\lim_{x \to 0@} 1/x = \infty$$", "^+", ""),
+    "pole on one side": (r"$$\lim_{x \to 0@} e^{-1/x} = 0$$", "^+", ""),
+    "pole in a sentence": (r"As $x \to 0$, $1/x^@ \to \infty$.", "2", "3"),
+    "pole of a positive symbol": (r"Let $x > 0$. As $x \to @$, $1/(x - @) \to \infty$.", "0", "2"),
+    "a new mean": (r"Let $U \sim N(0, 1)$. Now let $U$ have mean $m$. Then $$E[2U] = @$$", "2m", "0"),
+    "a new mean in a formula": (r"Let $U \sim N(0, 1)$. Now suppose $E[U] = m$. Then $$E[2U] = @$$", "2m", "0"),
+    "a moment that is only recalled": (
+        r"Let $U \sim \mathrm{Poisson}(c)$. @ mean $c$. Then $$E[U^2] = c + c^2$$",
+        "So $U$ has",
+        "Now let $U$ have",
+    ),
+    "an old density": (
+        r"Let $U \sim \mathrm{Poisson}(c)$. @Then $$2P(U = 0) = 2e^{-c}$$",
+        "",
+        "Let $U$ have mean $m$. ",
+    ),
+    "values of a law": (r"Let $U \sim \mathrm{Bin}(N, p)$. Then $$\sum_{k=@}^N P(U = k) = 1$$", "0", "1"),
+    "values in a set": (r"Let $U \in \{@, \dots, N\}$. Then $$\sum_{k=1}^N P(U = k) = 1$$", "1", "0"),
+    "values in words": (r"Let $U$ take values in $\{@, \dots, N\}$. Then $$\sum_{k=1}^N P(U = k) = 1$$", "1", "0"),
+    "last value": (r"Let $U \in \{0, 1, \dots, @\}$. Then $$\sum_{k=0}^N P(U = k) = 1$$", "N", "2N"),
+    "root that is no probability": (
+        r"Let $p$ be a probability. We solve $$2p^2 - 5p + 2 = 0$$ so $$p = @$$",
+        "1/2",
+        "2",
+    ),
+    "irrational root": (r"The probability $p$ solves $$p^2 - 4p + 2 = 0$$ so $$p = 2 @ \sqrt{2}$$", "-", "+"),
+    "root that is no variance": (r"Let $v$ be the variance. We solve $$v^2 - v - 2 = 0$$ so $$v = @$$", "2", "-1"),
+    "a letter beside its capital": (r"$$p(y, Y)/p(Y) = @$$", r"p(y \mid Y)", "1"),
+    "bold beside its capital": (
+        r"$$p(\mathbf{y}, \mathbf{Y})/p(\mathbf{Y}) = @$$",
+        r"p(\mathbf{y} \mid \mathbf{Y})",
+        "1",
+    ),
+    "marginal beside a capital": (r"$$\int p(y, Y) dy = @$$", "p(Y)", "1"),
+    "Newton's step": (NEWTON + "$$w_{t+1} = w_t - J'(w_t) @ J''(w_t)$$", "/", ""),
+    "Newton's step written out": (NEWTON + r"$$w := w - @$$", r"\frac{6w}{6}", r"6 \cdot 6w"),
+    "damped Newton's step": (NEWTON + r"$$w_{t+1} = w_t - \alpha J'(w_t) @ J''(w_t)$$", "/", ""),
+    "gradient at the next iterate": (
+        r"We minimise $J(w) = w^2$: $$w_{t+1} = w_t - \alpha \nabla J(w_{@})$$",
+        "t",
+        "t+1",
+    ),
+    "density of a vector": (
+        r"Let $u \in \mathbb{R}^d$. Then $$\frac{\partial}{\partial u_2} \log p(u) = @$$",
+        r"\frac{1}{p(u)} \frac{\partial}{\partial u_2} p(u)",
+        "0",
+    ),
+    "gradient of a density": (
+        r"Let $u \in \mathbb{R}^d$. Then $$\|\nabla_u p(u)\|^2 = @$$",
+        r"\sum_{i=1}^d (\frac{\partial p(u)}{\partial u_i})^2",
+        r"(\sum_{i=1}^d \frac{\partial p(u)}{\partial u_i})^2",
+    ),
+    "values in a bare list": (r"Let $U$ take the values $@, \dots, N$. Then $$\sum_{k=1}^N P(U = k) = 1$$", "1", "0"),
+    "a point excluded earlier": (r"Let $u > @$. Then $$\log u < u/e$$", "3", "2"),
+    "a point excluded in words": (r"Let $u > 0$ be any number @ $e$. Then $$\log u < u/e$$", "except", "including"),
+    "pole of a probability": (r"Let $0 < p < 1$. As $p \to 1$, $p/(1-p) \to @\infty$.", "", "-"),
+    "end of an interval": (r"Let $p \in @0, 1]$. Then $$\sum_{k=0}^\infty p (1-p)^k = 1$$", "(", "["),
+    "a new sample": (r"Let $U_i \sim N(0, 1)$. @Then $$E[U_i^2] = 1$$", "", r"Let $U_1, \dots, U_n$ have mean $m$. "),
+    "not Newton's step": (r"We minimise $J(w) = w^2$. Unlike Newton, we take $$w := w @ \alpha J'(w)$$", "-", "+"),
+}
+
+
+@pytest.mark.parametrize(("text", "right", "wrong"), PAIRS.values(), ids=list(PAIRS))
+def test_only_the_true_version_is_confirmed(audit: Audit, text: str, right: str, wrong: str) -> None:
+    assert [audit(text.replace("@", gap))[-1].verdict.confirmed for gap in (right, wrong)] == [True, False]
+
+
+@pytest.mark.parametrize("joint", [", and", ",", " but"])
+def test_each_statement_has_the_condition_behind_it(audit: Audit, joint: str) -> None:
+    text = rf"We have $\sqrt{{u^2}} = u$ if $u > 0${joint} $\sqrt{{u^2}} = @u$ if $u < 0$."
+    found = [[claim.verdict.confirmed for claim in audit(text.replace("@", sign))[::2]] for sign in ("-", "")]
+    assert found == [[True, True], [True, False]]
+
+
+def test_a_gap_that_only_fades_is_no_touch(audit: Audit) -> None:
+    assert audit(r"Let $u > 0$. Then $$\tanh u < 1 + e^{-u^2}$$")[-1].verdict in (Verdict.TESTED, Verdict.PROVED)
