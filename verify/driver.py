@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import logging
+import os
+import sys
 import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -30,6 +32,11 @@ __all__ = ["UpdateRule", "check_document", "check_formula", "update_rules"]
 
 _PRECISION_LOCK = threading.RLock()
 """flint has one working precision for all threads, so they check their notes in turn."""
+if sys.platform != "win32":
+    # A worker must not be born with the lock in the hands of a thread that it does not have.
+    os.register_at_fork(
+        before=_PRECISION_LOCK.acquire, after_in_parent=_PRECISION_LOCK.release, after_in_child=_PRECISION_LOCK.release
+    )
 
 
 def check_document(document: Document) -> list[Claim]:
@@ -69,6 +76,10 @@ class _Audit:
         }
 
     def run(self) -> list[Claim]:
+        with _PRECISION_LOCK:
+            return self.checked()
+
+    def checked(self) -> list[Claim]:
         for chain, line in self.lines.items():
             for definition in facts.upcoming(chain, self.scope, line):
                 self.scope.upcoming.setdefault(definition.key, []).append(definition)

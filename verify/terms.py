@@ -17,7 +17,7 @@ Typed terms, which `checks` works on, use the operators below. Brackets list the
                The variable is a `sym`, perhaps with indices
     let        [body, target, value]  the body, then with the value put for the target; the target's indices are
                parameters. f'(a) is let [diff [f(x), x], x, a]
-    limit      [body, variable, point]
+    limit      [body, variable, point]  from both sides, or from above if the name is "+"
     transpose, trace, det, diag   [array]  diag makes a matrix of a vector and a vector of a matrix
     hadamard   [array, array]
     norm       [array, p]  over all entries

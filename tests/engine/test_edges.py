@@ -94,3 +94,39 @@ def test_each_statement_has_the_condition_behind_it(audit: Audit, joint: str) ->
 
 def test_a_gap_that_only_fades_is_no_touch(audit: Audit) -> None:
     assert audit(r"Let $u > 0$. Then $$\tanh u < 1 + e^{-u^2}$$")[-1].verdict in (Verdict.TESTED, Verdict.PROVED)
+
+
+@pytest.mark.parametrize(
+    ("said", "denied", "result"),
+    [
+        ("$X, Y$ be independent", "$X$ and $Y$ are not independent", "E[(X+1)(Y+1)] = (E[X]+1)(E[Y]+1)"),
+        ("$A$ be a symmetric matrix", "$A$ is not symmetric", r"\nabla_x (x^T A x) = 2 A x"),
+    ],
+)
+def test_a_result_does_not_outlive_the_property_that_it_came_from(
+    audit: Callable[..., list[Claim]], said: str, denied: str, result: str
+) -> None:
+    claims = audit(f"Let {said}. Then $${result}$$\n\n## Next\n\nNow {denied}. Then $${result}$$")
+    assert [claim.verdict.confirmed for claim in claims] == [True, False]
+
+
+@pytest.mark.parametrize("factor", [r"\max(x - 5, 0)", r"\mathbb{1}[x > 4]"])
+def test_an_integrand_that_starts_far_out_is_not_zero(audit: Callable[..., list[Claim]], factor: str) -> None:
+    assert not audit(rf"$$s = \int_0^\infty e^{{-x}} {factor} dx = 0$$")[-1].verdict.confirmed
+    assert audit(rf"$$s = \int_0^\infty 2 e^{{-x}} {factor} dx = 2 \int_0^\infty e^{{-x}} {factor} dx$$")[
+        -1
+    ].verdict.confirmed
+
+
+def test_no_integral_is_repaired_by_emptying_its_range(audit: Callable[..., list[Claim]]) -> None:
+    assert audit(r"$$\int_{-1}^{1} \frac{x^2}{x} dx = 0$$")[-1].verdict is not Verdict.REFUTED
+
+
+@pytest.mark.parametrize(("count", "verdict"), [(55, Verdict.PROVED), (450, Verdict.UNCHECKED)])
+def test_a_long_run_of_divisions_costs_at_most_itself(
+    audit: Callable[..., list[Claim]], count: int, verdict: Verdict
+) -> None:
+    run = "x" + "/y" * count
+    claims = audit(f"$$s = {run} = 2 ({run}) - {run}$$\n\n$$(a+b)^2 = a^2 + 2ab + b^2$$")
+    assert [claim.verdict for claim in claims[-2:]] == [verdict, Verdict.PROVED]
+    assert all(claim.reason != "internal-error" for claim in claims)

@@ -520,12 +520,13 @@ def changes(
 
 
 def is_absurd(written: Term, changed: Term) -> bool:
-    """Nobody meant x - x or x · 1/x, though such an edit makes many a step hold."""
+    """Nobody meant x - x, x · 1/x or an integral from a to a, though such an edit makes many a step hold."""
 
     def cancellations(term: Term) -> int:
         return sum(
             (part.op == "add" and any(neg(arg) in part.args for arg in part.args))
             or (part.op == "div" and part.args[0] == part.args[1])
+            or (part.op == "integral" and part.args[2] == part.args[3])
             or (part.op == "mul" and any(each.free and each in part.args for each in _divisors(part)))
             for part in _flat(term).walk()
         )

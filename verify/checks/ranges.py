@@ -83,7 +83,7 @@ def touching_point(case: Case, attempt: Attempt) -> str:
         sentences.append(previous)
     if any(says("excludes a point", each.text) for each in sentences):
         return ""
-    chains = [chain for each in sentences for chain in each.chains[:40] if chain is not case.step.chain]
+    chains = [chain for each in sentences for chain in each.leading_chains if chain is not case.step.chain]
     names = attempt.left.free | attempt.right.free
     stated = [each for chain in chains for step in chain.steps if step.is_complete for each in _exclusions(step)]
     variation = Variation(constraints=tuple(each for each in stated if each.free and each.free <= names))
@@ -119,8 +119,8 @@ def _conditions(case: Case, names: frozenset[str]) -> list[Chain]:
     return [
         chain
         for each in filter(None, (sentence.previous, sentence))
-        for chain in each.chains[:40]
-        if chain is not case.step.chain and chain.role != "concludes" and names & _mentioned(chain)
+        for chain in each.leading_chains
+        if chain is not case.step.chain and chain.role != "concludes" and names & chain.mentioned
     ]
 
 
@@ -138,10 +138,6 @@ def wider_than_convention(case: Case, attempt: Attempt) -> list[str]:
 
 def _is_real(chain: Chain) -> bool:
     return any(step.is_complete and step.right.term == sym("ℝ") for step in chain.steps)
-
-
-def _mentioned(chain: Chain) -> frozenset[str]:
-    return frozenset().union(*[each.term.free for each in chain.expressions if each])
 
 
 def _for_every(chain: Chain) -> list[Term]:

@@ -34,7 +34,7 @@ def suppositions_for(chain: Chain) -> list[Term]:
     if found or not is_alternative(branch[0]) or branch[0] not in chain.neighbours:
         return found
     previous = chain.formula.sentence.previous
-    earlier = chain.neighbours[: chain.neighbours.index(branch[0])] or (previous.chains[:40] if previous else [])
+    earlier = chain.neighbours[: chain.neighbours.index(branch[0])] or (previous.leading_chains if previous else [])
     denied = _supposed(branch_of(earlier[-1])) if earlier else []
     return [node("rel", *each.args, name=_DENIED[each.name]) for each in denied if each.name in _DENIED] * (
         len(denied) == 1

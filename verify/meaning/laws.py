@@ -62,7 +62,7 @@ def as_meant(law: Term, sentence: Sentence) -> Term | None:
     """The law in the parameters of our table, going by its sentence; None if that has a density of its own for it."""
     *rest, last = law.args
     is_named = [
-        each.formula for each in sentence.chains[:40] if each.first and each.first.term == last and not each.steps
+        each.formula for each in sentence.leading_chains if each.first and each.first.term == last and not each.steps
     ]
     if law.name == "normal":
         if not last.free and says("deviation", sentence.text):
@@ -73,7 +73,7 @@ def as_meant(law: Term, sentence: Sentence) -> Term | None:
         return law
     if says("scale", sentence.text) or (not rest and any(says("mean", each.lead) for each in is_named)):
         return law.with_args([*rest, div(ONE, last)])
-    quotients = [part for each in sentence.chains[:40] for step in each.steps for part in _exponents(step)]
+    quotients = [part for each in sentence.leading_chains for step in each.steps for part in _exponents(step)]
     return None if any(part.op == "div" and part.args[1] == last for part in quotients) else law
 
 

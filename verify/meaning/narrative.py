@@ -24,6 +24,9 @@ _SENTENCE_END = re.compile(
 )
 _FULL_STOP = re.compile(r"[.。]\s*(\\\\|\\end\{\w+\*?\}|\\label\{[^}]*\}|\s)*$")
 
+MOST_NEIGHBOURS = 40
+"""Each formula looks at the others of its sentence, which in an endless one would take quadratic time."""
+
 
 @dataclass(eq=False)
 class Sentence:
@@ -39,6 +42,10 @@ class Sentence:
     heading: str = ""
     previous: Sentence | None = field(default=None, repr=False)
     following: Sentence | None = field(default=None, repr=False)
+
+    @property
+    def leading_chains(self) -> list[Chain]:
+        return self.chains[:MOST_NEIGHBOURS]
 
     @property
     def is_balanced(self) -> bool:

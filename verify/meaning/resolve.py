@@ -21,6 +21,8 @@ from verify.terms import ONE, Term, add, div, fn, neg, node, power, sym
 
 Items = tuple[Tree, ...]
 UNREAD = "?"
+DEEPEST = 60
+"""The walks over a term are recursive, and must stay well inside Python's limit."""
 """Starts the name of an opaque term that stands for text which we cannot read."""
 
 _MISPLACED = frozenset({"unknown", "text", "script", "postfix", "relation", "separator", "connective"})
@@ -299,7 +301,11 @@ def resolve(
 ) -> tuple[Term, frozenset[str]]:
     """The term, and the open choices that went into it."""
     resolver = Resolver(lexicon, reading, numbers or Operands(tree))
-    return resolver.term(tree), frozenset(resolver.choices)
+    term = resolver.term(tree)
+    # A long run such as a/b/c/... nests with no bracket to show it.
+    if term.depth > DEEPEST:
+        term = resolver.unread(tree, f"operations that nest more than {DEEPEST} deep")
+    return term, frozenset(resolver.choices)
 
 
 def unread_cause(term: Term) -> tuple[str, Term] | None:

@@ -147,9 +147,21 @@ class Scope:
         return is_bold(symbol.name) or self.kinds.get(key, self.hints.get(key, Kind.SCALAR)) is not Kind.SCALAR
 
     def deny(self, name: str, *traits: Trait) -> None:
+        name = unbold(name)
+        stated = self.traits.get(name, {})
+        # What was derived may have rested on the property. What was derived within a case lapses with its premise.
         for trait in traits:
-            self.cased.discard((unbold(name), trait))
-            self.traits.get(unbold(name), {}).pop(trait, None)
+            for forms in self.definitions.values() if trait in stated and (name, trait) not in self.cased else ():
+                forms[:] = [each for each in forms if not self._may_rest_on(each, name, trait)]
+            self.cased.discard((name, trait))
+            stated.pop(trait, None)
+
+    def _may_rest_on(self, definition: Definition, name: str, trait: Trait) -> bool:
+        sides = (definition.head, definition.value) if definition.derived else ()
+        symbols = {part for side in sides for part in side.walk() if part.op == "sym" and self.has(part.name, trait)}
+        # Independence is between two symbols, or between the members of one.
+        is_enough = trait is not Trait.INDEPENDENT or len(symbols) > 1 or any(each.args for each in symbols)
+        return is_enough and any(unbold(each.name) == name for each in symbols)
 
     def forget_law(self, name: str) -> None:
         self.moments.pop(name, None)

@@ -9,7 +9,7 @@ from functools import cached_property
 from verify.meaning.cues import cue, last_of, mentions, says
 from verify.meaning.lexicon import Lexicon, Operands
 from verify.meaning.mending import mended
-from verify.meaning.narrative import Formula
+from verify.meaning.narrative import MOST_NEIGHBOURS, Formula
 from verify.meaning.resolve import Reading, resolve
 from verify.results import Place
 from verify.syntax.statements import Parse, Relation, Side, Statement
@@ -64,7 +64,11 @@ class Chain:
     @property
     def neighbours(self) -> list[Chain]:
         """The chains of its sentence."""
-        return self.formula.sentence.chains[:40]
+        return self.formula.sentence.leading_chains
+
+    @property
+    def mentioned(self) -> frozenset[str]:
+        return frozenset().union(*[each.term.free for each in self.expressions if each])
 
     @property
     def first(self) -> Expression | None:
@@ -169,7 +173,7 @@ def first_case(formula: Formula) -> Formula | None:
     is_last = says("otherwise", formula.tail[:16])
     if not (is_last or says("trailing case", formula.tail)) or says("trailing case", formula.lead):
         return None
-    earlier = [each for each in formula.sentence.formulas[:40] if each.number < formula.number - 1]
+    earlier = [each for each in formula.sentence.formulas[:MOST_NEIGHBOURS] if each.number < formula.number - 1]
     alike = (each for each in earlier if is_last or each.tail.strip(" ,\n") == formula.tail.strip(" ,\n"))
     first = next((each for each in alike if says("trailing case", each.tail)), None)
     return first if cue("conjunction").fullmatch(formula.lead) or says("contrast", formula.lead) else None

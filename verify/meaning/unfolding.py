@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from verify.meaning.definitions import CHANCE, Bindings, Definition
+from verify.meaning.resolve import DEEPEST
 from verify.meaning.sequences import tidied
 from verify.meaning.summaries import remembered
 from verify.meaning.workings import Note, Workings
@@ -239,7 +240,7 @@ class Unfolding:
         value = self.workings.put(_with_arguments, value, arguments)
         if term.op == definition.head.op == "sym" and (extra := term.args[len(definition.head.args) :]):
             return node("entry", value, *extra)
-        if value.size > LARGEST_UNFOLDING:
+        if value.size > LARGEST_UNFOLDING or value.depth > DEEPEST:
             raise TooLarge
         return value
 

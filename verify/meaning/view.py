@@ -19,7 +19,7 @@ from verify.terms import Term, substitute, sym
 
 LOOK_AHEAD = 12
 """Within how many formulas a "where" clause may follow."""
-MOST_FORMS = 5
+_MOST_OPTIONS = 5
 _ARITHMETIC = frozenset({"add", "neg", "mul", "div", "pow", "transpose", "sum"})
 _CITATION = re.compile(r"\\(?:eq|c)?ref\{([^}]*)\}")
 
@@ -93,7 +93,7 @@ class View:
                     for each in standing
                     if each.under_chance and each.head == sym(term.name)
                 ]
-        return found[:MOST_FORMS] + (
+        return found[:_MOST_OPTIONS] + (
             known_definitions(term, self.scope, self.step)
             if term.op in ("density", "expect") or all(each.upcoming or each.under_chance for each in found)
             else []

@@ -21,7 +21,7 @@ from verify.checks.evaluation.evaluator import (
 from verify.checks.evaluation.quadrature import NEGLIGIBLE, integrate
 from verify.checks.evaluation.survey import KINKS, is_concrete
 from verify.checks.evaluation.unknowns import smooth_in
-from verify.checks.evaluation.world import Indices, Number, Undefined, Unsupported, Value, uniform
+from verify.checks.evaluation.world import Indices, Number, Style, Undefined, Unsupported, Value, uniform
 from verify.meaning.setting import Trait
 from verify.terms import INFINITY, Term
 
@@ -88,7 +88,19 @@ def weight(key: object, at: int) -> arb:
 
 
 def _nodes(ev: Evaluator, variable: Term, environment: Environment, key: object) -> list[Layer]:
-    return nodes_at(ev.places(variable, environment), variable.shape is not None and variable.shape[1] != "1", key)
+    layers = nodes_at(ev.places(variable, environment), variable.shape is not None and variable.shape[1] != "1", key)
+    if ev.world.style is not Style.SPREAD or variable.shape:
+        return layers
+    start, length = _spread(ev, variable)
+    return [Layer({place: start + length * cell for place, cell in layer.cells.items()}) for layer in layers]
+
+
+def _spread(ev: Evaluator, variable: Term) -> tuple[arb, arb]:
+    """The start and length of the stretch that holds the nodes of a whole range."""
+    has, length = partial(ev.world.setting.has, variable.name), arb(4) ** (1 + ev.world.seed % 3)
+    if has(Trait.UNIT):
+        return arb(0), arb(1)
+    return arb(0) if has(Trait.POSITIVE, Trait.NONNEGATIVE) else -length / 2, length
 
 
 @lru_cache(maxsize=1024)
@@ -158,7 +170,10 @@ def integral(ev: Evaluator, term: Term, environment: Environment) -> Value:
     place = ev.indices(variable.args, environment)
     start = lower if lower.is_finite() else upper - 1 if upper.is_finite() else arb(0)
     length = upper - start if upper.is_finite() else arb(1)
-    if is_whole_line and _may_break(ev, body, variable):
+    if ev.world.style is Style.SPREAD and not (lower.is_finite() and upper.is_finite()):
+        start, length = _spread(ev, variable)
+        start = lower if lower.is_finite() else upper - length if upper.is_finite() else start
+    elif is_whole_line and _may_break(ev, body, variable):
         start, length = arb(-1), arb(2)
     layers = [Layer({place: start + length * node(key, at)}) for at in range(NODES)]
     values = ev.under_each(ev.body(body, environment, variable.name), environment, variable.name, layers)

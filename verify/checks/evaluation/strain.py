@@ -42,6 +42,20 @@ def _at_other_scales(sampler: Sampler, left: Term, right: Term) -> Comparison:
     return Comparison(holds=True)
 
 
+def _across_kinks(sampler: Sampler, left: Term, right: Term) -> Comparison:
+    """The few points that stand for an integral may all lie on one side of a kink: spread them, or else compute it."""
+    sides = both(left, right)
+    with suppress(Unsupported):
+        samples = [sampler.sample(number, agreeing(sides), style=Style.SPREAD) for number in range(6)]
+        agreed = [found.result for found in samples if found]
+        if agreed and all(agreed) and all(len(met) > 1 for met in sampler.branches.values()):
+            return Comparison(holds=True)
+        sampler.budget = Budget()
+        if (found := sampler.sample(0, agreeing(sides), exact=True)) and found.result:
+            return Comparison(holds=True)
+    return Comparison(fails=True)
+
+
 @comparison
 def strained(left: Term, right: Term, setting: Setting) -> Comparison:
     """Try other worlds, a larger size and the step's own numbers, all to many more digits."""
@@ -50,6 +64,8 @@ def strained(left: Term, right: Term, setting: Setting) -> Comparison:
     events = [part.args[0] for side in (left, right) for part in side.walk() if part.op == "indicator"]
     if any(event.name in ("=", "!=") and event.holds("call", "opaque") for event in events):
         return Comparison(fails=True)
+    if sampler.has_analysis and sampler.has_kinks and not left.holds("limit"):
+        return _across_kinks(sampler, left, right)
     if sampler.has_analysis:
         return _at_other_scales(sampler, left, right) if left.holds("limit") else Comparison(holds=True)
     trials: list[tuple[Style, dict[str, int]]] = [(Style.GENERIC, {}), (Style.NEGATIVE, {})] + [

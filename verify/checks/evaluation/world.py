@@ -40,6 +40,7 @@ class Style(StrEnum):
     NEGATIVE = "negative wherever that is allowed"
     MARKED = "at and around the numbers that the step itself mentions"
     SCALED = "all very small or all very large"
+    SPREAD = "with the points that stand for an endless range far apart"
     LEVEL = "the same value in every entry of a vector"
 
 

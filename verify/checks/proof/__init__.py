@@ -17,13 +17,13 @@ from typing import ParamSpec
 from verify.checks.proof import goals
 from verify.checks.proof.algebra import Exhausted, Undecided
 from verify.meaning.setting import Setting
+from verify.meaning.summaries import Memo
 from verify.terms import Term
 
 __all__ = ["prove", "prove_constant", "prove_positive_multiple"]
 
 _Arguments = ParamSpec("_Arguments")
-_MOST_ANSWERS = 1024
-_answers: dict[Hashable, bool] = {}
+_answers: Memo[bool] = Memo()
 
 
 def prove(relation: Term, setting: Setting) -> bool:
@@ -31,9 +31,7 @@ def prove(relation: Term, setting: Setting) -> bool:
     # The same step comes up under several readings, and the answer depends on nothing but the question.
     question = relation.key, *_fingerprint(setting)
     if (answer := _answers.get(question)) is None:
-        if len(_answers) >= _MOST_ANSWERS:
-            _answers.clear()
-        answer = _answers[question] = _shown(goals.is_true, relation, setting)
+        answer = _answers.keep(question, _shown(goals.is_true, relation, setting))
     return answer
 
 

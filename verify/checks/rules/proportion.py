@@ -36,7 +36,7 @@ def has_constant(term: Term) -> bool:
 def _named_in_words(chain: Chain) -> frozenset[str]:
     """The θ of "as a function of θ", or of "terms that do not depend on θ"."""
     previous = chain.formula.sentence.previous
-    earlier = previous.chains[:40] if previous and not any(each.steps for each in previous.chains) else []
+    earlier = previous.leading_chains if previous and not any(each.steps for each in previous.chains) else []
     return frozenset(
         unbold(symbol.name)
         for each in [*earlier, *chain.neighbours]

@@ -36,7 +36,7 @@ def is_conditional(sentence: Sentence, named: Named, before: str) -> bool:
 def group_independent(sentence: Sentence, symbols: list[Term], before: str, scope: Scope) -> None:
     pairs = [chain.first.term for chain in sentence.chains if chain.first and is_pair(chain.first.term)]
     if says("all of them", before):
-        heads = [symbol for chain in sentence.chains[:40] if chain.first for symbol in subjects(chain.first.term)]
+        heads = [symbol for chain in sentence.leading_chains if chain.first for symbol in subjects(chain.first.term)]
         symbols = symbols + [each for each in heads if scope.has(each.name, Trait.INDEPENDENT)]
     names = sorted({symbol.name for symbol in symbols if not any(symbol in pair.args for pair in pairs)})
     for group in combinations(names[:8], 2) if says("pairwise", before) else [names]:

@@ -31,7 +31,7 @@ def hear_withdrawals(sentence: Sentence, chains: list[Chain], scope: Scope) -> N
         for name in list(scope.moments):
             scope.forget_law(name)
     if says("for negative values", sentence.text):
-        for name in frozenset().union(*[each.term.free for chain in chains for each in chain.expressions if each]):
+        for name in frozenset().union(*[chain.mentioned for chain in chains]):
             scope.deny(name, *SIGNS)
 
 
