@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from verify.meaning.definitions import Definition, HeadKey, Premise
+from verify.meaning.definitions import CHANCE, Definition, HeadKey, Premise
 from verify.meaning.kinds import Key, Kind, key_of
 from verify.meaning.lexicon import Lexicon
 from verify.meaning.setting import Trait
@@ -159,8 +159,11 @@ class Scope:
     def _may_rest_on(self, definition: Definition, name: str, trait: Trait) -> bool:
         sides = (definition.head, definition.value) if definition.derived else ()
         symbols = {part for side in sides for part in side.walk() if part.op == "sym" and self.has(part.name, trait)}
-        # Independence is between two symbols, or between the members of one.
-        is_enough = trait is not Trait.INDEPENDENT or len(symbols) > 1 or any(each.args for each in symbols)
+        # Independence is between two symbols, or between the members of one, and shows only in their laws.
+        is_enough = trait is not Trait.INDEPENDENT or (
+            (len(symbols) > 1 or any(each.args for each in symbols))
+            and any(side.holds(*CHANCE, "density") for side in sides)
+        )
         return is_enough and any(unbold(each.name) == name for each in symbols)
 
     def forget_law(self, name: str) -> None:
