@@ -130,3 +130,18 @@ def test_a_long_run_of_divisions_costs_at_most_itself(
     claims = audit(f"$$s = {run} = 2 ({run}) - {run}$$\n\n$$(a+b)^2 = a^2 + 2ab + b^2$$")
     assert [claim.verdict for claim in claims[-2:]] == [verdict, Verdict.PROVED]
     assert all(claim.reason != "internal-error" for claim in claims)
+
+
+@pytest.mark.parametrize(("factor", "verdict"), [("2", Verdict.TESTED), ("3", Verdict.REFUTED)])
+def test_an_order_term_lets_only_its_own_symbols_shrink(
+    audit: Callable[..., list[Claim]], factor: str, verdict: Verdict
+) -> None:
+    claims = audit(rf"$$s = (a + \epsilon h)^2 = a^2 + {factor} \epsilon a h + O(\epsilon^2)$$")
+    assert claims[-1].verdict is verdict
+
+
+def test_a_result_about_one_variable_is_not_one_about_any(audit: Callable[..., list[Claim]]) -> None:
+    example = r"Define $r(U, V) = E[UV] / E[U^2]$. Let $V = cU$. Then $$r(U, V) = E[cU^2] / E[U^2] = c$$"
+    claims = audit(example + "\n\nFor any random variables $U, V$, $$r(2U, V) = r(U, V)$$")
+    assert claims[-2].verdict.confirmed
+    assert not claims[-1].verdict.confirmed

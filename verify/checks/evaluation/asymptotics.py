@@ -47,7 +47,10 @@ def _approaches(error: Term, yardsticks: Sequence[Term], setting: Setting) -> It
         yield [
             (symbol, None if setting.has(symbol.name, Trait.SIZE) or symbol.name in "nN" else centres.get(symbol, ZERO))
         ]
-    if len(small := [each for each in symbols if each.name[0] in "εδΔh" or (each.name[0] in "xy" and not centres)]) > 1:
+    # A symbol that the yardstick lacks must stay put, or any multiple of εh would pass for O(ε²).
+    measured = [each for each in symbols if any(each.name in term.free for term in yardsticks)]
+    small = [each for each in measured if each.name[0] in "εδΔh" or (each.name[0] in "xy" and not centres)]
+    if len(small) > 1:
         yield [(each, ZERO) for each in small]
 
 

@@ -66,7 +66,14 @@ def hear_any_variable(chains: list[Chain], scope: Scope) -> None:
         if says("any variable", chain.formula.lead) or says("is any variable", chain.formula.tail):
             for symbol in subjects(chain.expressions[0].term) if chain.expressions[0] else ():
                 scope.forget_law(symbol.name)
+                for forms in scope.definitions.values():
+                    forms[:] = [each for each in forms if not _is_particular(each, symbol.name)]
                 scope.deny(symbol.name, Trait.INDEPENDENT, Trait.IDENTICAL)
+
+
+def _is_particular(definition: Definition, name: str) -> bool:
+    """A result about the variable that no longer mentions it came from what was known of that one."""
+    return definition.derived and name in definition.head.free and name not in definition.value.free
 
 
 def _is_from(definition: Definition, sentence: Sentence) -> bool:
