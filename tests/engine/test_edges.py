@@ -145,3 +145,12 @@ def test_a_result_about_one_variable_is_not_one_about_any(audit: Callable[..., l
     claims = audit(example + "\n\nFor any random variables $U, V$, $$r(2U, V) = r(U, V)$$")
     assert claims[-2].verdict.confirmed
     assert not claims[-1].verdict.confirmed
+    assert not audit(example + "\n\nFor any random variables $U, V$, $$s = r(U, V) = c$$")[-1].verdict.confirmed
+
+
+@pytest.mark.parametrize(("arguments", "is_true"), [("x, y", True), ("2x, y", False)])
+def test_a_value_at_a_defined_argument_is_not_the_function(
+    audit: Callable[..., list[Claim]], arguments: str, is_true: bool
+) -> None:
+    claims = audit(f"Let $f(x, y) = xy$ and $y = c/x$. Then $$f(x, y) = xc/x = c$$ Also $$s = 3f({arguments}) = 3c$$")
+    assert claims[-1].verdict.confirmed is is_true

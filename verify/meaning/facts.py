@@ -12,8 +12,8 @@ from verify.meaning.lexicon import Lexicon
 from verify.meaning.scope import Scope
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Chain, Expression
-from verify.syntax.letters import is_bold, is_capital, undecorated
-from verify.terms import ONE, TWO, ZERO, Term, add, div, fn, minus, mul, neg, node, power, rational, substitute
+from verify.syntax.letters import is_bold, is_capital, unbold, undecorated
+from verify.terms import ONE, TWO, ZERO, Term, add, div, fn, minus, mul, neg, node, power, rational, substitute, sym
 
 EQUALS = ("=", ":=", "=:", "≡")
 _LOOSE = ("constant", "order", "either")
@@ -145,6 +145,8 @@ def record(
             definition = definition_of(head.term, value.term, value, scope, line)
             definition.announced = chain.is_announced and not all(confirmed)
             definition.derived = all(confirmed)
+            if head is first and confirmed[0] and _spends_an_argument(definition, scope):
+                definition.parameters = frozenset()
             definition.special |= head is forms[-1] and head.term.op == "sym"
             if value.written and value.fault:
                 definition.miswritten = value.written, value.fault
@@ -171,6 +173,12 @@ def _is_moment(term: Term) -> bool:
 
 def _is_worth_remembering(head: Term) -> bool:
     return head.op in ("expect", "variance", "covariance", "density", "integral", "total", "pow") and len(head.free) < 3
+
+
+def _spends_an_argument(definition: Definition, scope: Scope) -> bool:
+    """With y = c/x, f(x, y) = c says nothing of f at other arguments."""
+    lost = definition.parameters - definition.value.free if definition.head.op == "call" else ()
+    return any(each.head == sym(name) for name in lost for each in scope.definitions.get(("name", unbold(name)), ()))
 
 
 def _variants(definition: Definition, scope: Scope) -> list[Definition]:

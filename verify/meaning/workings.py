@@ -81,7 +81,11 @@ class Workings:
     def bindings(self, definition: Definition, term: Term) -> Bindings:
         """What the term gives for each parameter that it does not leave as it is."""
         if (found := self._bindings.get((definition, term.key))) is None:
-            found = {name: value for name, value in (definition.match(term) or {}).items() if value != sym(name)}
+            given = definition.match(term) or {}
+            found = {name: value for name, value in given.items() if value != sym(name)}
+            if found and definition.head.op == "call":
+                # With y = c/x, the y of f(2x, y) is still c/x, so it is unfolded outside the definition of f.
+                found |= {name: value for name, value in given.items() if self.view.options(sym(name))}
             self._bindings[definition, term.key] = found
         return found
 

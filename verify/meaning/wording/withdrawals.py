@@ -16,6 +16,7 @@ from verify.meaning.scope import FOREVER, Scope
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Chain
 from verify.meaning.wording.properties import SUPPOSABLE
+from verify.terms import Term
 
 
 def hear_withdrawals(sentence: Sentence, chains: list[Chain], scope: Scope) -> None:
@@ -67,13 +68,14 @@ def hear_any_variable(chains: list[Chain], scope: Scope) -> None:
             for symbol in subjects(chain.expressions[0].term) if chain.expressions[0] else ():
                 scope.forget_law(symbol.name)
                 for forms in scope.definitions.values():
-                    forms[:] = [each for each in forms if not _is_particular(each, symbol.name)]
+                    forms[:] = [each for each in forms if not _is_particular(each, symbol, chain)]
                 scope.deny(symbol.name, Trait.INDEPENDENT, Trait.IDENTICAL)
 
 
-def _is_particular(definition: Definition, name: str) -> bool:
-    """A result about the variable that no longer mentions it came from what was known of that one."""
-    return definition.derived and name in definition.head.free and name not in definition.value.free
+def _is_particular(definition: Definition, symbol: Term, chain: Chain) -> bool:
+    """It says what an earlier variable of this name was, or is a result about that one which no longer mentions it."""
+    is_result = definition.derived and symbol.name in definition.head.free - definition.value.free
+    return (is_result or definition.head == symbol) and not _is_from(definition, chain.formula.sentence)
 
 
 def _is_from(definition: Definition, sentence: Sentence) -> bool:
