@@ -104,28 +104,26 @@ def test_a_gap_that_only_fades_is_no_touch(audit: Audit) -> None:
     ],
 )
 def test_a_result_does_not_outlive_the_property_that_it_came_from(
-    audit: Callable[..., list[Claim]], said: str, denied: str, result: str
+    audit: Audit, said: str, denied: str, result: str
 ) -> None:
     claims = audit(f"Let {said}. Then $${result}$$\n\n## Next\n\nNow {denied}. Then $${result}$$")
     assert [claim.verdict.confirmed for claim in claims] == [True, False]
 
 
 @pytest.mark.parametrize("factor", [r"\max(x - 5, 0)", r"\mathbb{1}[x > 4]"])
-def test_an_integrand_that_starts_far_out_is_not_zero(audit: Callable[..., list[Claim]], factor: str) -> None:
+def test_an_integrand_that_starts_far_out_is_not_zero(audit: Audit, factor: str) -> None:
     assert not audit(rf"$$s = \int_0^\infty e^{{-x}} {factor} dx = 0$$")[-1].verdict.confirmed
     assert audit(rf"$$s = \int_0^\infty 2 e^{{-x}} {factor} dx = 2 \int_0^\infty e^{{-x}} {factor} dx$$")[
         -1
     ].verdict.confirmed
 
 
-def test_no_integral_is_repaired_by_emptying_its_range(audit: Callable[..., list[Claim]]) -> None:
+def test_no_integral_is_repaired_by_emptying_its_range(audit: Audit) -> None:
     assert audit(r"$$\int_{-1}^{1} \frac{x^2}{x} dx = 0$$")[-1].verdict is not Verdict.REFUTED
 
 
 @pytest.mark.parametrize(("count", "verdict"), [(55, Verdict.PROVED), (450, Verdict.UNCHECKED)])
-def test_a_long_run_of_divisions_costs_at_most_itself(
-    audit: Callable[..., list[Claim]], count: int, verdict: Verdict
-) -> None:
+def test_a_long_run_of_divisions_costs_at_most_itself(audit: Audit, count: int, verdict: Verdict) -> None:
     run = "x" + "/y" * count
     claims = audit(f"$$s = {run} = 2 ({run}) - {run}$$\n\n$$(a+b)^2 = a^2 + 2ab + b^2$$")
     assert [claim.verdict for claim in claims[-2:]] == [verdict, Verdict.PROVED]
@@ -133,14 +131,12 @@ def test_a_long_run_of_divisions_costs_at_most_itself(
 
 
 @pytest.mark.parametrize(("factor", "verdict"), [("2", Verdict.TESTED), ("3", Verdict.REFUTED)])
-def test_an_order_term_lets_only_its_own_symbols_shrink(
-    audit: Callable[..., list[Claim]], factor: str, verdict: Verdict
-) -> None:
+def test_an_order_term_lets_only_its_own_symbols_shrink(audit: Audit, factor: str, verdict: Verdict) -> None:
     claims = audit(rf"$$s = (a + \epsilon h)^2 = a^2 + {factor} \epsilon a h + O(\epsilon^2)$$")
     assert claims[-1].verdict is verdict
 
 
-def test_a_result_about_one_variable_is_not_one_about_any(audit: Callable[..., list[Claim]]) -> None:
+def test_a_result_about_one_variable_is_not_one_about_any(audit: Audit) -> None:
     example = r"Define $r(U, V) = E[UV] / E[U^2]$. Let $V = cU$. Then $$r(U, V) = E[cU^2] / E[U^2] = c$$"
     claims = audit(example + "\n\nFor any random variables $U, V$, $$r(2U, V) = r(U, V)$$")
     assert claims[-2].verdict.confirmed
@@ -149,8 +145,6 @@ def test_a_result_about_one_variable_is_not_one_about_any(audit: Callable[..., l
 
 
 @pytest.mark.parametrize(("arguments", "is_true"), [("x, y", True), ("2x, y", False)])
-def test_a_value_at_a_defined_argument_is_not_the_function(
-    audit: Callable[..., list[Claim]], arguments: str, is_true: bool
-) -> None:
+def test_a_value_at_a_defined_argument_is_not_the_function(audit: Audit, arguments: str, is_true: bool) -> None:
     claims = audit(f"Let $f(x, y) = xy$ and $y = c/x$. Then $$f(x, y) = xc/x = c$$ Also $$s = 3f({arguments}) = 3c$$")
     assert claims[-1].verdict.confirmed is is_true

@@ -68,17 +68,15 @@ def _needs_definitions(case: Case, expression: Expression, change: Change) -> bo
 
 def _is_screened_out(case: Case, attempt: Attempt, unfolding: Unfolding, question: Question) -> bool:
     """Most changes fail in the very world where the step did, and there nearly all of the work is already done."""
-    if not (attempt.screen and attempt.instance) or attempt.screen.terms != (
-        attempt.instance.left,
-        attempt.instance.right,
-    ):
+    screen, instance = attempt.screen, attempt.instance
+    if not (screen and instance) or screen.terms != (instance.left, instance.right):
         return False
     try:
         left, right = (case.unfold(side, unfolding) for side in (question.left, question.right))
-        sides = attempt.instance.retyped(left, right, case.scope)
+        sides = instance.retyped(left, right, case.scope)
     except (ShapeError, TooLarge):
         return True
-    return sides is not None and attempt.screen.rejects(*sides)
+    return sides is not None and screen.rejects(*sides)
 
 
 def holds(case: Case, attempt: Attempt, question: Question) -> bool:

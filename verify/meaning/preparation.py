@@ -17,7 +17,7 @@ _LIMITED: Memo[Term] = Memo()
 _REVEALED: Memo[Term] = Memo()
 
 
-def free_in(sides: tuple[Term, ...]) -> frozenset[str]:
+def free_in(sides: Iterable[Term]) -> frozenset[str]:
     return frozenset().union(*[side.free for side in sides])
 
 

@@ -21,9 +21,9 @@ from verify.terms import ONE, Term, add, div, fn, neg, node, power, sym
 
 Items = tuple[Tree, ...]
 UNREAD = "?"
+"""Starts the name of an opaque term that stands for text which we cannot read."""
 DEEPEST = 60
 """The walks over a term are recursive, and must stay well inside Python's limit."""
-"""Starts the name of an opaque term that stands for text which we cannot read."""
 
 _MISPLACED = frozenset({"unknown", "text", "script", "postfix", "relation", "separator", "connective"})
 _EQUALS = {":=": "=", "≡": "="}

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 from verify.meaning.definitions import CHANCE, Definition, HeadKey, Premise
@@ -151,8 +152,8 @@ class Scope:
         stated = self.traits.get(name, {})
         # What was derived may have rested on the property. What was derived within a case lapses with its premise.
         for trait in traits:
-            for forms in self.definitions.values() if trait in stated and (name, trait) not in self.cased else ():
-                forms[:] = [each for each in forms if not self._may_rest_on(each, name, trait)]
+            if trait in stated and (name, trait) not in self.cased:
+                self.forget(partial(self._may_rest_on, name=name, trait=trait))
             self.cased.discard((name, trait))
             stated.pop(trait, None)
 
@@ -169,8 +170,11 @@ class Scope:
     def forget_law(self, name: str) -> None:
         self.moments.pop(name, None)
         self.extremes.pop(unbold(name), None)
+        self.forget(lambda each: _is_of_a_law(each) and name in each.head.free)
+
+    def forget(self, has_lapsed: Callable[[Definition], bool]) -> None:
         for forms in self.definitions.values():
-            forms[:] = [each for each in forms if not (_is_of_a_law(each) and name in each.head.free)]
+            forms[:] = [each for each in forms if not has_lapsed(each)]
 
     def end_case(self) -> None:
         for name, trait in list(self.cased):

@@ -8,6 +8,7 @@ from itertools import repeat
 from typing import NamedTuple
 
 from verify.meaning.laws import CENTRED, STANDARD
+from verify.meaning.preparation import free_in
 from verify.meaning.scope import Scope
 from verify.meaning.setting import Trait
 from verify.meaning.summaries import gathered, remembered
@@ -130,7 +131,7 @@ def _is_whole(exponent: Term) -> bool:
 
 def mark_counters(terms: Sequence[Term], roles: Roles, traits: Traits, scope: Scope) -> dict[str, Limits]:
     """Mark the sizes and the free indices, and find what each index and each balanced family ranges over."""
-    free, lexicon = frozenset().union(*[term.free for term in terms]), scope.lexicon
+    free, lexicon = free_in(terms), scope.lexicon
     sizes = roles.size | ((roles.bare & lexicon.sizes) - roles.subscript)
     indices = (roles.subscript | (roles.compared & lexicon.indices)) - roles.moving
     indices.difference_update([name for name in indices & roles.family if not lexicon.is_index(name)])
@@ -269,7 +270,7 @@ def random_symbols(terms: Sequence[Term], scope: Scope, traits: Traits) -> set[s
     if not expectations:
         return set()
     outside = frozenset().union(*map(_outside, terms))
-    free = frozenset().union(*[term.free for term in terms])
+    free = free_in(terms)
     counters = _SIZE | _INDEX
     candidates = {name for name in free if counters.isdisjoint(traits.get(name, ()))}
     averaged = set(map(unbold, scope.averaged))

@@ -189,9 +189,11 @@ def compare(
     return settled(Sampler([left, right], setting, budget), both, compute=compute)
 
 
-def difference(left: Term, right: Term, setting: Setting, budget: Budget | None = None) -> Comparison:
+def difference(
+    left: Term, right: Term, setting: Setting, budget: Budget | None = None, *, compute: bool = True
+) -> Comparison:
     """To show the failure of some other relation. That the sides are unequal says nothing of a repair to it."""
-    return replace(compare(left, right, setting, budget), scene=None)
+    return replace(compare(left, right, setting, budget, compute=compute), scene=None)
 
 
 @comparison

@@ -13,7 +13,7 @@ from flint import arb, ctx
 
 from verify.checks.evaluation import calculus
 from verify.checks.evaluation.arithmetic import entries
-from verify.checks.evaluation.evaluator import Environment, Evaluator, Parts, Run, compiles, integer, label
+from verify.checks.evaluation.evaluator import Environment, Evaluator, Parts, Run, compiles, integer, label, places_in
 from verify.checks.evaluation.world import Indices, Number, Value, uniform
 from verify.meaning.setting import Trait
 from verify.terms import Term
@@ -61,7 +61,7 @@ def _reader(item: Term, parts: Parts) -> Reader:
     name = symbol.name.lower()
 
     def read(ev: Evaluator, environment: Environment, found: dict[Variable, Number]) -> None:
-        corners = _corners(*ev.world.extents[array.shape], array.shape[1] != "1") if array.shape else ((),)
+        corners = places_in((), *ev.world.extents[array.shape], array.shape[1] != "1") if array.shape else ((),)
         ranges = [choice(ev, environment) for choice in choices] if choices else ()
         if ranges:
             ev.spend(prod(map(len, ranges)) - 1)
@@ -77,12 +77,6 @@ def _reader(item: Term, parts: Parts) -> Reader:
             found[name, indices] = cells[0]
 
     return read
-
-
-@lru_cache(maxsize=256)
-def _corners(rows: range, columns: range, is_matrix: bool) -> tuple[Indices, ...]:
-    """Where each entry stands in its array."""
-    return tuple(product(rows, columns) if is_matrix else product(rows))
 
 
 def _folded(ev: Evaluator, cells: Sequence[Number], own: Indices, corners: tuple[Indices, ...]) -> Number:

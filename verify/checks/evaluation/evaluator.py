@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 from operator import itemgetter
 from typing import Any
 
@@ -262,7 +263,7 @@ class Evaluator:
             return (first,)
         rows, columns = self.world.extents[symbol.shape]
         self.spend(len(rows) * len(columns) // 2)
-        return _places(first, rows, None if symbol.shape[1] == "1" else columns)
+        return places_in(first, rows, columns, symbol.shape[1] != "1")
 
     def shaped(self, term: Term, cells: list[Number]) -> Value:
         if not term.shape:
@@ -279,10 +280,8 @@ class Evaluator:
 
 
 @lru_cache(maxsize=256)
-def _places(first: Indices, rows: range, columns: range | None) -> tuple[Indices, ...]:
-    if columns is None:
-        return tuple((*first, row) for row in rows)
-    return tuple((*first, row, column) for row in rows for column in columns)
+def places_in(first: Indices, rows: range, columns: range, is_matrix: bool) -> tuple[Indices, ...]:
+    return tuple((*first, *at) for at in (product(rows, columns) if is_matrix else product(rows)))
 
 
 def integer(value: Value, term: Term) -> int:

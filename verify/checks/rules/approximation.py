@@ -9,6 +9,7 @@ Right: `e^h = 1 + h + \\frac{1}{2} h^2 + O(h^3)`
 """
 
 from dataclasses import replace
+from functools import partial
 
 from verify.checks import failure, verdicts
 from verify.checks.case import Case, Question, Test, atoms, proves
@@ -65,13 +66,13 @@ def _test(strictly: bool, stated: Approach) -> Test:
     return test
 
 
-def _question(case: Case, right: Term) -> Question:
+def _question(case: Case, stated: Approach, right: Term) -> Question:
     (left, _), (right, orders) = _split(case.left), _split(right)
     yardsticks = [orders[0].args[0]] if orders else right.args if right.op == "add" else [right]
     return Question(
         minus(left, right),
         node("tuple", *yardsticks),
-        _test(not orders or orders[0].name == "small", _stated_limit(case)),
+        _test(not orders or orders[0].name == "small", stated),
         related=False,
     )
 
@@ -100,7 +101,8 @@ def check(case: Case) -> Ruling:
     )
     if is_large and not orders:
         return _unexplained(case)
-    outcome = case.search(_question(case, case.right), 4)
+    ask = partial(_question, case, _stated_limit(case))
+    outcome = case.search(ask(case.right), 4)
     if outcome.success:
         return verdicts.confirmed(
             case, RULE, outcome.success, lambda _: False, "The error shrinks as fast as this claims."
@@ -125,7 +127,7 @@ def check(case: Case) -> Ruling:
             case,
             attempt,
             case.step.right,
-            lambda term: _question(case, term),
+            ask,
             [Evidence.STRONG, Evidence.FAIR][: 1 + bool(orders)],
             everywhere=True,
             accept=is_repair,

@@ -13,7 +13,7 @@ from verify.checks import failure, verdicts
 from verify.checks.case import Attempt, Case, Test
 from verify.checks.conditions import rescue
 from verify.checks.edits import Evidence
-from verify.checks.evaluation.compare import Comparison, compare
+from verify.checks.evaluation.compare import Comparison, difference
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.evaluation.inequalities import ordered
 from verify.checks.evaluation.strain import has_extremes
@@ -48,7 +48,7 @@ def _test(relation: str) -> Test:
         if not result.holds or _proves(relation, instance):
             return result
         return (
-            replace(compare(instance.left, instance.right, instance.setting, budget, compute=False), scene=None)
+            difference(instance.left, instance.right, instance.setting, budget, compute=False)
             if "=" in relation
             else Comparison(fails=True)
         )

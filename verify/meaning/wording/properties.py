@@ -90,7 +90,7 @@ def hear_properties(sentence: Sentence, named: Named, scope: Scope) -> None:
 def hear_quantities(sentence: Sentence, named: Named, scope: Scope) -> None:
     """What a symbol is called bounds its values."""
     for words, greatest in ("a probability", ONE), ("a variance", INFINITY):
-        for match in mentions(words, sentence.text) if says(words, sentence.text) else ():
+        for match in mentions(words, sentence.text):
             for symbol in described(sentence, named, match):
                 if not scope.has(symbol.name, Trait.RANDOM):
                     scope.extremes[unbold(symbol.name)] = ZERO, greatest

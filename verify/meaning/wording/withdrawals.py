@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 
 from verify.meaning.cues import says
 from verify.meaning.declarations import (
@@ -67,8 +68,7 @@ def hear_any_variable(chains: list[Chain], scope: Scope) -> None:
         if says("any variable", chain.formula.lead) or says("is any variable", chain.formula.tail):
             for symbol in subjects(chain.expressions[0].term) if chain.expressions[0] else ():
                 scope.forget_law(symbol.name)
-                for forms in scope.definitions.values():
-                    forms[:] = [each for each in forms if not _is_particular(each, symbol, chain)]
+                scope.forget(partial(_is_particular, symbol=symbol, chain=chain))
                 scope.deny(symbol.name, Trait.INDEPENDENT, Trait.IDENTICAL)
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from functools import lru_cache
 from itertools import product as combinations
 
 from verify.checks.proof.algebra import Algebra, Exhausted, Undecided, Unsupported
@@ -20,7 +19,6 @@ Rule = Callable[["Scope", Term, At], Poly]
 
 _DEEPEST = 70
 _LONGEST_SIDE = 4
-_bounds = lru_cache(maxsize=256)(bounds)
 
 
 class Scope:
@@ -100,7 +98,7 @@ class Scope:
         """The first and last index along a side. The side of a block matrix is named by its parts, as in "n+1"."""
         if "+" in size:
             return ONE, total(map(self.length, size.split("+")))
-        lower, upper = map(self.value, _bounds(size))
+        lower, upper = map(self.value, bounds(size))
         return lower, upper
 
     def length(self, size: str) -> Poly:
