@@ -73,6 +73,12 @@ PAIRS = {
     "values in a bare list": (r"Let $U$ take the values $@, \dots, N$. Then $$\sum_{k=1}^N P(U = k) = 1$$", "1", "0"),
     "a point excluded earlier": (r"Let $u > @$. Then $$\log u < u/e$$", "3", "2"),
     "a point excluded in words": (r"Let $u > 0$ be any number @ $e$. Then $$\log u < u/e$$", "except", "including"),
+    "a point excluded for another symbol": (
+        r"Let $c$ be nonzero. Let $p$ be a probability. Then $p(1-p) @ 1/4$.",
+        r"\le",
+        "<",
+    ),
+    "an expansion in two symbols": (r"$$s = e^u (1 + v) = 1 + u + @v + O(u^2 + v^2)$$", "", "2"),
     "pole of a probability": (r"Let $0 < p < 1$. As $p \to 1$, $p/(1-p) \to @\infty$.", "", "-"),
     "end of an interval": (r"Let $p \in @0, 1]$. Then $$\sum_{k=0}^\infty p (1-p)^k = 1$$", "(", "["),
     "a new sample": (r"Let $U_i \sim N(0, 1)$. @Then $$E[U_i^2] = 1$$", "", r"Let $U_1, \dots, U_n$ have mean $m$. "),

@@ -68,6 +68,12 @@ def _has_imaginary_unit(case: Case) -> bool:
     return bool((factors & {"i", "j"} & (case.left.free | case.right.free)) - indices - case.scope.ranges.keys())
 
 
+def _opens_with_d(term: Term) -> bool:
+    """A d, or a power of d, that stands before another factor or above one that does may be a differential."""
+    heads = term.args[:-1] if term.op in ("mul", "div") else ()
+    return any((each.args[0] if each.op == "pow" else each) == sym("d") for each in heads)
+
+
 def is_doubtful(case: Case, attempt: Attempt) -> bool:
     """Whether the failure is likelier to be ours than the author's, whatever repair turns up."""
     # Our stand-ins for unknown functions never tie, so an event about them is always or never true.
@@ -85,7 +91,7 @@ def is_doubtful(case: Case, attempt: Attempt) -> bool:
     is_listing = all(part.op in listed for part in case.left.walk())
     is_numeral = all(part.op in ("num", "neg", "div", "tuple", "transpose", "matrix") for part in case.right.walk())
     has_differential = (
-        "d" in case.left.free | case.right.free
+        any(_opens_with_d(part) for side in (case.left, case.right) for part in side.walk())
         and "d" not in case.scope.lexicon.sizes
         and ((case.left.holds("mul") and case.right.holds("mul")) or "d" not in case.left.free)
     )

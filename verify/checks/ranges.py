@@ -11,6 +11,7 @@ from verify.meaning.branches import branch_of
 from verify.meaning.cues import says
 from verify.meaning.declarations import FLIPPED, is_bound, subjects
 from verify.meaning.instance import Instance, Variation
+from verify.meaning.narrative import Sentence
 from verify.meaning.operators import UNSTATED
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Chain, Step
@@ -81,16 +82,22 @@ def touching_point(case: Case, attempt: Attempt) -> str:
     sentences = [case.step.chain.formula.sentence]
     while len(sentences) < _NEAR and (previous := sentences[-1].previous) and previous.section == case.scope.section:
         sentences.append(previous)
-    if any(says("excludes a point", each.text) for each in sentences):
+    names = attempt.left.free | attempt.right.free
+    if any(_excludes_a_point(each, names | case.left.free | case.right.free) for each in sentences):
         return ""
     chains = [chain for each in sentences for chain in each.leading_chains if chain is not case.step.chain]
-    names = attempt.left.free | attempt.right.free
     stated = [each for chain in chains for step in chain.steps if step.is_complete for each in _exclusions(step)]
     variation = Variation(constraints=tuple(each for each in stated if each.free and each.free <= names))
     question = Question(case.left, case.right, lambda each, _: apart(each.left, each.right, each.setting), variation)
     result = case.replay(attempt.plan, question)
     is_met = result is not None and result.comparison.fails
     return "The two sides seem to meet at one point, where a strict inequality fails." if is_met else ""
+
+
+def _excludes_a_point(sentence: Sentence, names: frozenset[str]) -> bool:
+    """Words such as "nonzero" count unless their sentence is about other symbols only."""
+    mentioned = {unbold(name) for chain in sentence.chains for name in chain.mentioned}
+    return says("excludes a point", sentence.text) and not (mentioned and mentioned.isdisjoint(map(unbold, names)))
 
 
 def _exclusions(step: Step) -> list[Term]:

@@ -50,8 +50,18 @@ def _approaches(error: Term, yardsticks: Sequence[Term], setting: Setting) -> It
     # A symbol that the yardstick lacks must stay put, or any multiple of εh would pass for O(ε²).
     measured = [each for each in symbols if any(each.name in term.free for term in yardsticks)]
     small = [each for each in measured if each.name[0] in "εδΔh" or (each.name[0] in "xy" and not centres)]
-    if len(small) > 1:
+    # O(u² + v²) vanishes only as both do.
+    is_joint = not centres and all(len(stick.free) > 1 and _is_separated(stick) for stick in yardsticks)
+    if len(small := measured if is_joint else small) > 1:
         yield [(each, ZERO) for each in small]
+
+
+def _is_separated(term: Term) -> bool:
+    """No product in it joins two symbols."""
+    if term.op == "add":
+        return all(map(_is_separated, term.args))
+    holders = [arg for arg in term.args if arg.free]
+    return len(term.free) < 2 or (len(holders) == 1 and _is_separated(holders[0]))
 
 
 def _near(ev: Evaluator, approach: Approach, bits: int) -> Environment:
