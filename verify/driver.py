@@ -10,8 +10,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from verify.checks import verdicts
-from verify.checks.case import Case
+from verify.checks.case import MOST_STEPS, Case
 from verify.checks.dispatch import decide
+from verify.checks.evaluation.evaluator import Budget
 from verify.checks.rules import code, index, notation, stray, theorem, update
 from verify.checks.rules.update import UpdateRule
 from verify.checks.verdicts import Ruling
@@ -237,9 +238,13 @@ class _Audit:
         if first.claim.verdict.confirmed or not broken:
             return first
         expression, written = broken[0], broken[0].term
+        budget = Budget(2 * MOST_STEPS, self.scope.computed)
         for parse in expression.side.parses[1:]:
             expression.term = expression.reread(self.scope.lexicon, Reading(), parse)
-            if (ruling := decide(Case(step, self.scope, self.document))).claim.verdict.confirmed:
+            if (
+                budget.steps > 0
+                and (ruling := decide(Case(step, self.scope, self.document, budget))).claim.verdict.confirmed
+            ):
                 expression.parse = parse
                 return ruling
         expression.term = written

@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -10,8 +11,8 @@ from flint import arb, ctx
 
 from verify.checks import case
 from verify.checks.evaluation.compare import PRECISION, compare
-from verify.checks.evaluation.evaluator import Budget, Evaluator
-from verify.checks.evaluation.quadrature import integrate
+from verify.checks.evaluation.evaluator import Budget, Evaluator, OutOfSteps
+from verify.checks.evaluation.quadrature import Integrand, integrate
 from verify.driver import check_formula
 from verify.meaning.kinds import COLUMN, MATRIX
 from verify.meaning.setting import Setting, Trait
@@ -126,18 +127,33 @@ INTEGRALS: dict[str, tuple[Callable[[arb], arb], object, object, bool, Callable[
 }
 
 
+def at_each(integrand: Callable[[arb], arb]) -> Integrand:
+    return lambda points: list(map(integrand, points))
+
+
+@pytest.mark.parametrize("is_rough", [False, True])
 @pytest.mark.parametrize("kind", INTEGRALS)
-def test_an_integral_is_within_its_estimated_error(kind: str) -> None:
+def test_an_integral_is_within_its_estimated_error(kind: str, is_rough: bool) -> None:
     integrand, lower, upper, is_damped, exact = INTEGRALS[kind]
     with ctx.workprec(PRECISION):
-        found = integrate(integrand, arb(lower), arb(upper), is_damped=is_damped)
+        found = integrate(at_each(integrand), arb(lower), arb(upper), is_damped=is_damped, is_rough=is_rough)
         assert found
-        assert abs(found[0] - exact()) < found[1] < 1e-13
+        assert abs(found[0] - exact()) < found[1] < (exact() if is_rough else 1e-13)
 
 
 def test_a_divergent_integral_has_no_value() -> None:
     with ctx.workprec(PRECISION):
-        assert integrate(lambda t: (-1 / t).exp(), arb(1), INFINITE, is_damped=True) is None
+        assert integrate(at_each(lambda t: (-1 / t).exp()), arb(1), INFINITE, is_damped=True, is_rough=False) is None
+
+
+@pytest.mark.parametrize(("cost", "rounds"), [(10, 50), (30, 3)])
+def test_a_loop_that_cannot_be_paid_for_is_given_up_early(cost: int, rounds: int) -> None:
+    budget, done = Budget(1000), 0
+    with suppress(OutOfSteps):
+        for _ in budget.paced(range(50)):
+            budget.steps -= cost
+            done += 1
+    assert done == rounds
 
 
 GAUSS = r"\int_0^\infty e^{-t^2} dt"
@@ -146,12 +162,16 @@ TRUE_STEPS = {
     r"= \frac{\sqrt\pi}{2} + 1",
     "a layer at one end": r"\int_0^5 (1 - e^{-5000x}) dx = 5 - \frac{1 - e^{-25000}}{5000}",
     "a second peak": r"\int_{-\infty}^{\infty} (e^{-x^2} + e^{-(x-18)^2}) dx = 2\sqrt{\pi}",
+    "a far peak": r"\int_{-\infty}^{\infty} (e^{-x^2} + e^{-(x-100)^2}) dx = 2\sqrt{\pi}",
+    "a far peak on the left": r"\int_{-\infty}^{\infty} (e^{-u^2} + e^{-(300+u)^2}) du = 2\sqrt{\pi}",
     "a singular end": r"\int_0^\infty x^{-1/2} e^{-x} dx = \sqrt{\pi}",
     "a sign that needs many digits": r"\operatorname{sign}(1 - \tanh(50)) + 1 = 2",
     "a difference that needs many digits": r"1 - \frac{1}{1+e^{-60}} = \frac{e^{-60}}{1+e^{-60}}",
 }
 FALSE_STEPS = {
     "a pole in the middle": r"\int_{-1}^1 \frac{1}{x} dx = 0",
+    "a far peak": r"\int_{-\infty}^{\infty} (e^{-x^2} + e^{-(x-100)^2}) dx = \sqrt{\pi}",
+    "a far peak on a half line": r"\int_0^{\infty} (e^{-t} + e^{-(250-t)^2}) dt = 1",
     "two poles that cancel": r"\int_{-2}^2 \frac{x}{x^2-1} dx = 0",
     "a second peak": r"\int_{-\infty}^{\infty} (e^{-x^2} + e^{-(x-20)^2}) dx = \sqrt{\pi}",
 }

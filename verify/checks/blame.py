@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from verify.checks.alibis import cleared
 from verify.checks.case import Attempt, Case, Question, atoms, equal
 from verify.checks.edits import Evidence, are_siblings
 from verify.checks.repair import find_fix
@@ -69,8 +70,10 @@ def blame(case: Case, attempt: Attempt, question: Question, evidence: Evidence) 
             is_restated = change.term == other and not (case.scope.lexicon.log_base and step.left.choices)
             return case.scope.assertive or not (is_restated or _is_mirrored(case, expression.term, change))
 
-        is_possible = question.test is not equal or _may_be_repaired(attempt, is_right, evidence)
-        fix = find_fix(case, attempt, expression, ask, [evidence], accept=is_new) if is_possible else None
+        if question.test is equal and not _may_be_repaired(attempt, is_right, evidence):
+            return None
+        innocent = cleared(attempt, expression.term, is_right) if question.test is equal else []
+        fix = find_fix(case, attempt, expression, ask, [evidence], accept=is_new, cleared=innocent)
         # Among plain numbers many edits hit the right value by chance, so only a new result is certain.
         is_by_chance = (
             not expression.term.free and rational(expression.term) is None and not expression.term.holds("const")

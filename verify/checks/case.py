@@ -166,13 +166,13 @@ def _unknowns(term: Term) -> tuple[str, ...]:
 
 
 class Case:
-    def __init__(self, step: Step, scope: Scope, document: Document) -> None:
+    def __init__(self, step: Step, scope: Scope, document: Document, budget: Budget | None = None) -> None:
         self.step = step
         self.scope = scope
         self.document = document
         self.view = View(scope, step)
         self.workings = Workings(self.view)
-        self.budget = Budget(MOST_STEPS, scope.computed)
+        self.budget = budget or Budget(MOST_STEPS, scope.computed)
         self.left, self.right = step.left.term, step.right.term
 
     def question(self, test: Test = equal) -> Question:

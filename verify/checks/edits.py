@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
 from functools import partial
 
@@ -27,12 +27,14 @@ class Evidence(IntEnum):
 
 _DIMENSIONS = frozenset("dmnpDMN")
 Editor = Callable[[Site], Iterator[Change]]
-EDITORS: list[tuple[Evidence, Editor]] = []
+EDITORS: list[tuple[Evidence, Editor, bool]] = []
 
 
-def editor(evidence: Evidence) -> Callable[[Editor], Editor]:
+def editor(evidence: Evidence, *, brings_symbol: bool = False) -> Callable[[Editor], Editor]:
+    """An edit that brings in a symbol is tried even in the parts that have an alibi."""
+
     def register(function: Editor) -> Editor:
-        EDITORS.append((evidence, function))
+        EDITORS.append((evidence, function, brings_symbol))
         return function
 
     return register
@@ -360,7 +362,7 @@ def transpose(site: Site) -> Iterator[Change]:
         yield site.rewritten(mul(*flipped), "transpose each factor", " ".join(texts))
 
 
-@editor(Evidence.FAIR)
+@editor(Evidence.FAIR, brings_symbol=True)
 def index(site: Site) -> Iterator[Change]:
     term = site.term
     if (
@@ -400,12 +402,12 @@ def are_siblings(first: str, second: str) -> bool:
     return stem == other_stem and label != other_label and label.isdigit() and other_label.isdigit()
 
 
-@editor(Evidence.FAIR)
+@editor(Evidence.FAIR, brings_symbol=True)
 def sibling(site: Site) -> Iterator[Change]:
     return _other_symbols(site, siblings=True)
 
 
-@editor(Evidence.WEAK)
+@editor(Evidence.WEAK, brings_symbol=True)
 def symbol(site: Site) -> Iterator[Change]:
     """A stray symbol: one that the other side does not have at all."""
     return (
@@ -445,7 +447,7 @@ def written(symbol: Term) -> str:
     return latex_of(symbol.name) + (f"_{{{below}}}" if below else "")
 
 
-@editor(Evidence.WEAK)
+@editor(Evidence.WEAK, brings_symbol=True)
 def factor_or_term(site: Site) -> Iterator[Change]:
     term = site.term
     if term.op == "mul":
@@ -462,7 +464,7 @@ def factor_or_term(site: Site) -> Iterator[Change]:
         yield from _added_factors(site, factors)
 
 
-@editor(Evidence.FAIR)
+@editor(Evidence.FAIR, brings_symbol=True)
 def count(site: Site) -> Iterator[Change]:
     """A constant that comes out of a sum or a product is counted once for each term."""
     if (_is_summand(site) or site.role == "neg") and site.term.op != "neg":
@@ -497,7 +499,14 @@ def _added_factors(site: Site, factors: list[Term]) -> Iterator[Change]:
 
 
 def changes(
-    side: Term, other: Term, text: str, lexicon: Lexicon, evidence: Evidence, *, everywhere: bool = False
+    side: Term,
+    other: Term,
+    text: str,
+    lexicon: Lexicon,
+    evidence: Evidence,
+    *,
+    everywhere: bool = False,
+    cleared: Sequence[Term] = (),
 ) -> Iterator[Change]:
     """Each edit of one kind, applied to the whole side. What both sides share is left alone inside."""
     shared = (
@@ -513,8 +522,10 @@ def changes(
         if site.term.args and (site.term.key not in shared or site.term.op == "sym" or site.bound):
             waiting += site.below()[::-1]
     sites.sort(key=lambda site: site.term.key in shared)
-    for strength, function in EDITORS:
-        for site in sites if strength is evidence else ():
+    innocent = set(map(id, cleared))
+    suspects = [site for site in sites if id(site.term) not in innocent]
+    for strength, function, brings_symbol in EDITORS:
+        for site in () if strength is not evidence else sites if brings_symbol else suspects:
             for term, *rest in function(site):
                 yield Change._make((site.side_with(term), *rest))
 

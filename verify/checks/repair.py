@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
 from verify.checks.case import Attempt, Case, Question, equal
@@ -32,6 +32,7 @@ def find_fix(
     kinds: Iterable[Evidence],
     *,
     everywhere: bool = False,
+    cleared: Sequence[Term] = (),
     accept: Callable[[Change], bool] = lambda _: True,
 ) -> Fix | None:
     """Try the changes under the definitions of a failed attempt."""
@@ -43,7 +44,9 @@ def find_fix(
     for evidence in kinds:
         trials = 0
         for change in islice(
-            filter(accept, changes(expression.term, other, text, lexicon, evidence, everywhere=everywhere)),
+            filter(
+                accept, changes(expression.term, other, text, lexicon, evidence, everywhere=everywhere, cleared=cleared)
+            ),
             MOST_CHANGES,
         ):
             if case.budget.steps < 0 or trials > MOST_FULL_TRIALS:

@@ -263,7 +263,7 @@ def finite_repetition(term: Term, parts: Parts) -> Run:
 
 @lru_cache(maxsize=256)
 def _counts(place: Indices, first: int, last: int) -> list[Layer]:
-    return [Layer({place: at}) for at in range(first, last + 1)]
+    return [Layer({place: at}, is_lasting=True) for at in range(first, last + 1)]
 
 
 @evaluates("let")

@@ -19,14 +19,16 @@ from verify.checks.evaluation.evaluator import (
     label,
 )
 from verify.checks.evaluation.quadrature import NEGLIGIBLE, integrate
-from verify.checks.evaluation.survey import KINKS, is_concrete
+from verify.checks.evaluation.survey import KINKS, is_computable, is_concrete
 from verify.checks.evaluation.unknowns import smooth_in
 from verify.checks.evaluation.world import Indices, Number, Style, Undefined, Unsupported, Value, uniform
 from verify.meaning.setting import Trait
-from verify.terms import INFINITY, Term
+from verify.meaning.summaries import remembered
+from verify.terms import INFINITY, ZERO, Term, add, neg
 
 _STEP = arb(2) ** -64
 _SMALL_STEP = _STEP**2
+_FAR = 12
 NODES = 3
 """How many points stand for a range that is not computed."""
 
@@ -48,7 +50,7 @@ def derivative(ev: Evaluator, term: Term, environment: Environment) -> Value:
     ev.differentiating += 1
     try:
         here = ev.value(body, environment) if is_alone else None
-        for place in ev.places(variable, environment):
+        for place in ev.budget.paced(ev.places(variable, environment)):
             ahead = run(ev, _nudged(ev, environment, name, place, 1, step))
             behind = run(ev, _nudged(ev, environment, name, place, -1, step)) if here is None else here
             slopes.append(entries((ahead - behind) / (step if is_alone else 2 * step)))
@@ -114,7 +116,7 @@ def nodes_at(places: tuple[Indices, ...], is_matrix: bool, key: object) -> list[
             for count, place in enumerate(places)
         }
 
-    return [Layer(cells(at)) for at in range(NODES)]
+    return [Layer(cells(at), is_lasting=True) for at in range(NODES)]
 
 
 def _weighted(values: list[Value], key: object) -> Value:
@@ -148,7 +150,7 @@ def total(term: Term, parts: Parts) -> Run:
     body = parts.body(term.args[0], variable.name)
 
     def run(ev: Evaluator, environment: Environment) -> Value:
-        if ev.exact and not key and not variable.shape and is_concrete(term.args[0]):
+        if ev.exact and is_computable(term):
             is_positive = ev.world.setting.has(variable.name, Trait.POSITIVE, Trait.NONNEGATIVE, Trait.UNIT)
             upper = arb(1) if ev.world.setting.has(variable.name, Trait.UNIT) else arb.pos_inf()
             return _quadrature(ev, term, environment, arb(0) if is_positive else arb.neg_inf(), upper)
@@ -179,26 +181,56 @@ def integral(ev: Evaluator, term: Term, environment: Environment) -> Value:
     values = ev.under_each(ev.body(body, environment, variable.name), environment, variable.name, layers)
     if ev.differentiating and not all(limit.free.isdisjoint(environment) for limit in term.args[2:]):
         raise Undefined(term)
-    return _weighted(values, key)
+    total = _weighted(values, key)
+    # Over a finite range, a constant gets its true integral.
+    return total * (length / _weighted([1] * NODES, key)) if lower.is_finite() and upper.is_finite() else total
 
 
 def _quadrature(ev: Evaluator, term: Term, environment: Environment, lower: arb, upper: arb) -> Value:
     body, variable = term.args[:2]
     if lower > upper:
         return -_quadrature(ev, term, environment, upper, lower)
+    if variable.name not in body.free and lower.is_finite() and upper.is_finite():
+        return ev.value(body, environment) * (upper - lower)
     if lower < 0 < upper and any(part.name in KINKS or part.op == "rel" for part in body.walk()):
         return _quadrature(ev, term, environment, lower, arb(0)) + _quadrature(ev, term, environment, arb(0), upper)
+    # The rule looks closely only near the ends of its range, so a peak far inside must be made an end.
+    for shift in _shifts(term):
+        centre = arb(ev.number(shift, environment))
+        if lower + _FAR < centre < upper - _FAR and (abs(centre) > _FAR or lower.is_finite() or upper.is_finite()):
+            return _quadrature(ev, term, environment, lower, centre) + _quadrature(ev, term, environment, centre, upper)
     name, place = variable.name, ev.indices(variable.args, environment)
     run, inner, below = ev.body(body, environment, name), dict(environment), environment.get(name)
 
-    def integrand(point: arb) -> Value:
-        inner[name] = Layer({place: point}, None, below)
-        return run(ev, inner)
+    def integrand(points: list[arb]) -> list[Value]:
+        values = []
+        for point in ev.budget.paced(points):
+            inner[name] = Layer({place: point}, None, below)
+            values.append(run(ev, inner))
+        return values
 
     is_damped = any(part.name == "exp" and name in part.free for part in body.walk())
-    if (result := integrate(integrand, lower, upper, is_damped=is_damped)) is None:
+    if (
+        result := integrate(
+            integrand, lower, upper, is_damped=is_damped, is_rough=ev.is_rough and not ev.differentiating
+        )
+    ) is None:
         raise Undefined(body)
     return result[0] if ev.differentiating else widened(*result)
+
+
+@remembered
+def _shifts(term: Term) -> list[Term]:
+    """Where the integrand may peak: at 0, and at the c of each x - c."""
+    body, variable = term.args[:2]
+    found = [ZERO]
+    for part in body.walk():
+        if part.op == "add" and not part.shape:
+            rest = [arg for arg in part.args if variable.name not in arg.free]
+            own = [arg for arg in part.args if arg not in rest]
+            if rest and own in ([variable], [neg(variable)]) and add(*rest).free <= term.free:
+                found.append(neg(add(*rest)) if own == [variable] else add(*rest))
+    return list(dict.fromkeys(found))
 
 
 @compiles("sum", "prod")

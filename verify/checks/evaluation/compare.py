@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial, wraps
 from typing import NamedTuple, ParamSpec
@@ -21,6 +21,7 @@ from verify.terms import ONE, Term, minus
 PRECISION = 320
 NO_POINT = "no point was found where both sides have a value"
 _STYLES = Style.WILD, Style.SCALED, Style.WILD, Style.SCALED, Style.GENERIC
+_RESERVES = {1: 0.0, 2: 0.45, 3: 0.7}
 Arguments = ParamSpec("Arguments")
 Pair = tuple[Value, Value]
 Pairing = Callable[[Term, Term], Measure[Pair]]
@@ -103,6 +104,13 @@ def agreement(left: Value, right: Value) -> int:
     return digits
 
 
+def are_apart(left: Value, right: Value) -> bool:
+    try:
+        return not agreement(left, right)
+    except Undefined:
+        return False
+
+
 def both(left: Term, right: Term) -> Measure[Pair]:
     return lambda ev: (ev.value(left), ev.value(right))
 
@@ -138,14 +146,20 @@ def agreeing(sides: Measure[Pair]) -> Measure[int]:
     return lambda ev: agreement(*sides(ev))
 
 
-def equal(sampler: Sampler, pairing: Pairing, numbers: Iterable[int], *, exact: bool = False) -> Comparison:
+def equal(sampler: Sampler, pairing: Pairing, numbers: Sequence[int], *, exact: bool = False) -> Comparison:
     """Whether what is paired of the sampler's first two terms agrees in each of these worlds."""
-    sides = pairing(*sampler.terms[:2])
+    sides, budget = pairing(*sampler.terms[:2]), sampler.budget
     count, digits, tried, confined = 0, 90, 0, frozenset[str]()
     for number in numbers:
         tried += 1
         style = _STYLES[number % len(_STYLES)] if sampler.has_kinks and number > 7 and not exact else Style.GENERIC
-        found = sampler.sample(number, agreeing(sides), exact=exact, style=style)
+        # A first world that takes much more than its share leaves too little for the others.
+        reserve = 0 if tried > 1 else int(max(budget.steps, 0) * _RESERVES[min(len(numbers), 3)])
+        budget.steps -= reserve
+        try:
+            found = sampler.sample(number, agreeing(sides), exact=exact, style=style)
+        finally:
+            budget.steps += reserve if budget.steps >= 0 else reserve // 2
         if found is None:
             if not count or (sampler.labels and style is Style.GENERIC):
                 return Comparison(reason=NO_POINT)
@@ -165,6 +179,8 @@ def equal(sampler: Sampler, pairing: Pairing, numbers: Iterable[int], *, exact: 
 
 
 def worlds_for(sampler: Sampler) -> range:
+    if sampler.terms[0] == sampler.terms[1]:
+        return range(1)
     if len(sampler.labels) == 1 and not sampler.has_kinks and not sampler.setting.constraints:
         return range(12)
     return range(24 if sampler.is_piecewise else 4 if len(sampler.indices) > 1 else 2)
@@ -217,7 +233,7 @@ def _elsewhere(sampler: Sampler, ev: Evaluator, names: frozenset[str]) -> Evalua
         other = replace(world, reseeded=reseeded, sizes={**world.sizes, **moved}, cells={})
         ev.known["elsewhere", names] = sampler.evaluator(other, exact=ev.exact)
     elsewhere: Evaluator = ev.known["elsewhere", names]
-    elsewhere.budget = ev.budget
+    elsewhere.budget, elsewhere.is_rough = ev.budget, ev.is_rough
     return elsewhere
 
 

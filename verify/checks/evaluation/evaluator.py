@@ -7,12 +7,12 @@ The commonest operators use `@compiles` instead: they look at the term once, and
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 from operator import itemgetter
-from typing import Any
+from typing import Any, TypeVar
 
 from flint import arb, arb_mat, ctx
 
@@ -23,6 +23,7 @@ from verify.meaning.summaries import Memo
 from verify.terms import Term
 
 Cells = Mapping[Indices, Number]
+Item = TypeVar("Item")
 
 
 @dataclass(slots=True, eq=False)
@@ -32,6 +33,8 @@ class Layer:
     cells: Cells
     rule: Callable[[Indices], Number | None] | None = None
     below: Layer | None = None
+    is_lasting: bool = False
+    """The same object serves in every world."""
 
 
 Environment = Mapping[str, Layer]
@@ -44,6 +47,7 @@ COMPILERS: dict[str, Compiler] = {}
 _ARITHMETIC = frozenset({"num", "sym", "add", "neg", "mul", "div", "pow", "fn"})
 _UNBOUND: frozenset[str] = frozenset()
 _SMALLEST_SHARED = 6
+_FEW_ROUNDS = 5
 _programs: Memo[_Program] = Memo()
 
 
@@ -75,6 +79,20 @@ class Budget:
     steps: int = 60_000
     memory: dict[object, Any] | None = None
     """The values that earlier work paid for. A trial is free to use them, and adds its own."""
+
+    def paced(self, items: Sequence[Item]) -> Iterable[Item]:
+        """For a loop whose rounds cost alike: give up early if they cannot all be paid for."""
+        return self._paced(items) if len(items) > _FEW_ROUNDS else items
+
+    def _paced(self, items: Sequence[Item]) -> Iterator[Item]:
+        # The first round also pays for what all of them share.
+        yield items[0]
+        before = self.steps
+        yield from items[1:3]
+        if (before - self.steps) * (len(items) - 3) > 3 * self.steps:
+            self.steps = -1
+            raise OutOfSteps
+        yield from items[3:]
 
 
 def bind(environment: Environment, name: str, cells: Cells) -> Environment:
@@ -124,19 +142,28 @@ class _Program:
         fingerprint, layers = hash((term.key, self.bound)), _getter(self.bound) if self.bound else None
 
         # Trials that differ in one definition or condition, and the steps on either side of a row, share large parts.
-        names = sources(term) if not self.bound and (term.size > _SMALLEST_SHARED or not self.is_cheap) else None
+        is_shared = not self.is_cheap or (term.size > _SMALLEST_SHARED and not self.bound)
+        bound = tuple(self.bound)
         # Within a derivative an estimate has no error bar, which the difference would blow up.
         has_estimate = term.holds("diff", "integral", "total") or (term.holds("sum") and term.holds("const"))
 
         def kept(ev: Evaluator, environment: Environment) -> Value:
-            key: object = (fingerprint, layers(environment)) if layers else fingerprint
-            if has_estimate and ev.differentiating:
+            under = layers(environment) if layers else None
+            key: object = (fingerprint, under) if layers else fingerprint
+            if is_blurred := has_estimate and ev.differentiating:
                 key = key, "within"
             if (value := ev.values.get(key)) is not None:
                 return value
             budget = ev.budget
-            memory = budget.memory if names and not ev.differentiating else None
-            if memory is None or (value := memory.get(address := (fingerprint, *ev.signatures(names or ())))) is None:
+            memory = budget.memory if is_shared and not is_blurred else None
+            if memory is not None:
+                for name in bound:
+                    if not environment[name].is_lasting:
+                        memory = None
+                        break
+                else:
+                    value = memory.get(address := (ev.marks.get(fingerprint) or ev.mark(fingerprint, term), under))
+            if value is None:
                 budget.steps -= cost
                 if budget.steps < 0:
                     raise OutOfSteps
@@ -190,18 +217,26 @@ class Evaluator:
         self.exact = exact
         """Compute integrals, series and limits. Otherwise each is an arbitrary linear functional, which is cheap and
         is enough for a step that only rewrites what is inside."""
+        self.is_rough = False
+        """Compute integrals to a few digits only, which is enough to tell most unequal values apart."""
         self.values: dict[object, Value] = {}
         self.known: dict[object, Any] = {}
         """Whatever else a rule wants to compute only once in this world."""
         self.layers: dict[object, Layer] = {}
         self.differentiating = 0
+        self.marks: dict[int, int] = {}
         self.signed: dict[str, int] = {EXACTNESS: hash((exact, bool(world.setting.constraints), ctx.prec))}
 
-    def signatures(self, names: Sequence[str]) -> list[int]:
-        signed, found = self.signed, []
-        for name in names:
+    def signature(self, term: Term) -> int:
+        """A fingerprint of all in this world that the term's value depends on."""
+        signed, found = self.signed, [term.key]
+        for name in sources(term):
             found.append(signed.get(name) or signed.setdefault(name, self.world.signature(name)))
-        return found
+        return hash(tuple(found))
+
+    def mark(self, fingerprint: int, term: Term) -> int:
+        mark = self.marks[fingerprint] = hash((fingerprint, self.signature(term)))
+        return mark
 
     def value(self, term: Term, environment: Environment = _TOP) -> Value:
         return _kept(term, term.free.intersection(environment) if environment else _UNBOUND)(self, environment)

@@ -227,7 +227,7 @@ def _average(
     wanted = [(condition, entries(value)[0]) for condition, (_, value) in zip(conditions, observed, strict=True)]
     total: Value = ev.shaped(body, [0] * ev.count(body))
     mass = arb(0)
-    for outcomes, weight in chance.space(sources):
+    for outcomes, weight in ev.budget.paced(chance.space(sources)):
         for name, own, kept in views:
             inner[name] = chance.layer(name, own, outcomes if kept is None else tuple([outcomes[at] for at in kept]))
         if not wanted or all(order(entries(condition(ev, inner))[0], value) == 0 for condition, value in wanted):

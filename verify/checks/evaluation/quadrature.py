@@ -1,6 +1,6 @@
 """Numerical integration by the double-exponential rules, with an estimate of its error."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 
 from flint import arb, ctx
@@ -8,11 +8,12 @@ from flint import arb, ctx
 from verify.checks.evaluation.arithmetic import size
 from verify.checks.evaluation.world import Value
 
-Integrand = Callable[[arb], Value]
+Integrand = Callable[[list[arb]], list[Value]]
+"""Its value at each of some points."""
 Estimate = tuple[Value, arb]
 """A value, and how far off it may be."""
-Weighted = Callable[[int], Value]
-"""The integrand times its weight, at t = step / 64."""
+Weighted = Callable[[Sequence[int]], list[Value]]
+"""The integrand times its weight, at t = step / 64 for each step."""
 
 NEGLIGIBLE = arb(1e-21)
 _NODE_PRECISION = 320
@@ -29,15 +30,15 @@ _REACHES = {
 """The steps down and up that are always looked at, out to |x| = 40 or more, as a second peak may lie there."""
 
 
-def integrate(integrand: Integrand, lower: arb, upper: arb, *, is_damped: bool) -> Estimate | None:
+def integrate(integrand: Integrand, lower: arb, upper: arb, *, is_damped: bool, is_rough: bool) -> Estimate | None:
     """None if it does not settle. `is_damped` says that the integrand may well die out exponentially."""
     kind = ("line", "half", "finite")[lower.is_finite() + upper.is_finite()]
     start = lower if lower.is_finite() else upper if upper.is_finite() else arb(0)
     stretch = upper - lower if kind == "finite" else arb(-1 if upper.is_finite() else 1)
     for rule in ("damped " + kind, kind) if is_damped and kind != "finite" else (kind,):
-        weighted = partial(_at, integrand, rule, start, stretch, abs(stretch))
+        weighted = partial(_at, integrand, rule, start, stretch)
         if coarse := _coarse(weighted, _REACHES[rule]):
-            return _refined(weighted, coarse)
+            return _rough(coarse) if is_rough else _refined(weighted, coarse)
     return None
 
 
@@ -61,37 +62,45 @@ def _abscissa(rule: str, step: int) -> tuple[arb, arb]:
         return point.mid(), weight.mid()
 
 
-def _at(integrand: Integrand, rule: str, start: arb, stretch: arb, scale: arb, step: int) -> Value:
-    point, weight = _abscissa(rule, step)
-    return integrand(start + stretch * point) * (weight * scale)
+def _at(integrand: Integrand, rule: str, start: arb, stretch: arb, steps: Sequence[int]) -> list[Value]:
+    nodes, scale = [_abscissa(rule, step) for step in steps], abs(stretch)
+    values = integrand([start + stretch * point for point, _ in nodes])
+    return [value * (weight * scale) for value, (_, weight) in zip(values, nodes, strict=True)]
 
 
 def _coarse(weighted: Weighted, reaches: tuple[int, int]) -> dict[int, Value] | None:
     """The values at the coarsest stride, out to where they have died out. None if they never do."""
-    values = {0: weighted(0)}
-    sizes = {0: (mass := size(values[0]))}
-    for way, reach in zip((-1, 1), reaches, strict=True):
-        for step in range(way * _COARSEST, way * (_LAST_STEP + 1), way * _COARSEST):
-            values[step] = weighted(step)
+    steps = range(-reaches[0], reaches[1] + 1, _COARSEST)
+    values = dict(zip(steps, weighted(steps), strict=True))
+    sizes = dict(zip(steps, map(size, values.values()), strict=True))
+    mass = sum(sizes.values())
+    for step, way in (steps[0], -_COARSEST), (steps[-1], _COARSEST):
+        while not (mass > 0 and sizes[step] + sizes[step - way] < mass * NEGLIGIBLE) and abs(step) < _LAST_STEP:
+            step += way
+            values[step] = weighted([step])[0]
             sizes[step] = size(values[step])
             mass += sizes[step]
-            if abs(step) >= reach and sizes[step] + sizes[step - way * _COARSEST] < mass * NEGLIGIBLE:
-                break
-        else:
-            if mass > 0:
-                return None
-    seen = [-64, 64, *[step for step, magnitude in sizes.items() if magnitude > mass * NEGLIGIBLE]]
-    return {step: value for step, value in values.items() if min(seen) - _COARSEST <= step <= max(seen) + _COARSEST}
+        if mass > 0 and not sizes[step] + sizes[step - way] < mass * NEGLIGIBLE:
+            return None
+    least = mass * NEGLIGIBLE
+    seen = [-64, 64, *[step for step, magnitude in sizes.items() if magnitude > least]]
+    return {step: values[step] for step in range(min(seen) - _COARSEST, max(seen) + 2 * _COARSEST, _COARSEST)}
+
+
+def _rough(coarse: dict[int, Value]) -> Estimate:
+    """Every other point gives a worse estimate, whose error bounds this one's."""
+    values = list(coarse.values())
+    even, odd = _total(values[::2]), _total(values[1::2])
+    return (even + odd) * _COARSEST / 64, size(even - odd) + _mass(values) / 1000
 
 
 def _refined(weighted: Weighted, coarse: dict[int, Value]) -> Estimate | None:
-    first, *rest = coarse.values()
-    total, mass = sum(rest, first), arb(sum(map(size, coarse.values())))
+    values = list(coarse.values())
+    total, mass = _total(values), _mass(values)
     for stride in (8, 4, 2, 1):
         before, mass_before = 2 * total, 2 * mass
-        for step in range(min(coarse) + stride, max(coarse), 2 * stride):
-            total += (value := weighted(step))
-            mass += size(value)
+        values = weighted(range(min(coarse) + stride, max(coarse), 2 * stride))
+        total, mass = total + _total(values), mass + _mass(values)
         change = size(total - before) / mass if mass > 0 else arb(0)
         # The two sides of a pole can cancel at every stride, but their sizes do not settle.
         if stride <= 4 and change < 1e-10 and abs(mass - mass_before) <= mass / 200:
@@ -99,3 +108,11 @@ def _refined(weighted: Weighted, coarse: dict[int, Value]) -> Estimate | None:
             error = 4 * mass * ((change**1.5 if change > 0 else 0) + arb(1e-19))
             return total * stride / 64, error * stride / 64
     return None
+
+
+def _total(values: list[Value]) -> Value:
+    return sum(values[1:], values[0])
+
+
+def _mass(values: list[Value]) -> arb:
+    return arb(sum(map(arb.abs_upper if isinstance(values[0], arb) else size, values)))

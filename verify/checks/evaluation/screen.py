@@ -5,9 +5,10 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 
-from flint import ctx
+from flint import arb, ctx
 
-from verify.checks.evaluation.compare import PRECISION, Pairing, agreement
+from verify.checks.evaluation.arithmetic import entries
+from verify.checks.evaluation.compare import PRECISION, Pair, Pairing, agreement, are_apart
 from verify.checks.evaluation.evaluator import Budget, Evaluator
 from verify.checks.evaluation.sampler import Sampler
 from verify.checks.evaluation.world import Undefined, Unsupported
@@ -20,36 +21,71 @@ class Screen:
     def __init__(self, sampler: Sampler, ev: Evaluator, pairing: Pairing) -> None:
         self.sampler, self.terms, self.pairing = sampler, tuple(sampler.terms), pairing
         self.memory = ev.budget.memory
-        self.stages = []
+        self.counters = ev.world.sizes.keys()
+        """The sizes and the free indices."""
+        self._moved: dict[str, Evaluator] = {}
+        self._moves: dict[str, tuple[bool, bool]] = {}
+        self._stages = [self._stage(ev, exact) for exact in (False, True)[: 1 + sampler.has_analysis]]
+        self._rough = None
+        has_integral = any(term.holds("integral", "total") for term in self.terms)
+        if sampler.has_analysis and has_integral and not sampler.setting.constraints:
+            self._rough = sampler.evaluator(replace(ev.world, cells={}), exact=True)
+            self._rough.is_rough = True
+
+    def _stage(self, ev: Evaluator, exact: bool) -> Evaluator:
+        self.sampler.budget = Budget(12_000)
         with ctx.workprec(PRECISION):
-            for exact in (False, True)[: 1 + sampler.has_analysis]:
-                sampler.budget = Budget(20_000 if exact else 12_000)
-                stage = ev if exact == ev.exact else sampler.evaluator(replace(ev.world, cells={}), exact=exact)
-                stage.budget = sampler.budget
-                self.stages.append(stage)
+            stage = ev if exact == ev.exact else self.sampler.evaluator(replace(ev.world, cells={}), exact=exact)
+        stage.budget = self.sampler.budget
+        return stage
 
     def rejects(self, left: Term, right: Term) -> bool:
         sides = self.pairing(left, right)
         with ctx.workprec(PRECISION):
-            for stage in self.stages:
+            for stage in self._stages:
                 with suppress(Undefined, Unsupported):
-                    if stage.budget.steps >= 0 and agreement(*sides(stage)):
+                    if stage.budget.steps < 0 or (stage.exact and self._rough and are_apart(*sides(self._rough))):
+                        continue
+                    if agreement(*sides(stage)):
                         return False
         return True
 
     def matters(self, term: Term, name: str) -> bool:
         """Whether the term's value depends on a symbol, rather than only mentions it."""
-        ev = self.stages[-1]
-        world = ev.world
-        sizes = {**world.sizes, name: world.sizes[name] + 1} if name in world.sizes else world.sizes
-        moved = replace(world, reseeded={**world.reseeded, name: world.seed + 55_000}, sizes=sizes, cells={})
         with ctx.workprec(PRECISION):
-            other = self.sampler.evaluator(moved, exact=ev.exact, constrained=False)
-            other.budget, ev.budget.memory = ev.budget, self.memory
             try:
-                return not agreement(ev.value(term), other.value(term))
+                return not agreement(*self._before_and_after(term, name))
             except (Undefined, Unsupported):
                 return True
-            finally:
-                # A changed term is met only once, so it is not worth filing.
-                ev.budget.memory = None
+
+    def moves_without(self, names: frozenset[str], is_ratio: bool) -> bool:
+        """Whether the ratio of the sides, or else their difference, is seen to depend on a symbol besides these."""
+        others = (self.terms[0].free | self.terms[1].free).difference(names, self.counters)
+        known_first = sorted(others, key=lambda name: (name not in self._moves, name))
+        return any(self._residuals_move(name)[is_ratio] for name in known_first)
+
+    def _residuals_move(self, name: str) -> tuple[bool, bool]:
+        if name not in self._moves:
+            self._moves[name] = False, False
+            with ctx.workprec(PRECISION), suppress(Undefined, Unsupported):
+                values = [value for side in self.terms for value in self._before_and_after(side, name)]
+                left, new_left, right, new_right = firsts = [arb(entries(value)[0]) for value in values]
+                if all(map(arb.is_finite, firsts)):
+                    is_shifted = not (left - right).overlaps(new_left - new_right)
+                    self._moves[name] = is_shifted, not (left * new_right).overlaps(right * new_left)
+        return self._moves[name]
+
+    def _before_and_after(self, term: Term, name: str) -> Pair:
+        ev = self._stages[-1]
+        if name not in self._moved:
+            world = ev.world
+            sizes = {**world.sizes, name: world.sizes[name] + 1} if name in world.sizes else world.sizes
+            moved = replace(world, reseeded={**world.reseeded, name: world.seed + 55_000}, sizes=sizes, cells={})
+            self._moved[name] = self.sampler.evaluator(moved, exact=ev.exact, constrained=False)
+            self._moved[name].budget = ev.budget
+        ev.budget.memory = self.memory
+        try:
+            return ev.value(term), self._moved[name].value(term)
+        finally:
+            # A changed term is met only once, so it is not worth filing.
+            ev.budget.memory = None

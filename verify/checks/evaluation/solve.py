@@ -1,12 +1,14 @@
 """Moves a world onto the equations that the note states, by Newton's method in one symbol for each."""
 
+from itertools import combinations
+
 from flint import arb, arb_mat
 
 from verify.checks.evaluation.arithmetic import entries, plus
 from verify.checks.evaluation.evaluator import Evaluator, bind
-from verify.checks.evaluation.survey import sources
 from verify.checks.evaluation.world import Indices, Number, Undefined
 from verify.meaning.setting import Trait
+from verify.meaning.summaries import remembered
 from verify.terms import ONE, Term
 
 _STEP = arb(2) ** -110
@@ -31,7 +33,7 @@ def satisfy(ev: Evaluator) -> None:
 
 def _move(ev: Evaluator, equation: Term, pivot: Term) -> None:
     """The solution is remembered, as each trial of a step meets the same equations."""
-    address = equation.key, pivot.key, *ev.signatures(sources(equation))
+    address = pivot.key, ev.signature(equation), "solved"
     memory = {} if ev.budget.memory is None else ev.budget.memory
     if address not in memory:
         try:
@@ -45,6 +47,7 @@ def _move(ev: Evaluator, equation: Term, pivot: Term) -> None:
     ev.world.cells.update({(pivot.name, place): value for place, value in cells.items()})
     ev.signed[pivot.name] = hash(address)
     ev.values.clear()
+    ev.marks.clear()
 
 
 def _pivot(ev: Evaluator, equation: Term, used: frozenset[str]) -> Term:
@@ -59,8 +62,24 @@ def _pivot(ev: Evaluator, equation: Term, used: frozenset[str]) -> Term:
     ]
     if not symbols:
         raise Undefined(ONE)
-    pivot = min(symbols, key=lambda symbol: (bool(symbol.args), ev.count(symbol)))
+    # An equation that is linear in the pivot is solved in one step.
+    curved = _curved(equation)
+    pivot = min(symbols, key=lambda symbol: (symbol.name in curved, bool(symbol.args), ev.count(symbol)))
     return pivot.with_args(index if index.free <= equation.free else ONE for index in pivot.args)
+
+
+@remembered
+def _curved(term: Term) -> frozenset[str]:
+    """The symbols in which the term may not be linear."""
+    args = term.args
+    if term.op in ("rel", "add", "neg", "transpose", "trace", "sum", "total"):
+        return frozenset().union(*map(_curved, args))
+    if term.op == "mul":
+        shared = (first.free & second.free for first, second in combinations(args, 2))
+        return frozenset().union(*map(_curved, args), *shared)
+    if term.op == "div":
+        return _curved(args[0]) | args[1].free
+    return term.free - {term.name} if term.op == "sym" else term.free
 
 
 def _solved(ev: Evaluator, equation: Term, pivot: Term) -> dict[Indices, Number]:
@@ -92,7 +111,7 @@ def _solved(ev: Evaluator, equation: Term, pivot: Term) -> dict[Indices, Number]
         if slopes is None or not is_settled(step := newton(slopes, here)):
             columns = [
                 ((residual([*point[:moved], point[moved] + _STEP, *point[moved + 1 :]]) - here) / _STEP).entries()
-                for moved in range(len(point))
+                for moved in ev.budget.paced(range(len(point)))
             ]
             step = newton(slopes := arb_mat(columns).transpose().mid(), here)
         stride, last = sum(map(abs, step)), stride

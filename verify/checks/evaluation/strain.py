@@ -75,10 +75,12 @@ def strained(left: Term, right: Term, setting: Setting) -> Comparison:
     has_steps = any(part.name in ("floor", "ceil") and part.free for side in (left, right) for part in side.walk())
     if has_steps or (sampler.has_kinks and has_extremes(left, right)):
         return Comparison(fails=True)
-    with ctx.workprec(2400), suppress(Unsupported):
+    # A derivative is known to some 30 digits, whatever the precision.
+    has_slope = left.holds("diff") or right.holds("diff")
+    with ctx.workprec(PRECISION if has_slope else 2400), suppress(Unsupported):
         for number, (style, sizes) in enumerate(trials, 30):
             # Two worlds in three sit right on a kink, where there is no derivative.
-            if style is Style.MARKED and number % 3 != 2 and (left.holds("diff") or right.holds("diff")):
+            if style is Style.MARKED and number % 3 != 2 and has_slope:
                 continue
             found = sampler.sample(number, agreeing(both(left, right)), style=style, sizes=sizes)
             if found and not found.result:

@@ -57,7 +57,7 @@ def survey(term: Term) -> Survey:
                 part.args[0].holds("density", "opaque") or (is_endless and part.args[0].holds("call"))
             )
         elif op == "total":
-            found.has_analysis |= not part.name and is_concrete(part.args[0])
+            found.has_analysis |= is_computable(part)
             found.has_unknowns = True
         elif op in ("opaque", "call", "density", "optimum", "constant") or (op == "tuple" and part.name):
             found.has_unknowns = True
@@ -67,6 +67,14 @@ def survey(term: Term) -> Survey:
         if op in ("sum", "density") and part.holds("density"):
             found.variables += _variables(part)
     return found
+
+
+@remembered
+def is_computable(total: Term) -> bool:
+    """With no stated range it can be taken over the line, unless its variable is an array or an index."""
+    body, variable = total.args
+    is_index = any(variable.name in arg.free for part in body.walk() if part.op == "sym" for arg in part.args)
+    return not (total.name or variable.shape or is_index) and is_concrete(body)
 
 
 def is_concrete(body: Term) -> bool:
@@ -112,6 +120,7 @@ def _sources(term: Term) -> Iterable[str]:
     return found
 
 
+@remembered
 def sources(term: Term) -> list[str]:
     """The names of all that the term's value depends on: two worlds that agree on these give it the same value."""
     return sorted(_sources(term))

@@ -12,7 +12,6 @@ from verify.meaning.setting import Trait
 from verify.terms import Term
 
 _LARGEST_ARGUMENT = 1e40
-_WAVES = 3
 
 
 @compiles("opaque", "call")
@@ -26,10 +25,10 @@ def unknown(term: Term, parts: Parts) -> Run:
 
 
 @lru_cache(maxsize=2048)
-def _waves(seed: int, name: str, cells: int, count: int) -> arb_mat:
+def _waves(seed: int, name: str, cells: int, count: int, waves: int) -> arb_mat:
     """For each wave of each cell, its phase and then its rate in each argument."""
     draws = [Random(uniform(seed, name, cell)).random for cell in range(cells)]
-    return arb_mat([[6 * draw(), *(0.2 + draw() for _ in range(count))] for draw in draws for _ in range(_WAVES)])
+    return arb_mat([[6 * draw(), *(0.2 + draw() for _ in range(count))] for draw in draws for _ in range(waves)])
 
 
 def _confinement(ev: Evaluator, name: str) -> Range | None:
@@ -49,12 +48,15 @@ def smooth_in(ev: Evaluator, term: Term, values: list[Value]) -> Value:
         point = [argument if is_finite(argument) else 977 * order(argument, 0) for argument in point]
         if max(map(abs, point)) > _LARGEST_ARGUMENT:
             raise Undefined(term)
-    count, width = ev.count(term), len(point) - 1
+    count, width = ev.count(term) if term.shape else 1, len(point) - 1
     ev.budget.steps -= count * (1 + width // 4)
-    angles = _waves(world.reseeded.get(name, world.seed), name, count, width) * arb_mat(width + 1, 1, point)
+    # The Hessian has full rank, up to three arguments.
+    waves = 2 if width < 3 else 3
+    angles = _waves(world.reseeded.get(name, world.seed), name, count, width, waves) * arb_mat(width + 1, 1, point)
     cells = []
-    for at in range(0, _WAVES * count, _WAVES):
-        cells.append(angles[at, 0].sin() + angles[at + 1, 0].sin() + angles[at + 2, 0].sin())
+    for at in range(0, waves * count, waves):
+        cell = angles[at, 0].sin() + angles[at + 1, 0].sin()
+        cells.append(cell if waves == 2 else cell + angles[at + 2, 0].sin())
     if (name in world.narrowed or name in world.setting.traits) and (confinement := _confinement(ev, name)):
         cells = [1 / (1 + cell.exp()) if confinement is Range.SMALL else (cell / 2).exp() for cell in cells]
     return ev.shaped(term, cells)
