@@ -25,10 +25,20 @@ def rescue(case: Case, attempt: Attempt, question: Question) -> tuple[Attempt, s
         if attempt.instance
         else ()
     )
-    for variation, words in islice(chain(_other_labels(case), stock), _MOST_CONDITIONS):
-        result = case.replay(
-            attempt.plan, replace(question, variation=replace(variation, constraints=question.variation.constraints))
-        )
+    conditions = list(islice(chain(_other_labels(case), stock), _MOST_CONDITIONS))
+
+    tried: dict[Variation, Attempt | None] = {}
+
+    def under(variation: Variation) -> Attempt | None:
+        if variation not in tried:
+            constrained = replace(variation, constraints=question.variation.constraints)
+            tried[variation] = case.replay(attempt.plan, replace(question, variation=constrained))
+        return tried[variation]
+
+    for variation, words in conditions:
+        # What fails when all the symbols have a trait fails when only one of them has it.
+        together = under(_pooled(variation, [each for each, _ in conditions]))
+        result = None if together and together.comparison.fails else under(variation)
         if result and result.comparison.holds and result.instance:
             # A condition that makes both sides vanish explains nothing.
             is_void = (
@@ -38,6 +48,13 @@ def rescue(case: Case, attempt: Attempt, question: Question) -> tuple[Attempt, s
             if not is_void or ("independent" in words and result.instance.left.holds("expect")):
                 return result, words
     return None
+
+
+def _pooled(variation: Variation, others: list[Variation]) -> Variation:
+    """With all the others that supply the same traits."""
+    traits = {trait for _, trait in variation.traits}
+    alike = [each for each in others if {trait for _, trait in each.traits} == traits]
+    return replace(variation, traits=tuple(dict.fromkeys(pair for each in alike for pair in each.traits)))
 
 
 def _other_labels(case: Case) -> Iterator[tuple[Variation, str]]:
