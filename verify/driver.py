@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from verify.checks import verdicts
-from verify.checks.case import MOST_STEPS, Case
+from verify.checks.case import MOST_STEPS_OF_A_TRIAL, Case
 from verify.checks.dispatch import decide
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.rules import code, index, notation, stray, theorem, update
@@ -238,7 +238,7 @@ class _Audit:
         if first.claim.verdict.confirmed or not broken:
             return first
         expression, written = broken[0], broken[0].term
-        budget = Budget(2 * MOST_STEPS, self.scope.computed)
+        budget = Budget(MOST_STEPS_OF_A_TRIAL, self.scope.computed)
         for parse in expression.side.parses[1:]:
             expression.term = expression.reread(self.scope.lexicon, Reading(), parse)
             if (

@@ -26,22 +26,23 @@ class Evidence(IntEnum):
 
 
 _DIMENSIONS = frozenset("dmnpDMN")
+_LINEAR = frozenset({"sum", "integral", "total", "expect"})
 Editor = Callable[[Site], Iterator[Change]]
-EDITORS: list[tuple[Evidence, Editor, bool]] = []
+EDITORS: dict[Evidence, list[tuple[Editor, bool]]] = {evidence: [] for evidence in Evidence}
 
 
 def editor(evidence: Evidence, *, brings_symbol: bool = False) -> Callable[[Editor], Editor]:
     """An edit that brings in a symbol is tried even in the parts that have an alibi."""
 
     def register(function: Editor) -> Editor:
-        EDITORS.append((evidence, function, brings_symbol))
+        EDITORS[evidence].append((function, brings_symbol))
         return function
 
     return register
 
 
 def _is_summand(site: Site) -> bool:
-    return site.role in ("side", "add") or (site.role in ("sum", "integral", "total", "expect") and site.at == 0)
+    return site.role in ("side", "add") or (site.role in _LINEAR and site.at == 0)
 
 
 @editor(Evidence.STRONG)
@@ -105,9 +106,7 @@ def number(site: Site) -> Iterator[Change]:
     if term.op != "num" or not term.name.isdigit() or site.role == "sym" or site.source != term.name:
         return
     value = int(term.name)
-    others = {
-        int(part.name) for part in site.other.walk() if part.op == "num" and part.name.isdigit() and len(part.name) < 6
-    }
+    others = {int(part.name) for part in site.met("num") if part.name.isdigit() and len(part.name) < 6}
     candidates = [value - 1, value + 1, *sorted(others)[:4], 2 * value, value * value, 3 * value, value // 2]
     is_limit = site.role in ("sum", "prod", "integral")
     is_idle = site.role in ("pow", "mul") or (site.role == "div" and site.at == 1)
@@ -133,6 +132,8 @@ def numeric_factor(site: Site) -> Iterator[Change]:
         and term.op != "neg"
         and (term.op != "num" or site.role == "neg")
         and not site.is_bracketed
+        # A factor in front of the sum comes to the same.
+        and not (site.role in _LINEAR and site.above and _is_summand(site.above) and not site.above.is_bracketed)
     ):
         yield site.enclosed(mul(TWO, term), "add the factor 2", "2 " if not site.source[:1].isdigit() else r"2 \cdot ")
         yield site.enclosed(mul(div(ONE, TWO), term), "add the factor 1/2", r"\frac{1}{2} ")
@@ -168,7 +169,6 @@ def _is_operand(site: Site) -> bool:
 @editor(Evidence.STRONG)
 def missing_function(site: Site) -> Iterator[Change]:
     term = site.term
-    names = {part.name for part in site.other.walk() if part.op == "fn"}
     if term.op == "fn" and term.name in ("log", "sqrt") and term.args[0].start >= 0:
         inner = site.text[term.args[0].start : term.args[0].end]
         is_loose = term.name == "sqrt" and term.args[0].op == "add"
@@ -179,6 +179,7 @@ def missing_function(site: Site) -> Iterator[Change]:
         yield site.rewritten(term.args[0], "remove the exponential", written(term.args[0]))
     if not _is_operand(site) or term.op in ("sum", "const") or term.name == "log":
         return
+    names = [part.name for part in site.met("fn")]
     spelling = r"\ln" if "ln" in site.text else r"\log"
     if "log" in names:
         brackets = ("", "") if site.is_bracketed else (" ", "") if term.op == "sym" else (r"\left(", r"\right)")
@@ -369,7 +370,7 @@ def index(site: Site) -> Iterator[Change]:
         site.role == "sym"
         and term.op in ("sym", "num")
         and not term.args
-        and not any(part.op == "total" and part.args[1].args for part in site.other.walk())
+        and not any(part.args[1].args for part in site.met("total"))
     ):
         others = sorted(
             name for name in {*site.bound, *site.other.free} if name in site.lexicon.indices and name != term.name
@@ -404,7 +405,7 @@ def are_siblings(first: str, second: str) -> bool:
 
 @editor(Evidence.FAIR, brings_symbol=True)
 def sibling(site: Site) -> Iterator[Change]:
-    return _other_symbols(site, siblings=True)
+    return _other_symbols(site, siblings=True) if site.term.name.partition("_")[2].isdigit() else iter(())
 
 
 @editor(Evidence.WEAK, brings_symbol=True)
@@ -423,9 +424,7 @@ def _other_symbols(site: Site, *, siblings: bool) -> Iterator[Change]:
         return
     lettered = [sym(name) for name in sorted(site.lexicon.numbered) if siblings]
     others = dict.fromkeys(
-        part
-        for part in [*site.other.walk(), *lettered]
-        if part.op == "sym" and part != term and part.name not in site.lexicon.indices
+        part for part in [*site.met("sym"), *lettered] if part != term and part.name not in site.lexicon.indices
     )
     ranked = sorted(
         (part for part in others if are_siblings(part.name, term.name) == siblings),
@@ -460,7 +459,7 @@ def factor_or_term(site: Site) -> Iterator[Change]:
                 add(*term.args[:at], *term.args[at + 1 :]), words, (edit,) * (edit.start >= 0), each.start, each.end
             )
     if (_is_summand(site) or site.role == "neg") and term.op != "neg":
-        factors = [part for part in site.other.walk() if part.op == "sym" and part.name not in site.lexicon.indices]
+        factors = [part for part in site.met("sym") if part.name not in site.lexicon.indices]
         yield from _added_factors(site, factors)
 
 
@@ -470,9 +469,9 @@ def count(site: Site) -> Iterator[Change]:
     if (_is_summand(site) or site.role == "neg") and site.term.op != "neg":
         yield from _added_factors(
             site,
-            [part.args[3] for part in site.other.walk() if part.op in ("sum", "prod") and part.args[3].op == "sym"],
+            [part.args[3] for part in site.met("sum") + site.met("prod") if part.args[3].op == "sym"],
         )
-    products = dict.fromkeys(part.args[3] for part in site.other.walk() if part.op == "prod")
+    products = dict.fromkeys(part.args[3] for part in site.met("prod"))
     if site.role == "mul" and not site.bound and site.term.op in ("sym", "div") and not site.term.holds("sum", "prod"):
         for size in (each for each in products if each.op == "sym" and each.name.isalpha()):
             yield site.enclosed(power(site.term, size), f"raise it to the power {size.name}", "", f"^{size.name} ")
@@ -524,10 +523,10 @@ def changes(
     sites.sort(key=lambda site: site.term.key in shared)
     innocent = set(map(id, cleared))
     suspects = [site for site in sites if id(site.term) not in innocent]
-    for strength, function, brings_symbol in EDITORS:
-        for site in () if strength is not evidence else sites if brings_symbol else suspects:
-            for term, *rest in function(site):
-                yield Change._make((site.side_with(term), *rest))
+    for function, brings_symbol in EDITORS[evidence]:
+        for site in sites if brings_symbol else suspects:
+            for term, description, edits, start, end in function(site):
+                yield Change(site.side_with(term), description, edits, start, end)
 
 
 def is_absurd(written: Term, changed: Term) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from verify.meaning.lexicon import Lexicon
+from verify.meaning.summaries import remembered
 from verify.syntax.brackets import TextEdit
 from verify.terms import Term
 
@@ -41,6 +42,10 @@ class Site:
             Site(arg, self, at, self.text, self.other, self.lexicon, bound, term, term.op)
             for at, arg in enumerate(term.args)
         ]
+
+    def met(self, op: str) -> list[Term]:
+        """The distinct nodes of the other side that have this operator."""
+        return _by_op(self.other).get(op, [])
 
     def side_with(self, term: Term) -> Term:
         """The whole side, with this term in the node's place."""
@@ -90,6 +95,14 @@ class Site:
         )
         brackets = ("(", ")") if is_loose and not self.is_bracketed else ("", "")
         return self.wrapped(term, description, before + brackets[0], brackets[1] + after)
+
+
+@remembered
+def _by_op(term: Term) -> dict[str, list[Term]]:
+    found: dict[str, list[Term]] = {}
+    for part in dict.fromkeys(term.walk()):
+        found.setdefault(part.op, []).append(part)
+    return found
 
 
 def with_arg(parent: Term, at: int, arg: Term) -> Term:

@@ -58,7 +58,7 @@ def _across_kinks(sampler: Sampler, left: Term, right: Term) -> Comparison:
 
 @comparison
 def strained(left: Term, right: Term, setting: Setting) -> Comparison:
-    """Try other worlds, a larger size and the step's own numbers, all to many more digits."""
+    """Try other worlds, the step's own numbers, many more digits and a larger size."""
     sampler = Sampler([left, right], setting, Budget(12_000))
     # Our stand-ins for unknown functions never tie, so what happens at a tie is never tested.
     events = [part.args[0] for side in (left, right) for part in side.walk() if part.op == "indicator"]
@@ -75,14 +75,15 @@ def strained(left: Term, right: Term, setting: Setting) -> Comparison:
     has_steps = any(part.name in ("floor", "ceil") and part.free for side in (left, right) for part in side.walk())
     if has_steps or (sampler.has_kinks and has_extremes(left, right)):
         return Comparison(fails=True)
-    # A derivative is known to some 30 digits, whatever the precision.
     has_slope = left.holds("diff") or right.holds("diff")
-    with ctx.workprec(PRECISION if has_slope else 2400), suppress(Unsupported):
+    with suppress(Unsupported):
         for number, (style, sizes) in enumerate(trials, 30):
             # Two worlds in three sit right on a kink, where there is no derivative.
             if style is Style.MARKED and number % 3 != 2 and has_slope:
                 continue
-            found = sampler.sample(number, agreeing(both(left, right)), style=style, sizes=sizes)
+            # A derivative is known to some 30 digits, whatever the precision.
+            with ctx.workprec(PRECISION if has_slope or sizes else 2400):
+                found = sampler.sample(number, agreeing(both(left, right)), style=style, sizes=sizes)
             if found and not found.result:
                 return Comparison(fails=True)
     # A kink that was only ever met from one side was not tested, unless the note confines its symbols.
