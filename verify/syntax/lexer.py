@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from string import ascii_letters
+from string import ascii_letters, digits
 
 from verify.syntax import vocabulary as words
 from verify.syntax.letters import styled
@@ -15,15 +15,19 @@ from verify.syntax.letters import styled
 MAX_DEPTH = 40
 
 _PIECE = re.compile(
-    r"([{}()^_+,]|[a-zA-Z]+|"
+    r"(?=\S)([{}()^_+,]|[a-zA-Z]+|"
     r"\\(?:(?:begin|end)\s*\{[^{}]*\}|\\\*?(?:\[[^\]]*(?:pt|ex|em|mm|cm)\])?|operatorname\*|[a-zA-Z]+|.)|"
     r"\d\d*\.\d*(?=\\(?:dot(?!s)|overline|bar))\\|\.(?<![\w.)}]\.)\d+|"
     r"\d\d*(?:\.\d+)?(?:e-\d\d?(?![\d.^_a-zA-Z]))?|\.\.\.+|:=|=:|<=|>=|->|"
     r"[\u3400-\u9fff]+|[⁰¹²³⁴-⁹⁺⁻ⁿⁱᵀ⁽⁾]+|[₀-₉ᵢⱼₖₙₜₘ₊₋]+|\S)",
     re.DOTALL,
 )
-_KNOWN = {letter: ("letter", letter) for letter in ascii_letters if letter != "T"} | words.TOKENS
-"""An upright T is a transpose, which `_letters` sees to."""
+_KNOWN = (
+    {letter: ("letter", letter) for letter in ascii_letters if letter != "T"}
+    | {digit: ("number", digit) for digit in digits}
+    | {piece: known for piece, known in words.TOKENS.items() if piece not in "{}"}
+)
+"""Pieces that make one token each. An upright T is a transpose, which `_letters` sees to."""
 _END = "", -1, -1
 _BARE_WORD = re.compile("|".join(words.BARE_WORDS) + "|.")
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5E)} | {0x200B: 0x20, 0xFEFF: 0x20}
@@ -70,14 +74,21 @@ class _Lexer:
 
     def sequence(self, font: str, depth: int) -> list[Token]:
         tokens: list[Token] = []
-        while (piece := self.pieces[self.at][0]) and piece != "}" and not piece.startswith("\\end"):
-            if piece in words.FONT_SWITCHES:
+        while True:
+            piece, start, end = self.pieces[self.at]
+            # Two pieces in three need only this line of `read`.
+            if piece in _KNOWN and not font and depth <= MAX_DEPTH:
+                kind, text = _KNOWN[piece]
+                tokens.append(Token(kind, text, start, end))
+                self.at += 1
+            elif piece == "}" or not piece or piece.startswith("\\end"):
+                return tokens
+            elif piece in words.FONT_SWITCHES:
                 font = words.FONTS[piece]
                 self.at += 1
             else:
                 in_script = font and tokens and tokens[-1].kind == "script"
                 self.read(tokens, "" if in_script else font, depth)
-        return tokens
 
     def read(self, tokens: list[Token], font: str, depth: int) -> None:
         piece, start, end = self.pieces[self.at]
@@ -89,6 +100,7 @@ class _Lexer:
             tokens.append(Token("group", "", start, self.closer("}", "a brace is never closed", start), items))
         elif known := _KNOWN.get(piece):
             kind, text = known
+            kind = "letter" if font in ("BOLD", "DOUBLE-STRUCK") and piece in ("0", "1") else kind
             tokens.append(Token(kind, styled(text, font) if font.isupper() and kind == "letter" else text, start, end))
         elif piece[0] == "\\" or piece == "~":
             self.command(tokens, piece.rstrip("*"), start, end, font, depth)
@@ -97,10 +109,7 @@ class _Lexer:
         elif piece[-1] == "\\":
             tokens.append(Token("unknown", "a recurring decimal", start, end))
         elif piece.lstrip(".")[:1].isdecimal():
-            special = font in ("BOLD", "DOUBLE-STRUCK") and piece in ("0", "1")
-            tokens.append(
-                Token("letter" if special else "number", styled(piece, font) if special else piece, start, end)
-            )
+            tokens.append(Token("number", piece, start, end))
         elif unicodedata.combining(piece[0]) and tokens:
             tokens[-1].text += piece
             tokens[-1].end = end
@@ -108,10 +117,11 @@ class _Lexer:
             tokens += _unicode(piece, start, end)
 
     def closer(self, expected: str, cause: str, start: int) -> int:
-        if not self.peek().startswith(expected):
+        piece, _, end = self.pieces[self.at]
+        if not piece.startswith(expected):
             raise Unreadable(cause, start)
         self.at += 1
-        return self.pieces[self.at - 1][2]
+        return end
 
     def command(self, tokens: list[Token], piece: str, start: int, end: int, font: str, depth: int) -> None:
         if piece in words.INVISIBLE or not piece[1:].strip():

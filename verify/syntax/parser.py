@@ -20,6 +20,9 @@ _UNSEEN = frozenset({"gap", "align", "newline", "label", "reference"})
 _DIVIDERS = frozenset({"bar", "separator", "relation", "command", *_UNSEEN})
 _LOOSE_ENDS = frozenset({"separator", *_UNSEEN})
 _PRIME_PARTS = ("'", "")
+_LEAVES = frozenset({"letter", "number", "sign", "times", "slash", "dots"})
+"""Tokens that are nodes as they stand, whatever is around them."""
+_ATTACHED = frozenset({"script", "postfix", "group"})
 _COMPOUND = frozenset({"bracket", "group", "environment", "accent", "command"})
 
 
@@ -78,6 +81,12 @@ def _over(op: str, name: str, args: list[Tree]) -> Tree:
     return Tree(op, name, tuple(args), start, end)
 
 
+def _lone(token: Token) -> Tree:
+    """The row of one leaf, as most scripts and arguments are."""
+    start, end = token.start, token.end
+    return Tree("row", "", (Tree(token.kind, token.text, (), start, end),), start, end)
+
+
 class Parser:
     def __init__(self) -> None:
         self.slips: list[Slip] = []
@@ -85,9 +94,11 @@ class Parser:
 
     def inside(self, tokens: Sequence[Token]) -> Tree:
         """Parse tokens whose brackets are already paired."""
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
+        if self.depth >= MAX_DEPTH:
             raise Unreadable(f"it nests more than {MAX_DEPTH} deep", tokens[0].start if tokens else 0)
+        if len(tokens) == 1 and tokens[0].kind in _LEAVES:
+            return _lone(tokens[0])
+        self.depth += 1
         kinds = {token.kind for token in tokens}
         tree = self.row(tokens) if kinds.isdisjoint(_DIVIDERS) else self.separated(tokens, kinds)
         self.depth -= 1
@@ -118,6 +129,8 @@ class Parser:
         return self.row(tokens)
 
     def braced(self, group: Token) -> Tree:
+        if len(group.items) == 1 and group.items[0].kind in _LEAVES:
+            return self.inside(group.items)
         tokens = unbrace(group.items)
         try:
             return self.inside(pair(tokens))
@@ -140,7 +153,7 @@ class Parser:
         items = []
         while pending:
             item = self.atom(pending)
-            if pending and pending[-1].kind in ("script", "postfix", "group"):
+            if pending and pending[-1].kind in _ATTACHED:
                 item = self.scripted(item, pending)
             items.append(item)
         return _over("row", "", items)
@@ -187,9 +200,12 @@ class Parser:
         if token.kind == "number" and len(token.text) > 1 and token.text[0] != "." and not takes_all:
             rest = Token("number", token.text[1:], token.start + 1, token.end)
             pending[-1:] = [rest, Token("number", token.text[0], token.start, token.start + 1)]
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
+        if self.depth >= MAX_DEPTH:
             raise Unreadable(f"it nests more than {MAX_DEPTH} deep", token.start)
+        if token.kind in ("letter", "number"):
+            row = _lone(pending.pop())
+            return row, row.end
+        self.depth += 1
         items = [self.atom(pending)]
         self.depth -= 1
         if token.kind == "sign" and command.text == "^" and pending and pending[-1].kind == "number":
