@@ -13,7 +13,7 @@ from verify.syntax.tree import Tree
 USUAL_INDICES = frozenset("ijk")
 POSSIBLE_INDICES = frozenset("ijklmnt")
 _PLAIN = frozenset({"sign", "number", "frac", "bracket"})
-"""Like a letter alone in its row, these show nothing about a letter's use."""
+"""These show nothing about a letter's use."""
 _MOMENTS = frozenset({"Var", "Cov", "var", "cov", "𝔼"})
 _SHIFTED = re.compile(r"[a-z][-+]\d")
 
@@ -81,7 +81,10 @@ def survey(trees: Iterable[Tree], left_sides: Iterable[Tree] = ()) -> Lexicon:
             if node.op == "letter":
                 mentioned.append(node.name)
             elif node.op == "row":
-                _survey_row(lexicon, node.args)
+                # A letter alone in its row shows nothing about its use.
+                items = node.args
+                if len(items) != 1 or items[0].args or items[0].name in _MOMENTS:
+                    _survey_row(lexicon, items)
             elif node.op == "rel" and node.name == "=" and spelled(node.args[1]) not in ("0", "1"):
                 lexicon.many_valued.add(only_letter(node.args[0]).lower())
             elif node.op == "list" and any(_is_dots(part) for part in node.args):
@@ -143,7 +146,7 @@ def _survey_row(lexicon: Lexicon, items: tuple[Tree, ...]) -> None:
         lexicon.assigned.add("π")
     has_dots = len(items) > 1 and "dots" in [item.op for item in items]
     for at, item in enumerate(items):
-        if item.op in _PLAIN or (len(items) == 1 and item.op == "letter" and item.name not in _MOMENTS):
+        if item.op in _PLAIN:
             continue
         base, scripts = peel(item)
         following = items[at + 1] if at + 1 < len(items) else None

@@ -26,7 +26,7 @@ def operator(r: Resolver, items: Items, at: int) -> Found | None:
     base = base_of(items[at])
     if base.op == "word" and base.name in OPERATORS:
         found = OPERATORS[base.name](r, items, at)
-    elif is_derivative(items[at]):
+    elif base.op == "frac" and is_derivative(items[at]):
         found = fraction_derivative(r, items, at)
     elif base.name == "d" and base.op == "letter":
         found = slash_derivative(r, items, at)

@@ -37,7 +37,7 @@ class Reading:
     """The choices that go the less common way."""
 
 
-@dataclass
+@dataclass(slots=True)
 class Resolver:
     lexicon: Lexicon
     reading: Reading
@@ -75,6 +75,9 @@ class Resolver:
         return Term("opaque", f"{UNREAD}{cause}\n{spelled(tree)}", symbols_inside, None, tree.start, tree.end)
 
     def expression(self, items: Items) -> Term:
+        # Half of all rows are one letter or numeral, which can be neither an operator nor a call.
+        if len(items) == 1 and items[0].op in ("letter", "number"):
+            return self.item(items, 0)
         for item in items:
             base = base_of(item) if item.args else item
             if base.op in _MISPLACED:
@@ -168,9 +171,10 @@ class Resolver:
     def operand(self, items: Items, at: int) -> tuple[Term, int]:
         if at >= len(items):
             return self.unread(items[-1], "an operator with nothing after it"), at
-        if items[at].op == "sign":
+        item = items[at]
+        if item.op == "sign":
             term, after = self.operand(items, at + 1)
-            return (placed(neg(term), items[at].start, term.end) if items[at].name == "-" else term), after
+            return (placed(neg(term), item.start, term.end) if item.name == "-" else term), after
         return operators.operator(self, items, at) or calls.call(self, items, at) or (self.item(items, at), at + 1)
 
     def run(self, items: Items, at: int, *, past_brackets: bool = True) -> tuple[Term, int]:
@@ -197,7 +201,12 @@ class Resolver:
         return first, after
 
     def item(self, items: Items, at: int) -> Term:
-        base, scripts = peel(items[at])
+        item = items[at]
+        if item.op == "number":
+            return self.plain(item)
+        if item.op == "letter" and item.name not in symbols.RESERVED:
+            return Term("sym", item.name, (), None, item.start, item.end)
+        base, scripts = peel(item)
         if base.op in ("letter", "word"):
             after_number = at > 0 and items[at - 1].op == "number"
             term, scripts = symbols.symbol(self, base, scripts, after_number=after_number)
@@ -208,7 +217,7 @@ class Resolver:
         else:
             term = self.plain(base)
         if not scripts:
-            return placed(term, base.start, items[at].end)
+            return placed(term, base.start, item.end)
         return symbols.scripted(self, placed(term, base.start, max(term.end, base.end)), scripts)
 
     def plain(self, base: Tree) -> Term:

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
 _CONSTANT_WORDS = frozenset({"const", "constant", "Const", "cst", "constants"})
 _FILLED = {"𝟏": "1", "𝟙": "1", "𝟎": "0"}
+_CONSTANTS = ("∞", "e", "π")
+RESERVED = frozenset({*_FILLED, *_CONSTANT_WORDS, *_CONSTANTS})
+"""Any other name with no scripts is simply a symbol."""
 
 
 def symbol(r: Resolver, base: Tree, scripts: list[Tree], *, after_number: bool = False) -> tuple[Term, list[Tree]]:
@@ -24,7 +27,7 @@ def symbol(r: Resolver, base: Tree, scripts: list[Tree], *, after_number: bool =
         return filled(r, _FILLED[base.name], scripts)
     if base.name in _CONSTANT_WORDS:
         return node("constant"), [script for script in scripts if script.op != "sub"]
-    if base.name in "∞eπ" and (constant := _constant(r, base.name, scripts, after_number)):
+    if base.name in _CONSTANTS and (constant := _constant(r, base.name, scripts, after_number)):
         return constant, scripts
     if base.name in ("I", "𝐈") and len(scripts) <= 2 and scripts and (size := _size(scripts[0])):
         return Term("identity", size, (), None, base.start, scripts[0].end), scripts[1:]

@@ -69,6 +69,8 @@ def spelled(tree: Tree) -> str:
     """Compact text that is the same for the same mathematics, to label what is not understood."""
     if not tree.args:
         return tree.name
+    if len(tree.args) == 1 and tree.op == "row":
+        return spelled(tree.args[0])
     inner = list(map(spelled, tree.args))
     match tree.op:
         case "row" | "braces":
