@@ -17,6 +17,7 @@ from verify.meaning.keywords import KeywordIndex, keywords
         (r"(very )?small", ["small"]),
         (r"(?<!negative )gain(?=fully)", ["gain"]),
         (r"an? (tall|wide)+ box", [" box"]),
+        (r"\bi\.e|\bso\b|\bto ?do", [" i ", " so ", " to"]),
         (r"[(|]left|\(right", ["left", "right"]),
         (r"\bdifferentiable", [" differe"]),
         (r"正?无穷", ["无"]),
@@ -30,8 +31,9 @@ def test_keywords_of_a_pattern(pattern: str, expected: list[str]) -> None:
 
 def test_candidates_leave_out_what_cannot_match() -> None:
     index = KeywordIndex({"start": r"\bris", "inside": "ris", "none": r"\?"})
-    assert index.candidates(["a", "surprise"]) == {"inside", "none"}
-    assert index.candidates(["取RİSK"]) == index.candidates(["(rıſ\u212a)"]) == {"start", "inside", "none"}
+    start, inside, none = index.bits.values()
+    assert index.candidates(["a", "surprise"]) == inside | none
+    assert index.candidates(["取RİSK"]) == index.candidates(["(rıſ\u212a)"]) == start | inside | none
 
 
 @pytest.mark.parametrize("name", sorted({name for table in LANGUAGES for name in table}))
@@ -40,4 +42,4 @@ def test_candidates_leave_out_what_cannot_match() -> None:
 def test_a_cue_that_matches_is_possible(name: str, data: st.DataObject) -> None:
     pattern = data.draw(st.sampled_from([table[name] for table in LANGUAGES if name in table]))
     text = data.draw(st.from_regex(re.compile(pattern, re.IGNORECASE), fullmatch=True))
-    assert name in possible_cues(text) or not text.strip()
+    assert possible_cues(text, [name]) or not text.strip()

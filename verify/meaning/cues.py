@@ -9,6 +9,8 @@ from functools import cache, lru_cache
 
 from verify.meaning.keywords import KeywordIndex
 
+_IID = r"\bi\.i\.?d\b|\bii\.d\b|\biid\b"
+"""Spelled out, since otherwise its only keyword would be the i that so many words start with."""
 ENGLISH = {
     # The role of a statement.
     "defines": r"\b(let|letting|define[sd]?( as| by| to be)?|defining|denot\w+|put|call|name|"
@@ -126,9 +128,9 @@ ENGLISH = {
     r"\borthogonal matri\w+",
     "diagonal": r"\bdiagonal matri\w+|\b(is|are|be) diagonal|(?<=◊ )diagonal(?=\s*([,.;]|$))",
     "random": r"\brandom (variables?|vectors?|matri\w+)|\b(is|are) random|function of the (sample|data)",
-    "independent": r"(?<!linearly )(?<!conditionally )\bindependent(ly)?\b(?! (of|variable))|\bi\.?i\.?d\b|"
-    r"\ba random sample",
-    "identically distributed": r"identically distributed|\ba random sample|\bi\.?i\.?d\b|same distribution",
+    "independent": r"(?<!linearly )(?<!conditionally )\bindependent(ly)?\b(?! (of|variable))|\ba random sample|"
+    + _IID,
+    "identically distributed": r"identically distributed|\ba random sample|same distribution|" + _IID,
     "arbitrary": r"\barbitrary\b|\bin general\b",
     "constant": r"\bconstants?\b|\bfixed\b|deterministic|non-random",
     "a vector": r"\bvectors?\b",
@@ -293,6 +295,7 @@ _PATTERNS = {
     name: "|".join(f"(?:{table[name]})" for table in LANGUAGES if name in table) for each in LANGUAGES for name in each
 }
 _INDEX = KeywordIndex(_PATTERNS)
+_BITS = _INDEX.bits
 
 
 @cache
@@ -300,26 +303,32 @@ def cue(name: str) -> re.Pattern[str]:
     return re.compile(_PATTERNS[name], re.IGNORECASE)
 
 
-@lru_cache(maxsize=1024)
-def possible_cues(text: str) -> frozenset[str]:
+@lru_cache(maxsize=4096)
+def _possible(text: str) -> int:
     """No other cue is in the text. Each text is asked about dozens of cues, and holds hardly any."""
-    return _INDEX.candidates(text.replace("◊", " ").split()) if text.strip() else frozenset()
+    return _INDEX.candidates(text.replace("◊", " ").split()) if text.strip() else 0
+
+
+def possible_cues(text: str, names: Iterable[str]) -> list[str]:
+    """Those of the cues that the text may hold."""
+    possible = _possible(text)
+    return [name for name in names if possible & _BITS.get(name, 0)]
 
 
 def says(name: str, text: str) -> bool:
-    return name in possible_cues(text) and cue(name).search(text) is not None
+    return _possible(text) & _BITS.get(name, 0) != 0 and cue(name).search(text) is not None
 
 
 def mentions(name: str, text: str) -> Iterable[re.Match[str]]:
-    return cue(name).finditer(text) if name in possible_cues(text) else ()
+    return cue(name).finditer(text) if _possible(text) & _BITS.get(name, 0) else ()
 
 
 def last_of(text: str, *names: str) -> str:
     """Which of these cues comes last in the text; the earlier name wins a tie. Empty for none."""
     last, end = "", 0
-    possible = possible_cues(text)
+    possible = _possible(text)
     for name in names:
-        for match in cue(name).finditer(text) if name in possible else ():
+        for match in cue(name).finditer(text) if possible & _BITS.get(name, 0) else ():
             if match.end() > end:
                 last, end = name, match.end()
     return last

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import or_
 
 _LONGEST = 8
 _WORD = re.compile(r"[a-zA-Zİıſ\u212a]+")
@@ -12,36 +13,49 @@ _REPEATS = ("?", "*", "+", "{")
 
 
 class KeywordIndex:
+    """A set of patterns is an integer with one bit for each, as such sets are joined for every word of a note."""
+
     def __init__(self, patterns: Mapping[str, str]) -> None:
-        self._names: dict[str, list[str]] = {}
+        self.bits = {name: 1 << place for place, name in enumerate(patterns)}
+        self._for_keyword: dict[str, int] = {}
         for name, pattern in patterns.items():
             for keyword in keywords(pattern) or [""]:
-                self._names.setdefault(keyword, []).append(name)
-        self._always = frozenset(self._names.get("", ()))
-        self._beginnings = {keyword[:end] for keyword in self._names for end in range(1, len(keyword) + 1)}
-        self._for_run = lru_cache(maxsize=2**14)(self._names_in)
+                self._for_keyword[keyword] = self._for_keyword.get(keyword, 0) | self.bits[name]
+        self._always = self._for_keyword.pop("", 0)
+        self._han = {keyword for keyword in self._for_keyword if not keyword.isascii()}
+        for keyword in list(self._for_keyword):
+            for end in range(1, len(keyword)):
+                self._for_keyword.setdefault(keyword[:end], 0)
+        self._for_run = lru_cache(maxsize=2**14)(self._in_run)
+        self._for_word = lru_cache(maxsize=2**14)(self._in_word)
 
-    def candidates(self, runs: Iterable[str]) -> frozenset[str]:
-        """The names of all the patterns that match a text, whatever its case, and of some others.
+    def candidates(self, runs: Iterable[str]) -> int:
+        """All the patterns that match a text, whatever its case, and some others.
 
         The text comes cut into runs, anywhere but between two letters.
         """
-        return self._always.union(*filter(None, map(self._for_run, runs)))
+        return reduce(or_, map(self._for_run, runs), self._always)
 
-    def _names_in(self, run: str) -> tuple[str, ...]:
-        found = set(run)
+    def _in_run(self, run: str) -> int:
+        found = 0 if run.isascii() else reduce(or_, map(self._for_keyword.__getitem__, self._han.intersection(run)), 0)
         for word in _WORD.findall(run):
-            word = " " + word.replace("İ", "i").upper().lower()
-            for start in range(len(word)):
-                end = start + 1
-                while end <= len(word) and word[start:end] in self._beginnings:
-                    found.add(word[start:end])
-                    end += 1
-        return tuple({name for keyword in found & self._names.keys() for name in self._names[keyword]})
+            found |= self._for_word(word.replace("İ", "i").upper().lower())
+        return found
+
+    def _in_word(self, word: str) -> int:
+        """The table also holds the beginnings of keywords, so a search from one letter ends at the first miss."""
+        found, word, table = 0, f" {word} ", self._for_keyword
+        for start in range(len(word) - 1):
+            part = ""
+            for letter in word[start:]:
+                if (part := part + letter) not in table:
+                    break
+                found |= table[part]
+        return found
 
 
 def keywords(pattern: str) -> list[str]:
-    """Parts of words, of which every match holds one; none if there are no such. A space marks the start of a word."""
+    """Parts of words, of which every match holds one; none if there are no such. A space marks an edge of a word."""
     return _of_group([("", ")"), *reversed(_PIECE.findall(pattern))], starts_word=False)
 
 
@@ -51,7 +65,10 @@ def _of_group(pending: list[tuple[str, str]], starts_word: bool) -> list[str]:
     at_start = starts_word
     while (piece := pending.pop())[1] != ")":
         letters, mark = piece
-        found = [(" " * (at_start and letters.isascii()) + letters.lower())[:_LONGEST]] if letters else []
+        found = [letters] if letters else []
+        if letters and letters.isascii():
+            at_end = pending[-1][1] in (r"\b", r"\.", " ") and pending[-2][1] not in _REPEATS
+            found = [(" " * at_start + letters.lower() + " " * at_end)[:_LONGEST]]
         if mark == "|":
             alternatives.append([])
         elif mark.startswith("("):
@@ -64,4 +81,4 @@ def _of_group(pending: list[tuple[str, str]], starts_word: bool) -> list[str]:
 
 
 def _rarity(found: list[str]) -> tuple[int, int]:
-    return min(map(len, found), default=0), -len(found)
+    return min([len(keyword.rstrip()) for keyword in found], default=0), -len(found)

@@ -43,12 +43,10 @@ _BARE_NORM = re.compile(r"(\\left)?(\\\||\|\||\\l?Vert)\\cdot(\\right)?(\\\||\|\
 
 def hear_denials(sentence: Sentence, named: Named, scope: Scope) -> None:
     """Words that rule out what we would otherwise take a symbol to be."""
-
-    possible = possible_cues(sentence.text)
+    if not possible_cues(sentence.text, [*_DENIALS, "complex", "oblong", "square"]):
+        return
 
     def names(words: str, *, far: bool = False) -> set[str]:
-        if words not in possible:
-            return set()
         matches = mentions(words, sentence.text)
         return {unbold(symbol.name) for match in matches for symbol in described(sentence, named, match, far=far)}
 
@@ -63,8 +61,8 @@ def hear_denials(sentence: Sentence, named: Named, scope: Scope) -> None:
 
 
 def hear_properties(sentence: Sentence, named: Named, scope: Scope) -> None:
-    possible = possible_cues(sentence.text)
-    for words, meaning in [each for each in PROPERTIES.items() if each[0] in possible]:
+    for words in possible_cues(sentence.text, PROPERTIES):
+        meaning = PROPERTIES[words]
         for match in mentions(words, sentence.text):
             before = sentence.text[: match.start()]
             symbols = described(sentence, named, match, far=meaning in _FAR_REACHING)
