@@ -17,9 +17,9 @@ class Position(NamedTuple):
     cell: int | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True)
 class Span:
-    """A stretch of a note.
+    """A stretch of a note. It is never changed, but a frozen class would take four times as long to make.
 
     A formula's text is LaTeX without its delimiters, with the author's macros expanded and comments removed;
     environments such as `align` stay in it. Prose has its markup removed, and a blank line in it ends a paragraph.

@@ -12,15 +12,12 @@ def remember(
     chain: Chain, confirmed: list[bool], scope: Scope, line: int, *, conflicts: bool, solved: bool, is_update: bool
 ) -> None:
     """`confirmed[k]` says whether step k held."""
-    expressions = list(filter(None, chain.expressions))
-    # Half of all formulas only mention a symbol, which leaves nothing to keep.
-    is_mention = not chain.steps and all(
-        each.term.op == "sym" and not each.term.holds("sum", "prod") for each in expressions
-    )
-    if is_mention or len(expressions) < len(chain.expressions) or chain.is_mistake:
+    if chain.is_mention or not all(chain.expressions) or chain.is_mistake:
         return
+    expressions = list(filter(None, chain.expressions))
     relations = [relation.name for relation in chain.statement.relations]
-    for loop in [part for each in expressions for part in each.term.walk() if part.op in ("sum", "prod")]:
+    looping = [each.term for each in expressions if each.term.holds("sum", "prod")]
+    for loop in [part for term in looping for part in term.walk() if part.op in ("sum", "prod")]:
         if loop.args[3].op == "sym" and not loop.args[3].name.startswith("#"):
             scope.ranges[loop.args[1].name] = loop.args[2], loop.args[3]
     if (

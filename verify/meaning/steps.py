@@ -20,7 +20,7 @@ _CLAUSE_END = re.compile("[,;，；]")
 _CORRECTION = re.compile(r"correct|instead|rather|正确|应为|应该")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Expression:
     formula: Formula = field(repr=False)
     side: Side = field(repr=False)
@@ -71,6 +71,12 @@ class Chain:
         return frozenset().union(*[each.term.free for each in self.expressions if each])
 
     @property
+    def is_mention(self) -> bool:
+        """It only names a symbol, as half of all formulas do."""
+        only = None if self.steps else self.expressions[0]
+        return only is not None and only.term.op == "sym" and not only.term.holds("sum", "prod")
+
+    @property
     def first(self) -> Expression | None:
         return self.continues.first if self.continues else self.expressions[0]
 
@@ -91,7 +97,7 @@ class Chain:
         return sentence.part == "theorem" and self.role not in ("supposes", "defines")
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Step:
     chain: Chain
     at: int

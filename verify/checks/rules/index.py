@@ -46,6 +46,8 @@ def misnamed(chain: Chain, expression: Expression, scope: Scope) -> Iterator[Men
         if index.args or index.name[0] == "ι":
             continue
         candidates = _summed_over(body, index, loop, scope) - {index.name}
+        if not candidates:
+            continue
         outside = _unbound(chain, expression, candidates) - enclosing
         is_unused = unbold(index.name) not in map(unbold, body.free) and not _in_label(body, index.name)
         is_denominator = any(part.op == "div" and part.args[1] is loop for part in expression.term.walk())
@@ -87,7 +89,8 @@ def _loops(term: Term, enclosing: frozenset[str]) -> Iterator[tuple[Term, frozen
         yield term, enclosing
         enclosing |= {term.args[1].name}
     for arg in term.args:
-        yield from _loops(arg, enclosing)
+        if arg.holds(*_LOOPS):
+            yield from _loops(arg, enclosing)
 
 
 def _in_label(term: Term, name: str) -> bool:

@@ -31,7 +31,7 @@ def _finder(function: Finder) -> Finder:
 
 def slips_of(chain: Chain, expression: Expression, scope: Scope) -> list[Slip]:
     """For an expression that no confirmed step vouches for."""
-    return [slip for finder in _FINDERS for slip in finder(chain, expression, scope)]
+    return [] if chain.is_mention else [slip for finder in _FINDERS for slip in finder(chain, expression, scope)]
 
 
 def _slip(message: str, term: Term, remedy: str = "", *edits: TextEdit) -> Slip:
