@@ -4,7 +4,7 @@ Variables are told apart by refining colours. A tie that is broken badly can cos
 """
 
 from verify.checks.proof.algebra import Algebra
-from verify.checks.proof.polynomials import Atom, Monomial, Poly
+from verify.checks.proof.polynomials import Atom, Monomial
 
 
 def ordered(a: Algebra, variables: tuple[Atom, ...], body: Monomial) -> list[Atom]:
@@ -23,22 +23,26 @@ def ordered(a: Algebra, variables: tuple[Atom, ...], body: Monomial) -> list[Ato
 
 
 def _of_monomial(a: Algebra, monomial: Monomial, colours: dict[Atom, int]) -> int:
-    return sum(hash((_of_atom(a, atom, colours), exponent)) for atom, exponent in monomial)
+    total = 0
+    for atom, exponent in monomial:
+        if atom in colours:
+            colour = colours[atom]
+        else:
+            colour = int(atom) if atom.free.isdisjoint(colours) else _of_arguments(a, atom, colours)
+        total += hash((colour, exponent))
+    return total
 
 
-def _of_poly(a: Algebra, poly: Poly, colours: dict[Atom, int]) -> int:
-    return sum(hash((_of_monomial(a, monomial, colours), 1)) for monomial in poly)
-
-
-def _of_atom(a: Algebra, atom: Atom, colours: dict[Atom, int]) -> int:
-    if atom in colours:
-        return colours[atom]
-    if atom.free.isdisjoint(colours):
-        return int(atom)
+def _of_arguments(a: Algebra, atom: Atom, colours: dict[Atom, int]) -> int:
     a.spend(1)
     if atom.bound:
         colours = {**colours, **dict.fromkeys(atom.bound, 1)}
-    parts = [_of_poly(a, arg, colours) for arg in atom.args]
+    parts = []
+    for arg in atom.args:
+        total = 0
+        for monomial in arg:
+            total += hash((_of_monomial(a, monomial, colours), 1))
+        parts.append(total)
     if atom.symmetric:
         parts[-2:] = sorted(parts[-2:])
     # Serial numbers stand for names, whose hashes change from run to run.
