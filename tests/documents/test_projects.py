@@ -69,6 +69,11 @@ def test_a_page_gets_the_macros_of_its_site(files: dict[str, str]) -> None:
     assert formulas("pages/note.qmd") == [r"\alpha"]
 
 
+def test_a_site_above_the_project_is_not_its_own() -> None:
+    write({"../myst.yml": "project:\n  math:\n    '\\a': '\\alpha'\n", "note.md": "$\\a$"})
+    assert formulas("note.md") == [r"\a"]
+
+
 def test_macro_files_serve_any_format() -> None:
     write({"defs.tex": r"\def\a{x}", "note.txt": r"于是\a=1"})
     assert formulas("note.txt", Path("defs.tex")) == ["x=1"]

@@ -159,8 +159,9 @@ def site_definitions(note: Path, text: str) -> list[Definition]:
     """The macros that a page gets from the settings of its site and from the files that it includes."""
     note = note.resolve()
     definitions: list[Definition] = []
-    for folder in _folders_above(note):
-        if settings := _present(folder, _SITE_SETTINGS):
+    for folder in note.parents[:_LEVELS_TO_MAIN_FILE]:
+        # Few notes have settings, so the root of the project is sought only then.
+        if (settings := _present(folder, _SITE_SETTINGS)) and folder in _folders_above(note):
             for file in (*settings, *(file for pattern in _SITE_SCRIPTS for file in sorted(folder.glob(pattern)))):
                 definitions += definitions_in(file) if file.resolve().is_relative_to(folder) else []
             break
