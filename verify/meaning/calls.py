@@ -207,7 +207,7 @@ def _applied(r: Resolver, item: Tree, bracket: Tree) -> tuple[Term | None, list[
         return node("indicator", r.term(inside)), []
     if base.name == "1" or not inside.args:
         return None, []
-    before, behind = _split_arguments(inside)
+    before, behind = _parts(_listed(inside, 0)), _parts(_listed(inside, 1))
     if not scripts and (family := family_called(base.name, len(before), len(behind))):
         return node("named" if behind else "law", *(r.term(part) for part in before + behind), name=family), []
     if base.name in ("O", "o", "𝒪") and not scripts and bracket.name == "(":
@@ -232,7 +232,7 @@ def _applied(r: Resolver, item: Tree, bracket: Tree) -> tuple[Term | None, list[
     term = node("call", *head.args, *first, *second, name=name)
     if primes and len(first + second) == 1:
         return derivative_of_call(term, len(primes)), rest
-    return node("call", *term.args, name=name + "'" * len(primes)), rest
+    return (node("call", *term.args, name=name + "'" * len(primes)) if primes else term), rest
 
 
 def _listed(inside: Tree, side: int) -> tuple[Tree, ...]:
@@ -242,9 +242,8 @@ def _listed(inside: Tree, side: int) -> tuple[Tree, ...]:
     return () if side else (inside,)
 
 
-def _split_arguments(inside: Tree) -> tuple[list[Tree], list[Tree]]:
-    before, behind = ([part for tree in _listed(inside, side) for part in parts(tree)] for side in (0, 1))
-    return before, behind
+def _parts(trees: tuple[Tree, ...]) -> list[Tree]:
+    return [part for tree in trees for part in parts(tree)]
 
 
 def _is_call(r: Resolver, item: Tree, bracket: Tree) -> bool:
@@ -283,11 +282,8 @@ def _probability(r: Resolver, head: Term, first: list[Term], second: list[Term])
         fixed = [node("rel", sym(name), value, name="=") for name, value in zip(variables, values, strict=True)]
         return _density("p", fixed[: len(first)], fixed[len(first) :])
     is_usual = stem in _PROBABILITIES or (stem in "qQ" and stem == undecorated(stem))
-    if (
-        head.args
-        or stem in (r.lexicon.computed | {"Q"}) - r.lexicon.conditioned
-        or not (is_usual or (second and stem in "fgπ"))
-    ):
+    is_computed = (stem == "Q" or stem in r.lexicon.computed) and stem not in r.lexicon.conditioned
+    if head.args or is_computed or not (is_usual or (second and stem in "fgπ")):
         return None
     first = [event for item in first for event in _conjuncts(item)]
     second = [event for item in second for event in _conjuncts(item)]

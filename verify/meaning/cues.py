@@ -128,8 +128,7 @@ ENGLISH = {
     r"\borthogonal matri\w+",
     "diagonal": r"\bdiagonal matri\w+|\b(is|are|be) diagonal|(?<=◊ )diagonal(?=\s*([,.;]|$))",
     "random": r"\brandom (variables?|vectors?|matri\w+)|\b(is|are) random|function of the (sample|data)",
-    "independent": r"(?<!linearly )(?<!conditionally )\bindependent(ly)?\b(?! (of|variable))|\ba random sample|"
-    + _IID,
+    "independent": r"(?<!linearly )(?<!conditionally )\bindependent(ly)?\b(?! (of|variable))|\ba random sample|" + _IID,
     "identically distributed": r"identically distributed|\ba random sample|same distribution|" + _IID,
     "arbitrary": r"\barbitrary\b|\bin general\b",
     "constant": r"\bconstants?\b|\bfixed\b|deterministic|non-random",

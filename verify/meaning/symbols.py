@@ -186,9 +186,9 @@ def _apply(r: Resolver, term: Term, script: Tree) -> Term:
     if script.op == "sub":
         label, indices = _subscript(r, "", content)
         return node("opaque", term, *indices, name=label) if label else node("entry", term, *indices)
-    if spelled(content) in ("-T", "-⊤"):
+    if (text := spelled(content)) in ("-T", "-⊤"):
         return node("transpose", power(term, num(-1)))
     if _is_label(content):
-        return node("opaque", term, name="^" + spelled(content))
+        return node("opaque", term, name="^" + text)
     exponent = r.term(content)
     return fn("exp", exponent) if term == E else power(term, exponent)

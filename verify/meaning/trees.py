@@ -57,7 +57,7 @@ def letters(tree: Tree) -> set[str]:
 def parts(tree: Tree) -> tuple[Tree, ...]:
     """The items of a list; anything else is a list of one."""
     if tree.op == "list" and tree.name in ",;":
-        return tuple(part for arg in tree.args for part in parts(arg))
+        return tuple([part for arg in tree.args for part in parts(arg)])
     return (tree,)
 
 

@@ -17,7 +17,8 @@ from verify.syntax.tree import Tree
 from verify.syntax.vocabulary import FUNCTIONS, MATRICES
 
 _UNSEEN = frozenset({"gap", "align", "newline", "label", "reference"})
-_DIVIDERS = frozenset({"bar", "separator", "relation", "command", *_UNSEEN})
+_DIVIDERS = frozenset({"bar", "separator", "relation", *_UNSEEN})
+_INFIXES = {"over": "frac", "choose": "binom"}
 _LOOSE_ENDS = frozenset({"separator", *_UNSEEN})
 _PRIME_PARTS = ("'", "")
 _LEAVES = frozenset({"letter", "number", "sign", "times", "slash", "dots"})
@@ -55,7 +56,7 @@ def unbrace(tokens: Sequence[Token]) -> list[Token]:
 
 
 def _keeps_braces(group: Token, before: list[Token]) -> bool:
-    if any(item.kind == "command" and item.text in ("over", "choose") for item in group.items):
+    if any(item.kind == "command" and item.text in _INFIXES for item in group.items):
         return True
     if before and ((before[-1].kind == "word" and before[-1].text in FUNCTIONS) or before[-1].kind == "unknown"):
         return True
@@ -99,13 +100,18 @@ class Parser:
         if len(tokens) == 1 and tokens[0].kind in _LEAVES:
             return _lone(tokens[0])
         self.depth += 1
-        kinds = {token.kind for token in tokens}
-        tree = self.row(tokens) if kinds.isdisjoint(_DIVIDERS) else self.separated(tokens, kinds)
+        for token in tokens:
+            if token.kind in _DIVIDERS or token.text in _INFIXES:
+                tree = self.separated(tokens)
+                break
+        else:
+            tree = self.row(tokens)
         self.depth -= 1
         return tree
 
-    def separated(self, written: Sequence[Token], kinds: set[str]) -> Tree:
+    def separated(self, written: Sequence[Token]) -> Tree:
         tokens = [token for token in written if token.kind not in _UNSEEN]
+        kinds = {token.kind for token in tokens}
         if "bar" in kinds:
             for at, token in enumerate(tokens):
                 takes_limits = at + 1 < len(tokens) and tokens[at + 1].kind == "script"
@@ -123,7 +129,7 @@ class Parser:
             return links[0] if len(links) == 1 else _over("list", "and", links)
         if "command" in kinds:
             commands = {token.text for token in tokens if token.kind == "command"}
-            for infix, op in (("over", "frac"), ("choose", "binom")):
+            for infix, op in _INFIXES.items():
                 if infix in commands and len(parts := split(tokens, "command", infix)) == 2:
                     return _over("row", "", [_over(op, infix, [self.inside(part) for part in parts])])
         return self.row(tokens)

@@ -16,6 +16,8 @@ _OPERATORS = frozenset({"sign", "times", "slash", "infix"})
 _SPACING = frozenset({"align", "gap", "label", "blank"})
 _BREAKS = frozenset({"gap", "text", "connective", "reference"})
 _CUTS = frozenset({*_BREAKS, "align", "separator"})
+_STRUCTURE = frozenset({*_CUTS, *_SPACING, "relation", "newline"})
+_REGROUPED = frozenset({"environment", "command", "relation"})
 _BRACE = re.compile(r"\\[\\{}]|\{|\}")
 
 
@@ -58,6 +60,9 @@ class Statement:
 def read_statements(text: str) -> list[Statement]:
     """Raises `Unreadable` when braces or environments do not nest."""
     tokens = _flatten(tokenize(text))
+    if tokens and _STRUCTURE.isdisjoint([token.kind for token in tokens]):
+        # Most formulas are one expression, with nothing to cut.
+        return [Statement([_with_braces(_side(tokens, 0), text)], [])]
     labels = [token.text for token in tokens if token.kind == "label"]
     statements: list[Statement] = []
     chain: Statement | None = None
@@ -110,7 +115,9 @@ def _flatten(tokens: Sequence[Token]) -> list[Token]:
     for at, token in enumerate(tokens):
         if at < resume:
             continue
-        if token.kind == "environment" and _is_layout(token, tokens):
+        if token.kind not in _REGROUPED:
+            flat.append(token)
+        elif token.kind == "environment" and _is_layout(token, tokens):
             flat += _flatten(token.items)
         elif token.text in ("overset", "underset") and (sign := _relation_in(tokens[at + 2 : at + 3])):
             remark = tokens[at + 1]
