@@ -57,7 +57,7 @@ def letters(tree: Tree) -> set[str]:
 def parts(tree: Tree) -> tuple[Tree, ...]:
     """The items of a list; anything else is a list of one."""
     if tree.op == "list" and tree.name in ",;":
-        return tuple(part for arg in tree.args for part in parts(arg))
+        return tuple([part for arg in tree.args for part in parts(arg)])
     return (tree,)
 
 
@@ -69,6 +69,8 @@ def spelled(tree: Tree) -> str:
     """Compact text that is the same for the same mathematics, to label what is not understood."""
     if not tree.args:
         return tree.name
+    if len(tree.args) == 1 and tree.op == "row":
+        return spelled(tree.args[0])
     inner = list(map(spelled, tree.args))
     match tree.op:
         case "row" | "braces":

@@ -17,9 +17,13 @@ from verify.syntax.tree import Tree
 from verify.syntax.vocabulary import FUNCTIONS, MATRICES
 
 _UNSEEN = frozenset({"gap", "align", "newline", "label", "reference"})
-_DIVIDERS = frozenset({"bar", "separator", "relation", "command", *_UNSEEN})
+_DIVIDERS = frozenset({"bar", "separator", "relation", *_UNSEEN})
+_INFIXES = {"over": "frac", "choose": "binom"}
 _LOOSE_ENDS = frozenset({"separator", *_UNSEEN})
 _PRIME_PARTS = ("'", "")
+_LEAVES = frozenset({"letter", "number", "sign", "times", "slash", "dots"})
+"""Tokens that are nodes as they stand, whatever is around them."""
+_ATTACHED = frozenset({"script", "postfix", "group"})
 _COMPOUND = frozenset({"bracket", "group", "environment", "accent", "command"})
 
 
@@ -52,7 +56,7 @@ def unbrace(tokens: Sequence[Token]) -> list[Token]:
 
 
 def _keeps_braces(group: Token, before: list[Token]) -> bool:
-    if any(item.kind == "command" and item.text in ("over", "choose") for item in group.items):
+    if any(item.kind == "command" and item.text in _INFIXES for item in group.items):
         return True
     if before and ((before[-1].kind == "word" and before[-1].text in FUNCTIONS) or before[-1].kind == "unknown"):
         return True
@@ -78,6 +82,12 @@ def _over(op: str, name: str, args: list[Tree]) -> Tree:
     return Tree(op, name, tuple(args), start, end)
 
 
+def _lone(token: Token) -> Tree:
+    """The row of one leaf, as most scripts and arguments are."""
+    start, end = token.start, token.end
+    return Tree("row", "", (Tree(token.kind, token.text, (), start, end),), start, end)
+
+
 class Parser:
     def __init__(self) -> None:
         self.slips: list[Slip] = []
@@ -85,16 +95,23 @@ class Parser:
 
     def inside(self, tokens: Sequence[Token]) -> Tree:
         """Parse tokens whose brackets are already paired."""
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
+        if self.depth >= MAX_DEPTH:
             raise Unreadable(f"it nests more than {MAX_DEPTH} deep", tokens[0].start if tokens else 0)
-        kinds = {token.kind for token in tokens}
-        tree = self.row(tokens) if kinds.isdisjoint(_DIVIDERS) else self.separated(tokens, kinds)
+        if len(tokens) == 1 and tokens[0].kind in _LEAVES:
+            return _lone(tokens[0])
+        self.depth += 1
+        for token in tokens:
+            if token.kind in _DIVIDERS or token.text in _INFIXES:
+                tree = self.separated(tokens)
+                break
+        else:
+            tree = self.row(tokens)
         self.depth -= 1
         return tree
 
-    def separated(self, written: Sequence[Token], kinds: set[str]) -> Tree:
+    def separated(self, written: Sequence[Token]) -> Tree:
         tokens = [token for token in written if token.kind not in _UNSEEN]
+        kinds = {token.kind for token in tokens}
         if "bar" in kinds:
             for at, token in enumerate(tokens):
                 takes_limits = at + 1 < len(tokens) and tokens[at + 1].kind == "script"
@@ -112,12 +129,14 @@ class Parser:
             return links[0] if len(links) == 1 else _over("list", "and", links)
         if "command" in kinds:
             commands = {token.text for token in tokens if token.kind == "command"}
-            for infix, op in (("over", "frac"), ("choose", "binom")):
+            for infix, op in _INFIXES.items():
                 if infix in commands and len(parts := split(tokens, "command", infix)) == 2:
                     return _over("row", "", [_over(op, infix, [self.inside(part) for part in parts])])
         return self.row(tokens)
 
     def braced(self, group: Token) -> Tree:
+        if len(group.items) == 1 and group.items[0].kind in _LEAVES:
+            return self.inside(group.items)
         tokens = unbrace(group.items)
         try:
             return self.inside(pair(tokens))
@@ -140,7 +159,7 @@ class Parser:
         items = []
         while pending:
             item = self.atom(pending)
-            if pending and pending[-1].kind in ("script", "postfix", "group"):
+            if pending and pending[-1].kind in _ATTACHED:
                 item = self.scripted(item, pending)
             items.append(item)
         return _over("row", "", items)
@@ -187,9 +206,12 @@ class Parser:
         if token.kind == "number" and len(token.text) > 1 and token.text[0] != "." and not takes_all:
             rest = Token("number", token.text[1:], token.start + 1, token.end)
             pending[-1:] = [rest, Token("number", token.text[0], token.start, token.start + 1)]
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
+        if self.depth >= MAX_DEPTH:
             raise Unreadable(f"it nests more than {MAX_DEPTH} deep", token.start)
+        if token.kind in ("letter", "number"):
+            row = _lone(pending.pop())
+            return row, row.end
+        self.depth += 1
         items = [self.atom(pending)]
         self.depth -= 1
         if token.kind == "sign" and command.text == "^" and pending and pending[-1].kind == "number":
