@@ -42,7 +42,8 @@ def equal(instance: Instance, budget: Budget) -> Comparison:
 
 
 def proves(instance: Instance) -> bool:
-    return prove(node("rel", instance.left, instance.right, name="="), instance.setting)
+    is_same = instance.left == instance.right and not instance.left.holds("tuple")
+    return is_same or prove(node("rel", instance.left, instance.right, name="="), instance.setting)
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,17 @@ class Attempt:
     def gap(self) -> frozenset[str]:
         """What only one side mentions."""
         return atoms(self.left) ^ atoms(self.right)
+
+    def least_gap(self, more: Plan) -> int:
+        """The narrowest gap that these further definitions are likely to leave; -1 if there is no telling."""
+        if self.left.holds("diff") or self.right.holds("diff") or any(each.rewrite for each in more):
+            return -1
+        plan, gap, first = self.plan + more, self.gap, more[0]
+        heads = frozenset().union(*[atoms(each.head) for each in plan])
+        staying = gap.difference(heads, *[atoms(each.value) for each in plan])
+        is_one_sided = len(more) == 1 and first.head.op == "sym" and not gap.isdisjoint(atoms(first.head))
+        new = atoms(first.value).difference(first.parameters, heads, atoms(self.left), atoms(self.right))
+        return len(staying) + len(new) * is_one_sided
 
     def judged(self, instance: Instance | None, comparison: Comparison) -> Attempt:
         """With no instance, the shapes cannot match."""
@@ -286,22 +298,23 @@ class Case:
 
     def _unfoldings(self, question: Question) -> Iterator[Attempt]:
         """Best first: the fewer symbols that only one side has, the likelier the step is to hold."""
-        queue: list[tuple[int, int, Attempt]] = []
+        queue: list[tuple[int, int, Attempt | Plan]] = []
         seen: set[frozenset[Definition]] = set()
         tried: set[tuple[int, int]] = set()
 
-        def offer(plan: Plan) -> None:
-            if len(seen) >= MOST_UNFOLDINGS or (chosen := frozenset(plan)) in seen:
-                return
-            seen.add(chosen)
-            if attempt := self.unfolded(plan, question):
-                heapq.heappush(
-                    queue, (-1 if attempt.required and len(seen) < 24 else len(attempt.gap), len(seen), attempt)
-                )
+        def offer(plan: Plan, least_gap: int = -1) -> None:
+            if len(seen) < MOST_UNFOLDINGS and (chosen := frozenset(plan)) not in seen:
+                seen.add(chosen)
+                heapq.heappush(queue, (least_gap, len(seen), plan))
 
         offer(())
         while queue:
-            attempt = heapq.heappop(queue)[2]
+            _, number, attempt = heapq.heappop(queue)
+            # Most plans never get their turn, so one is unfolded only when it might be the next.
+            if not isinstance(attempt, Attempt):
+                if found := self.unfolded(attempt, question):
+                    heapq.heappush(queue, (-1 if found.required and number < 24 else len(found.gap), number, found))
+                continue
             if attempt.required:
                 attempt = self._forced(attempt, question, offer) or attempt
             if attempt.required or (attempt.left.key, attempt.right.key) in tried:
@@ -309,7 +322,7 @@ class Case:
             tried.add((attempt.left.key, attempt.right.key))
             yield attempt
             for extra in self._moves(attempt, question) if attempt.open and len(seen) < MOST_UNFOLDINGS else ():
-                offer(attempt.plan + extra)
+                offer(attempt.plan + extra, attempt.least_gap(extra))
 
     def _forced(self, attempt: Attempt, question: Question, offer: Callable[[Plan], None]) -> Attempt | None:
         """Take the first form of each symbol that must be unfolded, and keep the other forms for later."""

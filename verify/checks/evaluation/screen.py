@@ -12,7 +12,14 @@ from verify.checks.evaluation.compare import PRECISION, Pair, Pairing, agreement
 from verify.checks.evaluation.evaluator import Budget, Evaluator
 from verify.checks.evaluation.sampler import Sampler
 from verify.checks.evaluation.world import Undefined, Unsupported
+from verify.meaning.summaries import gathered
 from verify.terms import Term
+
+
+@gathered
+def functions_in(term: Term) -> tuple[str, ...]:
+    """The names of the unknown ones."""
+    return (term.name,) if term.op in ("call", "opaque") else ()
 
 
 class Screen:
@@ -23,6 +30,7 @@ class Screen:
         self.memory = ev.budget.memory
         self.counters = ev.world.sizes.keys()
         """The sizes and the free indices."""
+        self._names = frozenset().union(*[term.free | functions_in(term) for term in self.terms]) - self.counters
         self._moved: dict[str, Evaluator] = {}
         self._moves: dict[str, tuple[bool, bool]] = {}
         self._stages = [self._stage(ev, exact) for exact in (False, True)[: 1 + sampler.has_analysis]]
@@ -60,8 +68,7 @@ class Screen:
 
     def moves_without(self, names: frozenset[str], is_ratio: bool) -> bool:
         """Whether the ratio of the sides, or else their difference, is seen to depend on a symbol besides these."""
-        others = (self.terms[0].free | self.terms[1].free).difference(names, self.counters)
-        known_first = sorted(others, key=lambda name: (name not in self._moves, name))
+        known_first = sorted(self._names - names, key=lambda name: (name not in self._moves, name))
         return any(self._residuals_move(name)[is_ratio] for name in known_first)
 
     def _residuals_move(self, name: str) -> tuple[bool, bool]:

@@ -25,7 +25,7 @@ class Survey:
     variables: list[tuple[str, Support | None]] = field(default_factory=list)
     """Those of the densities, each with the limits of a sum that runs over it."""
     rooted: set[str] = field(default_factory=set)
-    """What is squared under a root, which hides its sign."""
+    """What stands between bars, or squared under a root, which hides its sign."""
     has_kinks: bool = False
     has_analysis: bool = False
     has_unknowns: bool = False
@@ -46,8 +46,9 @@ def survey(term: Term) -> Survey:
         elif op in ("num", "mul", "add", "neg", "div"):
             continue
         elif op == "fn" or op == "pow":
-            found.has_kinks |= part.name in KINKS
-            found.rooted.update(_rooted(part))
+            is_barred = part.name == "abs" and part.args[0].op == "sym"
+            found.has_kinks |= part.name in KINKS and not is_barred
+            found.rooted.update([part.args[0].name] if is_barred else _rooted(part))
         elif op in ("indicator", "cases") or (op == "norm" and part.args[1].name != "2"):
             found.has_kinks = True
         elif op in ("integral", "limit") or (op == "sum" and part.args[3] == INFINITY):
