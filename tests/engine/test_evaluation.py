@@ -128,7 +128,7 @@ INTEGRALS: dict[str, tuple[Callable[[arb], arb], object, object, bool, Callable[
 
 
 def at_each(integrand: Callable[[arb], arb]) -> Integrand:
-    return lambda points: list(map(integrand, points))
+    return lambda points, _: list(map(integrand, points))
 
 
 @pytest.mark.parametrize("is_rough", [False, True])

@@ -202,9 +202,9 @@ def _quadrature(ev: Evaluator, term: Term, environment: Environment, lower: arb,
     name, place = variable.name, ev.indices(variable.args, environment)
     run, inner, below = ev.body(body, environment, name), dict(environment), environment.get(name)
 
-    def integrand(points: list[arb]) -> list[Value]:
+    def integrand(points: list[arb], times: int) -> list[Value]:
         values = []
-        for point in ev.budget.paced(points):
+        for point in ev.budget.paced(points, times):
             inner[name] = Layer({place: point}, None, below)
             values.append(run(ev, inner))
         return values

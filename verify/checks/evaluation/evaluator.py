@@ -80,16 +80,16 @@ class Budget:
     memory: dict[object, Any] | None = None
     """The values that earlier work paid for. A trial is free to use them, and adds its own."""
 
-    def paced(self, items: Sequence[Item]) -> Iterable[Item]:
-        """For a loop whose rounds cost alike: give up early if they cannot all be paid for."""
-        return self._paced(items) if len(items) > _FEW_ROUNDS else items
+    def paced(self, items: Sequence[Item], times: int = 1) -> Iterable[Item]:
+        """For a loop whose rounds cost alike: give up early if it cannot be paid for so many times."""
+        return self._paced(items, times) if len(items) > _FEW_ROUNDS else items
 
-    def _paced(self, items: Sequence[Item]) -> Iterator[Item]:
+    def _paced(self, items: Sequence[Item], times: int) -> Iterator[Item]:
         # The first round also pays for what all of them share.
         yield items[0]
         before = self.steps
         yield from items[1:3]
-        if (before - self.steps) * (len(items) - 3) > 3 * self.steps:
+        if (before - self.steps) * (times * len(items) - 3) > 3 * self.steps:
             self.steps = -1
             raise OutOfSteps
         yield from items[3:]

@@ -8,11 +8,11 @@ from flint import arb, ctx
 from verify.checks.evaluation.arithmetic import size
 from verify.checks.evaluation.world import Value
 
-Integrand = Callable[[list[arb]], list[Value]]
-"""Its value at each of some points."""
+Integrand = Callable[[list[arb], int], list[Value]]
+"""Its value at each of some points. It is told how many times as many will be wanted in all, at the least."""
 Estimate = tuple[Value, arb]
 """A value, and how far off it may be."""
-Weighted = Callable[[Sequence[int]], list[Value]]
+Weighted = Callable[[Sequence[int], int], list[Value]]
 """The integrand times its weight, at t = step / 64 for each step."""
 
 NEGLIGIBLE = arb(1e-21)
@@ -37,7 +37,7 @@ def integrate(integrand: Integrand, lower: arb, upper: arb, *, is_damped: bool, 
     stretch = upper - lower if kind == "finite" else arb(-1 if upper.is_finite() else 1)
     for rule in ("damped " + kind, kind) if is_damped and kind != "finite" else (kind,):
         weighted = partial(_at, integrand, rule, start, stretch)
-        if coarse := _coarse(weighted, _REACHES[rule]):
+        if coarse := _coarse(weighted, _REACHES[rule], 1 if is_rough else 4):
             return _rough(coarse) if is_rough else _refined(weighted, coarse)
     return None
 
@@ -62,22 +62,22 @@ def _abscissa(rule: str, step: int) -> tuple[arb, arb]:
         return point.mid(), weight.mid()
 
 
-def _at(integrand: Integrand, rule: str, start: arb, stretch: arb, steps: Sequence[int]) -> list[Value]:
+def _at(integrand: Integrand, rule: str, start: arb, stretch: arb, steps: Sequence[int], times: int) -> list[Value]:
     nodes, scale = [_abscissa(rule, step) for step in steps], abs(stretch)
-    values = integrand([start + stretch * point for point, _ in nodes])
+    values = integrand([start + stretch * point for point, _ in nodes], times)
     return [value * (weight * scale) for value, (_, weight) in zip(values, nodes, strict=True)]
 
 
-def _coarse(weighted: Weighted, reaches: tuple[int, int]) -> dict[int, Value] | None:
+def _coarse(weighted: Weighted, reaches: tuple[int, int], times: int) -> dict[int, Value] | None:
     """The values at the coarsest stride, out to where they have died out. None if they never do."""
     steps = range(-reaches[0], reaches[1] + 1, _COARSEST)
-    values = dict(zip(steps, weighted(steps), strict=True))
+    values = dict(zip(steps, weighted(steps, times), strict=True))
     sizes = dict(zip(steps, map(size, values.values()), strict=True))
     mass = sum(sizes.values())
     for step, way in (steps[0], -_COARSEST), (steps[-1], _COARSEST):
         while not (mass > 0 and sizes[step] + sizes[step - way] < mass * NEGLIGIBLE) and abs(step) < _LAST_STEP:
             step += way
-            values[step] = weighted([step])[0]
+            values[step] = weighted([step], 1)[0]
             sizes[step] = size(values[step])
             mass += sizes[step]
         if mass > 0 and not sizes[step] + sizes[step - way] < mass * NEGLIGIBLE:
@@ -99,7 +99,7 @@ def _refined(weighted: Weighted, coarse: dict[int, Value]) -> Estimate | None:
     total, mass = _total(values), _mass(values)
     for stride in (8, 4, 2, 1):
         before, mass_before = 2 * total, 2 * mass
-        values = weighted(range(min(coarse) + stride, max(coarse), 2 * stride))
+        values = weighted(range(min(coarse) + stride, max(coarse), 2 * stride), 3 if stride == 8 else 1)
         total, mass = total + _total(values), mass + _mass(values)
         change = size(total - before) / mass if mass > 0 else arb(0)
         # The two sides of a pole can cancel at every stride, but their sizes do not settle.

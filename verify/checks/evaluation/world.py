@@ -198,11 +198,12 @@ class World:
         return self._own_signature(name)
 
     def _own_signature(self, name: str) -> int:
-        domain, structure = self.domains.get(name) or self.domain(name), None
-        if domain.narrowed or not _STRUCTURED.isdisjoint(domain.traits):
-            is_tied = not _TIED.isdisjoint(domain.traits)
+        traits, narrowed, structure = self.setting.traits.get(name), self.narrowed.get(name), None
+        if narrowed or (traits and not _STRUCTURED.isdisjoint(traits)):
+            is_tied = traits and not _TIED.isdisjoint(traits)
             structure = self.cast.shapes.get(name), is_tied and (self.setting.ranges.get(name), *self.sizes.items())
-        return hash((name, domain, self.reseeded.get(name), self.sizes.get(name), structure))
+        common = self.seed, self.style, self.marks, ctx.prec
+        return hash((name, traits, narrowed, common, self.reseeded.get(name), self.sizes.get(name), structure))
 
     def domain(self, name: str) -> Domain:
         if (domain := self.domains.get(name)) is None:
