@@ -41,16 +41,16 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from itertools import count
-from operator import attrgetter, is_
+from operator import is_
 
 Shape = tuple[str, str]
 """Rows and columns. Each is a numeral, the name of a size symbol, or "0:d" for entries that run from 0 to d."""
 
 BINDERS = frozenset({"sum", "prod", "integral", "total", "limit", "optimum"})
 """Their second argument is bound in their first."""
-_KEY = attrgetter("key")
+_SCOPES = BINDERS | {"let"}
 _NO_NAMES: frozenset[str] = frozenset()
-_FEW = 8
+FEW = 8
 """To join more sets than this one by one would take quadratic time."""
 _fraction = lru_cache(maxsize=512)(Fraction)
 
@@ -60,14 +60,15 @@ def _only(name: str) -> frozenset[str]:
     return frozenset((name,))
 
 
-class _Bits(dict[str | tuple[str, ...], int]):
-    """A bit for each operator, and the mask of several. There are only as many as the code names."""
-
-    def __missing__(self, ops: str | tuple[str, ...]) -> int:
-        return self.setdefault(ops, 1 << next(_PLACES) if isinstance(ops, str) else sum({self[op] for op in ops}))
+_BITS: dict[str | tuple[str, ...], int] = {}
+"""A bit for each operator, and the mask of several. There are only as many as the code names."""
+_PLACES = count()
 
 
-_BITS, _PLACES = _Bits(), count()
+def _bits(ops: str | tuple[str, ...]) -> int:
+    if ops not in _BITS:
+        _BITS.setdefault(ops, 1 << next(_PLACES) if isinstance(ops, str) else sum(set(map(_bits, ops))))
+    return _BITS[ops]
 
 
 class Term:
@@ -91,25 +92,34 @@ class Term:
         """None for a scalar. Every node of a typed term carries it."""
         self.start = start
         self.end = end
-        ops, size, depth = _BITS[op], 1, 0
-        # Most nodes have few arguments, and spelling those out takes a third off the cost of making a term.
+        ops = _BITS.get(op) or _bits(op)
+        # Most nodes have few arguments, and spelling those out nearly halves the cost of making a term.
         if not args:
-            key = hash((op, name, shape))
-        elif len(args) == 1:
-            key = hash((op, name, shape, args[0].key))
+            key, size, depth = hash((op, name, shape)), 0, 0
         elif len(args) == 2:
-            key = hash((op, name, shape, args[0].key, args[1].key))
+            first, last = args
+            key = hash((op, name, shape, first.key, last.key))
+            ops |= first._ops | last._ops
+            size, depth = first.size + last.size, first.depth if first.depth > last.depth else last.depth
+        elif len(args) == 1:
+            (last,) = args
+            key = hash((op, name, shape, last.key))
+            ops |= last._ops
+            size, depth = last.size, last.depth
         else:
-            key = hash((op, name, shape, *map(_KEY, args)))
-        for arg in args:
-            ops |= arg._ops
-            size += arg.size
-            if arg.depth > depth:
-                depth = arg.depth
+            fields: list[object] = [op, name, shape]
+            size = depth = 0
+            for arg in args:
+                fields.append(arg.key)
+                ops |= arg._ops
+                size += arg.size
+                if arg.depth > depth:
+                    depth = arg.depth
+            key = hash(tuple(fields))
         self.depth: int = depth + 1
         self.key: int = key
         """A 64-bit fingerprint. Tables of results are keyed by it, as looking up a term calls Python."""
-        self.size: int = size
+        self.size: int = size + 1
         """How many nodes it has."""
         self._ops: int = ops
         self._free: frozenset[str] | None = None
@@ -140,7 +150,12 @@ class Term:
         return Term(self.op, self.name, args, self.shape, self.start, self.end)
 
     def map(self, change: Callable[[Term], Term]) -> Term:
-        return self.with_args([change(arg) for arg in self.args]) if self.args else self
+        args, is_same = [], True
+        for arg in self.args:
+            args.append(changed := change(arg))
+            if changed is not arg:
+                is_same = False
+        return self if is_same else Term(self.op, self.name, tuple(args), self.shape, self.start, self.end)
 
     def walk(self) -> Iterator[Term]:
         """Every node, parents first, from left to right."""
@@ -158,7 +173,7 @@ class Term:
 
     def holds(self, *ops: str) -> bool:
         """Whether any node has one of these operators."""
-        return self._ops & _BITS[ops] != 0
+        return self._ops & (_BITS.get(ops) or _bits(ops)) != 0
 
     @property
     def free(self) -> frozenset[str]:
@@ -171,11 +186,12 @@ class Term:
                 names = (args[0].free - {args[1].name}) | (args[2].free - args[1].free.difference([args[1].name]))
             else:
                 names = _only(self.name) if op == "sym" else _NO_NAMES
-                if len(args) > _FEW:
+                if len(args) > FEW:
                     names = names.union(*[arg.free for arg in args])
                 else:
                     for arg in args:
-                        inner = arg._free or arg.free
+                        if (inner := arg._free) is None:
+                            inner = arg.free
                         names = inner if names <= inner else names if inner <= names else names | inner
             self._free = names
         return self._free
@@ -248,34 +264,50 @@ def bounds(dimension: str) -> tuple[Term, Term]:
 
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:
     """Put values for symbols, renaming a bound variable that would capture one. Indices pass on to the value."""
-    if (term._free or term.free).isdisjoint(values):
-        return term
-    if term.op == "sym":
-        indices = tuple([substitute(index, values) for index in term.args])
-        if term.name not in values:
-            return term.with_args(indices)
-        value = values[term.name]
-        if not indices:
-            return value
-        if value.op == "sym":
-            return Term("sym", value.name, value.args + indices, term.shape, term.start, term.end)
-        return Term("entry", "", (value, *indices), term.shape, term.start, term.end)
-    if term.op == "diff" and term.args[1].name in values:
-        # Differentiate first, and only then put the value in.
-        variable = term.args[1]
-        stand_in = sym(variable.name + "~", shape=values[variable.name].shape)
-        while stand_in.name in term.free.union(*[value.free for value in values.values()]):
-            stand_in = sym(stand_in.name + "~", shape=stand_in.shape)
-        inner = term.map(lambda arg: substitute(arg, {**values, variable.name: stand_in}))
-        return Term("let", "", (inner, stand_in, values[variable.name]), term.shape, term.start, term.end)
-    if (term.op in BINDERS or term.op == "let") and not term.args[1].args:
-        body, variable, *rest = term.args
-        inside = {name: value for name, value in values.items() if name != variable.name and name in body.free}
-        taken = frozenset().union(*[value.free for value in inside.values()])
-        if variable.name in taken:
-            name = variable.name + "~"
-            while name in taken or name in body.free:
-                name += "~"
-            inside[variable.name] = variable = sym(name, shape=variable.shape)
-        return term.with_args([substitute(body, inside), variable, *[substitute(arg, values) for arg in rest]])
-    return term.with_args([substitute(arg, values) for arg in term.args])
+    return term if term.free.isdisjoint(values) else _Substitution(values).put(term)
+
+
+class _Substitution:
+    def __init__(self, values: Mapping[str, Term]) -> None:
+        self.values = values
+        self.names = frozenset(values)
+
+    def put(self, term: Term) -> Term:
+        if self.names.isdisjoint(term._free or term.free):
+            return term
+        if term.op == "sym" and term.name in self.names:
+            return _indexed(self.values[term.name], term.map(self.put)) if term.args else self.values[term.name]
+        if term.op == "diff" and term.args[1].name in self.names:
+            return _at_a_value(term, self.values)
+        if term.op in _SCOPES and not term.args[1].args:
+            return term.with_args([*_under_a_binder(term, self.values), *map(self.put, term.args[2:])])
+        return term.map(self.put)
+
+
+def _indexed(value: Term, symbol: Term) -> Term:
+    if value.op == "sym":
+        return Term("sym", value.name, value.args + symbol.args, symbol.shape, symbol.start, symbol.end)
+    return Term("entry", "", (value, *symbol.args), symbol.shape, symbol.start, symbol.end)
+
+
+def _at_a_value(slope: Term, values: Mapping[str, Term]) -> Term:
+    """Differentiate first, and only then put the value in."""
+    variable = slope.args[1]
+    stand_in = sym(variable.name + "~", shape=values[variable.name].shape)
+    while stand_in.name in slope.free.union(*[value.free for value in values.values()]):
+        stand_in = sym(stand_in.name + "~", shape=stand_in.shape)
+    inner = slope.map(lambda arg: substitute(arg, {**values, variable.name: stand_in}))
+    return Term("let", "", (inner, stand_in, values[variable.name]), slope.shape, slope.start, slope.end)
+
+
+def _under_a_binder(term: Term, values: Mapping[str, Term]) -> tuple[Term, Term]:
+    """The new body and the new variable."""
+    body, variable = term.args[:2]
+    inside = {name: value for name, value in values.items() if name != variable.name and name in body.free}
+    taken = frozenset().union(*[value.free for value in inside.values()])
+    if variable.name in taken:
+        name = variable.name + "~"
+        while name in taken or name in body.free:
+            name += "~"
+        inside[variable.name] = variable = sym(name, shape=variable.shape)
+    return substitute(body, inside), variable
