@@ -96,6 +96,8 @@ class Definition:
                 bindings if not term.args and all(arg.op == "pow" or not arg.args for arg in self.head.args) else None
             )
         if self.head.op == "sym":
+            if not (self.head.args or self.parameters):
+                return bindings
             term = Term("sym", self.head.name, term.args[: len(self.head.args)])
         return bindings if _matches(self.head, term, self.parameters, bindings) else None
 
@@ -121,10 +123,14 @@ def _is_parameter(pattern: Term, parameters: frozenset[str]) -> bool:
 
 
 def _matches(pattern: Term, term: Term, parameters: frozenset[str], bindings: Bindings) -> bool:
-    if _is_parameter(pattern, parameters):
+    if pattern.name in parameters and _is_parameter(pattern, parameters):
         return bindings.setdefault(pattern.name, term) == term
-    if pattern.op != term.op or pattern.name.strip("·") != term.name.strip("·") or len(pattern.args) != len(term.args):
+    if pattern.op != term.op or len(pattern.args) != len(term.args):
         return False
+    if pattern.name != term.name and pattern.name.strip("·") != term.name.strip("·"):
+        return False
+    if not pattern.args:
+        return True
     if pattern.op == "density":
         return all(
             _same_variables(a.args, b.args, parameters, bindings) for a, b in zip(pattern.args, term.args, strict=True)

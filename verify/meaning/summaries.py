@@ -57,3 +57,9 @@ def gathered(find: Callable[[Term], Iterable[T]]) -> Callable[[Term], frozenset[
 def names_in(term: Term) -> Iterable[str]:
     """Those of the symbols, bound or free, of the unknown functions and of the densities."""
     return (term.name,) if term.op in ("sym", "call", "density") else ()
+
+
+@remembered
+def named_parts(term: Term) -> dict[int, Term]:
+    """The distinct symbols and calls, from left to right, by their fingerprints."""
+    return {part.key: part for part in term.walk() if part.op in ("sym", "call")}

@@ -8,7 +8,7 @@ from verify.meaning.definitions import CHANCE, Bindings, Definition
 from verify.meaning.resolve import DEEPEST
 from verify.meaning.sequences import tidied
 from verify.meaning.summaries import remembered
-from verify.meaning.workings import Note, Workings
+from verify.meaning.workings import CONTEXTUAL, Context, Note, Workings
 from verify.syntax.letters import is_bold, styled, unbold
 from verify.terms import BINDERS, Term, node, substitute, sym
 
@@ -18,6 +18,8 @@ _HELD = "∂"
 _AVERAGED = "∂E"
 """We are in an expectation within a derivative, so a law moves with its parameters."""
 _BINDING = BINDERS | {"diff", "let"}
+_SPECIAL = _BINDING | {"density", "gradient", *CHANCE}
+"""The arguments of any other operator are unfolded as the whole is."""
 _USED, _OPEN, _REQUIRED = range(3)
 
 
@@ -38,10 +40,8 @@ class Unfolding:
 
     def __init__(self, plan: Sequence[Definition], workings: Workings) -> None:
         workings.refresh()
-        self.plan, self.workings, view = plan, workings, workings.view
-        self.options, self.depends, self.is_plain = view.options, view.depends, view.is_plain
-        self.plain = view.plain
-        self.marks = workings.marks
+        self.plan, self.workings, self.view = plan, workings, workings.view
+        self.plain, self.marks = workings.plain, workings.marks
         self.planned, self.order = workings.marked(plan)
         self.asked = 0
         """The bits of `planned` and `within` that the term at hand has depended on so far."""
@@ -58,25 +58,30 @@ class Unfolding:
                 found[note.role].extend(note.definitions)
         return tuple(dict.fromkeys(found[_USED])), tuple(dict.fromkeys(found[_OPEN])), tuple(found[_REQUIRED])
 
-    def term(
-        self, term: Term, bound: frozenset[str] = frozenset(), moving: frozenset[str] = frozenset(), within: int = 0
-    ) -> Term:
-        if (term.op == "sym" and term.name in bound) or (plain := self.plain.get(term.key)):
+    def term(self, term: Term) -> Term:
+        return self.part(term, self.workings.outermost, 0)
+
+    def part(self, term: Term, context: Context, within: int) -> Term:
+        if (key := term.key) in self.plain:
             return term
-        if plain is None and self.is_plain(term):
-            return term
-        state, earlier = self.planned | within, self.workings.done[term.key, bound, moving]
-        for asked, results in earlier.items():
-            if found := results.get(state & asked):
+        state = self.planned | within
+        for asked, answers, result, notes in context.done.get(key, ()):
+            if state & asked == answers:
                 self.asked |= asked
-                self.notes += found[1]
-                return found[0]
+                self.notes += notes
+                return result
         outer, self.asked, before = self.asked, 0, len(self.notes)
-        if options := self.options(term):
-            result = self.unfolded(term, options, bound, moving, within)
+        options = self.view.options(term)
+        if term.op == "sym" and term.name in context.bound:
+            result, self.asked = term, CONTEXTUAL if options or term.args else 0
+        elif options:
+            result = self.unfolded(term, options, context, within)
         else:
-            result = self.inside(term, bound, moving, within)
-        earlier.setdefault(self.asked, {})[state & self.asked] = result, self.notes[before:]
+            result = self.inside(term, context, within) if term.args else term
+        if asked := self.asked:
+            context.done.setdefault(key, []).append((asked, state & asked, result, self.notes[before:]))
+        else:
+            self.plain.add(key)
         self.asked |= outer
         return result
 
@@ -92,10 +97,13 @@ class Unfolding:
 
     def chosen(self, choices: list[Definition]) -> Definition | None:
         """The first of the plan that is among these."""
-        found = [each for each in self.plan if each in choices]
-        if len(found) > 1:
-            self.asked |= self.order
-        return found[0] if found else None
+        first = None
+        for each in self.plan:
+            if each in choices:
+                if first:
+                    self.asked |= self.order
+                first = first or each
+        return first
 
     def use(self, definition: Definition) -> None:
         self.notes.append(Note(_USED, [definition]))
@@ -105,27 +113,19 @@ class Unfolding:
         marks = self.marks[definition]
         return within | marks.entered | marks.head
 
-    def unfolded(
-        self, term: Term, options: list[Definition], bound: frozenset[str], moving: frozenset[str], within: int
-    ) -> Term:
-        choices = self.outside(options, within)
+    def unfolded(self, term: Term, options: list[Definition], context: Context, within: int) -> Term:
+        choices, bound, moving = self.outside(options, within), context.bound, context.moving
         if bound and term.op != "sym":
             choices = [each for each in choices if self.is_free(each, bound)]
         if _HELD in moving and term.op == "sym":
             choices = [each for each in choices if not each.under_chance]
         if definition := self.chosen(choices):
-            return self.applied(definition, term, bound, moving, within)
+            return self.applied(definition, term, context, within)
         if not (within and any(within & self.marks[each].head for each in choices)):
             self.notes.append(Note(_OPEN, choices))
-            hiding = [
-                each
-                for each in choices
-                if not (each.special or each.shifted) and (not each.under_chance or _AVERAGED in moving)
-                if self.hides(each, term, moving)
-            ]
-            if hiding and term.op in ("sym", "call"):
+            if moving and term.op in ("sym", "call") and (hiding := self.hiding(choices, term, moving)):
                 self.notes.append(Note(_REQUIRED, hiding))
-        return self.inside(term, bound, moving, within)
+        return self.inside(term, context, within) if term.args else term
 
     def is_free(self, definition: Definition, bound: frozenset[str]) -> bool:
         """A fact about E[X] says nothing of an X that is bound here."""
@@ -133,57 +133,82 @@ class Unfolding:
             definition.head.free - definition.parameters
         )
 
-    def hides(self, definition: Definition, term: Term, moving: frozenset[str]) -> bool:
-        hidden = self.depends(definition)
-        if term.op == "sym" and definition.head.op == "call":
-            hidden |= {unbold(name) for name in definition.parameters}
-        return not moving.isdisjoint(hidden)
+    def hiding(self, choices: list[Definition], term: Term, moving: frozenset[str]) -> list[Definition]:
+        """Those that hide something that moves."""
+        found = []
+        for each in choices:
+            if each.special or each.shifted or (each.under_chance and _AVERAGED not in moving):
+                continue
+            unsaid = each.parameters if term.op == "sym" and each.head.op == "call" else ()
+            if not (moving.isdisjoint(self.view.depends(each)) and moving.isdisjoint(map(unbold, unsaid))):
+                found.append(each)
+        return found
 
-    def inside(self, term: Term, bound: frozenset[str], moving: frozenset[str], within: int) -> Term:
-        if not term.args or term.op == "density":
-            return term
-        if term.op == "gradient":
-            return self.gradient(term, bound, moving, within)
-        if _HELD in moving and term.op in CHANCE:
-            moving = moving - {_HELD} | {_AVERAGED}
-        if term.op not in _BINDING:
-            return term.with_args([self.term(arg, bound, moving, within) for arg in term.args])
+    def inside(self, term: Term, context: Context, within: int) -> Term:
+        if term.op in _SPECIAL:
+            if term.op == "density":
+                return term
+            if term.op == "gradient":
+                return self.gradient(term, context, within)
+            if term.op in _BINDING:
+                return self.binding(term, context, within)
+            if _HELD in context.moving:
+                context = self.workings.context(context.bound, context.moving - {_HELD} | {_AVERAGED})
+        # This is `Term.map`, without a call for each of the many arguments that are plain.
+        args, plain, is_same = [], self.plain, True
+        for arg in term.args:
+            args.append(changed := arg if arg.key in plain else self.part(arg, context, within))
+            if changed is not arg:
+                is_same = False
+        return term if is_same else Term(term.op, term.name, tuple(args), term.shape, term.start, term.end)
+
+    def binding(self, term: Term, context: Context, within: int) -> Term:
         body, variable, *rest = term.args
-        names = {each.name for each in (variable.args if variable.op == "tuple" else [variable])}
-        moved = moving if term.op in ("sum", "prod") else moving | {unbold(name) for name in names}
-        hidden = bound | names | ({twin(variable.name)} if term.op == "diff" else set())
-        if term.op == "diff" and body.op == "sym" and body.name == variable.name and body != variable:
-            return self.one_step_back(term, bound, moving, within)
-        body = self.term(body, hidden, moved | {_HELD} if term.op == "diff" else moved, within)
-        if term.op == "diff" and variable.name not in bound | body.free and body != term.args[0]:
+        names = {each.name for each in variable.args} if variable.op == "tuple" else {variable.name}
+        bound = context.bound | names
+        moving = context.moving if term.op in ("sum", "prod") else context.moving.union(map(unbold, names))
+        if term.op == "diff":
+            return self.derivative(
+                term, self.workings.context(bound | {twin(variable.name)}, moving | {_HELD}), context, within
+            )
+        body = self.part(body, self.workings.context(bound, moving), within)
+        return term.with_args([body, variable, *[self.part(arg, context, within) for arg in rest]])
+
+    def derivative(self, term: Term, inner: Context, context: Context, within: int) -> Term:
+        self.asked |= CONTEXTUAL
+        (body, variable), bound = term.args, context.bound
+        if body.op == "sym" and body.name == variable.name and body != variable:
+            return self.one_step_back(term, context, within)
+        body = self.part(body, inner, within)
+        if body != term.args[0] and variable.name not in bound and variable.name not in body.free:
             body = self.refolded(body, variable)
-        result = term.with_args([body, variable, *[self.term(arg, bound, moving, within) for arg in rest]])
-        if term.op != "diff":
-            return result
-        result = result if _HELD in moving else self.with_moments(result, bound, moving, within)
+        result = term.with_args([body, variable])
+        result = result if _HELD in context.moving else self.with_moments(result, context, within)
         # The derivative in a defined symbol is taken first, and its definition goes in afterwards.
-        for definition in self.outside(self.options(variable), within) if variable.name not in bound else ():
+        for definition in self.outside(self.view.options(variable), within) if variable.name not in bound else ():
             if definition.head.op == "sym" and not definition.special:
                 if definition in self.plan:
-                    return node("let", result, definition.head, self.term(definition.head, bound, moving, within))
+                    return node("let", result, definition.head, self.part(definition.head, context, within))
                 self.notes.append(Note(_OPEN, [definition]))
         return result
 
-    def with_moments(self, slope: Term, bound: frozenset[str], moving: frozenset[str], within: int) -> Term:
+    def with_moments(self, slope: Term, context: Context, within: int) -> Term:
         """An observation stays as it is while a parameter of its law moves, so its moments go in afterwards."""
-        symbols = [part for part in _symbols(slope).values() if part.name not in bound]
-        for definition in dict.fromkeys(each for part in symbols for each in self.options(part) if each.under_chance):
+        symbols = [part for part in _symbols(slope).values() if part.name not in context.bound]
+        for definition in dict.fromkeys(
+            each for part in symbols for each in self.view.options(part) if each.under_chance
+        ):
             self.asked |= self.marks[definition].planned
             if definition in self.plan:
                 self.use(definition)
-                slope = node("let", slope, definition.head, self.term(definition.value, bound, moving, within))
+                slope = node("let", slope, definition.head, self.part(definition.value, context, within))
             else:
                 self.notes.append(Note(_OPEN, [definition]))
         return slope
 
     def refolded(self, body: Term, variable: Term) -> Term:
         """∂f/∂q, where q names a part of f that f spells out."""
-        for definition in self.options(variable):
+        for definition in self.view.options(variable):
             if (
                 definition.head == variable
                 and not definition.special
@@ -196,48 +221,43 @@ class Unfolding:
                 return folded
         return body
 
-    def one_step_back(self, term: Term, bound: frozenset[str], moving: frozenset[str], within: int) -> Term:
+    def one_step_back(self, term: Term, context: Context, within: int) -> Term:
         """∂h_t/∂h_{t-1}, where a recurrence ties the two."""
         body, variable = term.args
-        for definition in self.options(body) if body.name not in bound else ():
+        for definition in self.view.options(body) if body.name not in context.bound else ():
             if body.name in definition.value.free and definition.head.op == "sym":
                 value = substitute(definition.value, definition.match(body) or {})
                 if {tidied(part) for part in value.walk() if part.name == body.name} != {tidied(variable)}:
                     return node("opaque", body, variable, name="∂")
                 self.use(definition)
-                return self.term(term.with_args([value, variable]), bound, moving, self.entering(definition, within))
+                return self.part(term.with_args([value, variable]), context, self.entering(definition, within))
         return term
 
-    def gradient(self, term: Term, bound: frozenset[str], moving: frozenset[str], within: int) -> Term:
+    def gradient(self, term: Term, context: Context, within: int) -> Term:
         """∇J is in the one parameter of J."""
+        self.asked |= CONTEXTUAL
         body = term.args[0]
-        heads = [each.head for each in self.options(body) if each.head.op == "call" and len(each.head.args) == 1]
+        heads = [each.head for each in self.view.options(body) if each.head.op == "call" and len(each.head.args) == 1]
         if body.op != "sym" or not heads or heads[0].args[0].op != "sym":
             return term
         for _ in range(int(term.name) if term.name.isdigit() else 1):
             body = node("diff", body, heads[0].args[0])
-        return self.term(body, bound, moving, within)
+        return self.part(body, context, within)
 
-    def applied(
-        self,
-        definition: Definition,
-        term: Term,
-        bound: frozenset[str],
-        moving: frozenset[str],
-        within: int,
-    ) -> Term:
+    def applied(self, definition: Definition, term: Term, context: Context, within: int) -> Term:
         self.use(definition)
         inner = self.entering(definition, within)
         if definition.rewrite:
-            return self.term(definition.rewrite(term) or term, bound, moving, inner)
+            return self.part(definition.rewrite(term) or term, context, inner)
         bindings = self.workings.bindings(definition, term)
-        changed = {name: self.term(value, bound, moving, within) for name, value in bindings.items()}
-        indices = {name: value for name, value in changed.items() if definition.head.op == "sym"}
+        if bindings:
+            bindings = {name: self.part(value, context, within) for name, value in bindings.items()}
         # Indices go in first, so that y_1 can meet a definition of its own; arguments last, to reach hidden uses.
-        value = self.workings.put(substitute, definition.value, indices)
-        arguments = {name: value for name, value in changed.items() if name not in indices}
-        value = self.term(value, bound.union(arguments), moving | {unbold(name) for name in arguments}, inner)
-        value = self.workings.put(_with_arguments, value, arguments)
+        if not bindings or definition.head.op == "sym":
+            value = self.part(self.workings.put(substitute, definition.value, bindings), context, inner)
+        else:
+            called = self.workings.context(context.bound.union(bindings), context.moving.union(map(unbold, bindings)))
+            value = self.workings.put(_with_arguments, self.part(definition.value, called, inner), bindings)
         if term.op == definition.head.op == "sym" and (extra := term.args[len(definition.head.args) :]):
             return node("entry", value, *extra)
         if value.size > LARGEST_UNFOLDING or value.depth > DEEPEST:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
@@ -14,13 +14,15 @@ from verify.meaning.scope import LASTING_SECTIONS, Scope
 from verify.meaning.sequences import member
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Step
+from verify.meaning.summaries import named_parts
 from verify.syntax.letters import is_bold, is_capital, unbold
 from verify.terms import Term, substitute, sym
 
 LOOK_AHEAD = 12
 """Within how many formulas a "where" clause may follow."""
 _MOST_OPTIONS = 5
-_ARITHMETIC = frozenset({"add", "neg", "mul", "div", "pow", "transpose", "sum"})
+_DEFINABLE = frozenset({"sym", "call", "density", "expect"})
+"""These may have a known or an upcoming definition. Any other operator needs one that the note has given."""
 _CITATION = re.compile(r"\\(?:eq|c)?ref\{([^}]*)\}")
 
 
@@ -32,6 +34,10 @@ def _for_a_sample(moments: Definition) -> Definition:
     return replace(moments, head=sym(moments.head.name, index), value=value, parameters=frozenset({index.name}))
 
 
+def _beyond_parameters(names: Iterable[str], definition: Definition) -> frozenset[str]:
+    return frozenset(names).difference(map(unbold, definition.parameters))
+
+
 class View:
     """The definitions that one step may use."""
 
@@ -39,8 +45,7 @@ class View:
         self.scope = scope
         self.step = step
         self._options: dict[int, list[Definition]] = {}
-        self.plain: dict[int, bool] = {}
-        """The answers of `is_plain` so far, by fingerprint."""
+        self._definable = _DEFINABLE.union([op for op, _ in scope.definitions])
         self._weakened: dict[Definition, Definition] = {}
         self._for_samples: dict[Definition, Definition] = {}
         self._depends: dict[Definition, frozenset[str]] = {}
@@ -49,18 +54,10 @@ class View:
         self.subject = step.chain.first.term if step and step.chain.first else None
 
     def options(self, term: Term) -> list[Definition]:
-        if term.op in _ARITHMETIC and (term.op, "") not in self.scope.definitions:
+        if term.op not in self._definable:
             return []
         if (found := self._options.get(term.key)) is None:
             found = self._options[term.key] = self._find(term)
-        return found
-
-    def is_plain(self, term: Term) -> bool:
-        """No definition touches any part of it."""
-        if (found := self.plain.get(term.key)) is None:
-            op = term.op
-            is_own = op in ("num", "const") or (op not in ("diff", "gradient") and not self.options(term))
-            found = self.plain[term.key] = is_own and (op == "density" or all(map(self.is_plain, term.args)))
         return found
 
     def _find(self, term: Term) -> list[Definition]:
@@ -177,18 +174,40 @@ class View:
     def depends(self, definition: Definition) -> frozenset[str]:
         """The symbols that a definition hides, directly or through others."""
         if definition not in self._depends:
-            self._depends[definition] = names = frozenset(map(unbold, definition.value.free))
-            for part in definition.value.walk():
-                if part.op in ("sym", "call") and part.name not in definition.parameters:
-                    for inner in self.options(part)[:2]:
-                        if not (inner.special or inner.under_chance or inner.shifted):
-                            names |= self.depends(inner)
-            self._depends[definition] = names - set(map(unbold, definition.parameters))
+            self._close(definition)
         return self._depends[definition]
+
+    def _close(self, first: Definition) -> None:
+        """Definitions may form a cycle, so what each of them hides is grown until nothing changes."""
+        uses: dict[Definition, list[Definition]] = {}
+        pending = [first]
+        while pending:
+            if (each := pending.pop()) not in uses and each not in self._depends:
+                uses[each] = self._used_by(each)
+                pending += uses[each]
+        hidden = {each: _beyond_parameters(map(unbold, each.value.free), each) for each in uses}
+        is_growing = True
+        while is_growing:
+            is_growing = False
+            for each in reversed(uses):
+                for inner in uses[each]:
+                    names = _beyond_parameters(hidden[inner] if inner in hidden else self._depends[inner], each)
+                    if not names <= hidden[each]:
+                        hidden[each] |= names
+                        is_growing = True
+        self._depends |= hidden
+
+    def _used_by(self, definition: Definition) -> list[Definition]:
+        """The general definitions of the symbols in its value."""
+        return [
+            inner
+            for part in named_parts(definition.value).values()
+            if part.name not in definition.parameters
+            for inner in self.options(part)[:2]
+            if not (inner.special or inner.under_chance or inner.shifted)
+        ]
 
     def reaches(self, term: Term) -> frozenset[str]:
         """The symbols that a term depends on, through its definitions too."""
-        hidden = [
-            self.depends(each) for part in term.walk() if part.op in ("sym", "call") for each in self.options(part)[:1]
-        ]
+        hidden = [self.depends(each) for part in named_parts(term).values() for each in self.options(part)[:1]]
         return frozenset(map(unbold, term.free)).union(*hidden)

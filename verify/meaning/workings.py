@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from operator import attrgetter
-from typing import NamedTuple
 
 from verify.meaning.definitions import Bindings, Definition
 from verify.meaning.view import View
@@ -21,12 +19,26 @@ class Note:
     definitions: list[Definition]
 
 
-Results = dict[int, dict[int, tuple[Term, list[Note]]]]
-"""For one term: by the mask of the bits that mattered, and then by which of those were set."""
+Result = tuple[int, int, Term, list[Note]]
+"""The mask of the bits that mattered, which of those were set, and what came of it."""
+CONTEXTUAL = 1
+"""No definition has this bit. It says that a result may be another in another context."""
 _VALUE = attrgetter("value")
 
 
-class Marks(NamedTuple):
+@dataclass(eq=False, slots=True)
+class Context:
+    """What the operators around a term mean for its unfolding."""
+
+    bound: frozenset[str]
+    moving: frozenset[str]
+    """The variables of the derivatives, integrals and calls."""
+    done: dict[int, list[Result]] = field(default_factory=dict)
+    """By the fingerprint of a term."""
+
+
+@dataclass(eq=False, slots=True)
+class Marks:
     """A bit for each thing that an unfolding may ask about a definition."""
 
     planned: int
@@ -44,7 +56,7 @@ class _Marking(dict[Definition, Marks]):
         self.bits: dict[Hashable, int] = {}
 
     def bit(self, question: Hashable) -> int:
-        return self.bits.setdefault(question, 1 << len(self.bits))
+        return self.bits.setdefault(question, CONTEXTUAL << (len(self.bits) + 1))
 
     def __missing__(self, definition: Definition) -> Marks:
         bits = self.bit(definition), self.bit(("entered", definition)), self.bit(definition.head.key)
@@ -56,17 +68,26 @@ class Workings:
     def __init__(self, view: View) -> None:
         self.view = view
         self.marks = _Marking()
-        self.done: defaultdict[tuple[int, frozenset[str], frozenset[str]], Results] = defaultdict(dict)
+        self.plain: set[int] = set()
+        """The fingerprints of the terms that no definition touches, in any context."""
         self.values: dict[Definition, Term] = {}
-        """Those that went into `done`."""
+        """Those that went into the results."""
+        self._contexts: dict[tuple[frozenset[str], frozenset[str]], Context] = {}
+        self.outermost = self.context(frozenset(), frozenset())
         self._bindings: dict[tuple[Definition, int], Bindings] = {}
         self._put: dict[Hashable, Term] = {}
 
     def refresh(self) -> None:
         """Forget the results if a rule is trying a definition out with another value, or has finished doing so."""
         if list(map(_VALUE, self.values)) != list(self.values.values()):
-            self.done.clear()
+            for context in self._contexts.values():
+                context.done.clear()
             self.values.clear()
+
+    def context(self, bound: frozenset[str], moving: frozenset[str]) -> Context:
+        if (found := self._contexts.get((bound, moving))) is None:
+            found = self._contexts[bound, moving] = Context(bound, moving)
+        return found
 
     def marked(self, plan: Sequence[Definition]) -> tuple[int, int]:
         """The bits of a plan, and among them one for the order of those that may compete, if any do."""
