@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import repeat
 from typing import TYPE_CHECKING
 
-from verify.meaning.summaries import names_in, remembered
+from verify.meaning.summaries import names_in
 from verify.results import Place
 from verify.syntax.letters import unbold
 from verify.terms import BINDERS, Term, substitute
@@ -69,11 +69,16 @@ class Definition:
     def key(self) -> HeadKey:
         return head_key(self.head)
 
+    @property
+    def is_law(self) -> bool:
+        """Whether it applies depends on what else the note has said, and not only on the form of a term."""
+        return self.rewrite is not None and self.head.op != "mul"
+
     @cached_property
     def clues(self) -> frozenset[Hashable]:
         """A term with the operator of the head can only match if these are among its `clues_in`."""
         head = self.head
-        if self.rewrite and head.op != "mul":
+        if self.is_law:
             return frozenset()
         if head.op == "density":
             return clues_in(head)
@@ -102,11 +107,18 @@ class Definition:
         return bindings if _matches(self.head, term, self.parameters, bindings) else None
 
 
+def candidates(forms: Sequence[Definition], term: Term) -> dict[Definition, Bindings]:
+    """Those whose heads match, with their bindings, and the laws. No value is looked at, as a repair may change it."""
+    if len(forms) > 2 and term.op != "sym":
+        clues = clues_in(term)
+        forms = [each for each in forms if each.clues <= clues or each.head.op != term.op]
+    return {each: bindings for each in forms if (bindings := {} if each.is_law else each.match(term)) is not None}
+
+
 def head_key(term: Term) -> HeadKey:
     return ("name", unbold(term.name)) if term.op in ("sym", "call") else (term.op, term.name.strip("·"))
 
 
-@remembered
 def clues_in(term: Term) -> frozenset[Hashable]:
     """What shows at a glance, and rules out most of the forms that a long note has gathered."""
     if term.op == "density":

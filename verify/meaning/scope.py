@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
-from verify.meaning.definitions import CHANCE, Definition, HeadKey, Premise
+from verify.meaning.definitions import CHANCE, Bindings, Definition, HeadKey, Premise, candidates
 from verify.meaning.kinds import Key, Kind, key_of
 from verify.meaning.lexicon import Lexicon
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Chain, Expression, Step
+from verify.meaning.summaries import Memo
 from verify.results import Place
 from verify.syntax.letters import is_bold, unbold
 from verify.terms import Shape, Term
@@ -113,6 +114,7 @@ class Scope:
     """Relations from the author's `assume` comments."""
     computed: dict[object, Any] = field(default_factory=dict)
     """The values that the checks of this section have paid for."""
+    _candidates: Memo[dict[Definition, Bindings]] = field(default_factory=Memo, repr=False, compare=False)
 
     def enter(self, section: int, hints: dict[Key, Kind], averaged: set[str]) -> None:
         self.section, self.hints, self.averaged = section, dict(hints), averaged
@@ -184,6 +186,11 @@ class Scope:
 
     def has(self, name: str, trait: Trait) -> bool:
         return trait in self.traits.get(unbold(name), ())
+
+    def matching(self, forms: list[Definition], term: Term) -> dict[Definition, Bindings]:
+        """The `candidates` among these forms. Step after step holds the same terms against the same forms."""
+        found = self._candidates.get(key := (term.key, *forms))
+        return self._candidates.keep(key, candidates(forms, term)) if found is None else found
 
     def rewrite(self, expression: Expression, term: Term, fault: Place) -> None:
         """Accept a repair, also in any definition that was already taken from the expression."""

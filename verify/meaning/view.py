@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import islice
 
-from verify.meaning.definitions import Definition, HeadKey, clues_in, head_key
+from verify.meaning.definitions import Bindings, Definition, HeadKey, head_key
 from verify.meaning.known import known_definitions
 from verify.meaning.laws import CENTRED, STANDARD
 from verify.meaning.scope import LASTING_SECTIONS, Scope
@@ -67,16 +66,13 @@ class View:
             standing = list(dict.fromkeys([*(each for each in self.cited if each.key == key), *standing]))
         if not standing and (key not in self.scope.upcoming or (key[0] != "name" and term.op != "density")):
             return known_definitions(term, self.scope, self.step)
-        clues = clues_in(term) if len(standing) > 2 else None
-        found = [
-            each
-            for each in standing
-            if (clues is None or each.clues <= clues or each.head.op != term.op) and self.fits(each, term)
-        ]
-        if key in self.scope.upcoming and not any(
-            each.section == self.scope.section and not each.announced for each in found
-        ):
-            found += islice(self.later(term, key), 1)
+        found, is_settled = [], False
+        for each, bindings in self.scope.matching(standing, term).items() if standing else ():
+            if self.fits(each, term, bindings) and (not each.is_law or each.match(term) is not None):
+                found.append(each)
+                is_settled |= each.section == self.scope.section and not each.announced
+        if not is_settled and key in self.scope.upcoming and (later := self.later(term, key)):
+            found.append(later)
         if len(found) > 1:
             found.sort(key=lambda each: bool(each.lapsed_premise))
         found = list(map(self.weakened, found))
@@ -96,10 +92,10 @@ class View:
             else []
         )
 
-    def later(self, term: Term, key: HeadKey) -> Iterator[Definition]:
+    def later(self, term: Term, key: HeadKey) -> Definition | None:
         """What a "where" clause is about to say of it."""
         if not (step := self.step):
-            return
+            return None
         formula = step.chain.formula
         is_open = not step.is_first or (self.subject is not None and self.subject.op in ("call", "density"))
         for each in self.scope.upcoming[key]:
@@ -111,9 +107,11 @@ class View:
                 and (each.names or is_open)
                 and each.head != self.subject
                 and each.origin not in step.chain.expressions
-                and self.fits(each, term)
+                and (bindings := each.match(term)) is not None
+                and self.fits(each, term, bindings)
             ):
-                yield each
+                return each
+        return None
 
     def members(self, term: Term, standing: list[Definition]) -> dict[Definition, Definition]:
         """What the note's formulas for a sequence say of this one member."""
@@ -141,7 +139,8 @@ class View:
             len(self.scope.upcoming.get(definition.key, ())) != 1 or definition.head.name in ("f", "x", "𝐱", "X", "𝐗")
         )
 
-    def fits(self, definition: Definition, term: Term) -> bool:
+    def fits(self, definition: Definition, term: Term, bindings: Bindings) -> bool:
+        """Whether a definition that matches may be meant here."""
         head = definition.head
         if (
             (definition.special or head.op == "add")
@@ -163,13 +162,12 @@ class View:
             # After "if ρ(k) = 0", a bare ρ is a number of its own.
             if head.op == "call" and term.op == "sym" and not definition.value.free:
                 return False
-        bindings = definition.match(term)
         if bindings and head.op == "call" and definition.value.holds("density", "call", "opaque"):
             # KL[P || Q] = ∫ p log p/q says nothing of KL[P_1 || Q_1]: its value does not follow its arguments.
             changed = {unbold(name) for name, value in bindings.items() if (value.name, value.args) != (name, ())}
             visible = set(map(unbold, definition.value.free))
             return all(name in visible or not is_capital(name) for name in changed)
-        return bindings is not None
+        return True
 
     def depends(self, definition: Definition) -> frozenset[str]:
         """The symbols that a definition hides, directly or through others."""
