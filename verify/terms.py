@@ -264,24 +264,48 @@ def bounds(dimension: str) -> tuple[Term, Term]:
 
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:
     """Put values for symbols, renaming a bound variable that would capture one. Indices pass on to the value."""
-    return term if term.free.isdisjoint(values) else _Substitution(values).put(term)
+    return term if term.free.isdisjoint(values) else Substitution(values).put(term)
 
 
-class _Substitution:
-    def __init__(self, values: Mapping[str, Term]) -> None:
+class Substitution:
+    """With `is_shared`, equal subtrees get one result, whose `start` and `end` may be those of any of them."""
+
+    def __init__(self, values: Mapping[str, Term], *, is_shared: bool = False) -> None:
         self.values = values
         self.names = frozenset(values)
+        self.done: dict[int, Term] | None = {} if is_shared else None
 
     def put(self, term: Term) -> Term:
         if self.names.isdisjoint(term._free or term.free):
             return term
+        if term.op == "sym" and term.name in self.names and not term.args:
+            return self.values[term.name]
+        if (done := self.done) and (found := done.get(term.key)):
+            return found
         if term.op == "sym" and term.name in self.names:
-            return _indexed(self.values[term.name], term.map(self.put)) if term.args else self.values[term.name]
-        if term.op == "diff" and term.args[1].name in self.names:
-            return _at_a_value(term, self.values)
-        if term.op in _SCOPES and not term.args[1].args:
-            return term.with_args([*_under_a_binder(term, self.values), *map(self.put, term.args[2:])])
-        return term.map(self.put)
+            found = _indexed(self.values[term.name], term.map(self.put))
+        elif term.op == "diff" and term.args[1].name in self.names:
+            found = _at_a_value(term, self.values)
+        elif term.op in _SCOPES and not term.args[1].args:
+            found = term.with_args([*self._under_a_binder(*term.args[:2]), *map(self.put, term.args[2:])])
+        else:
+            found = term.map(self.put)
+        if done is not None:
+            done[term.key] = found
+        return found
+
+    def _under_a_binder(self, body: Term, variable: Term) -> tuple[Term, Term]:
+        """The new body and the new variable."""
+        inside = {name: value for name, value in self.values.items() if name != variable.name and name in body.free}
+        taken = frozenset().union(*[value.free for value in inside.values()])
+        if variable.name in taken:
+            name = variable.name + "~"
+            while name in taken or name in body.free:
+                name += "~"
+            inside[variable.name] = variable = sym(name, shape=variable.shape)
+        elif len(inside) == len(self.values):
+            return self.put(body), variable
+        return substitute(body, inside), variable
 
 
 def _indexed(value: Term, symbol: Term) -> Term:
@@ -298,16 +322,3 @@ def _at_a_value(slope: Term, values: Mapping[str, Term]) -> Term:
         stand_in = sym(stand_in.name + "~", shape=stand_in.shape)
     inner = slope.map(lambda arg: substitute(arg, {**values, variable.name: stand_in}))
     return Term("let", "", (inner, stand_in, values[variable.name]), slope.shape, slope.start, slope.end)
-
-
-def _under_a_binder(term: Term, values: Mapping[str, Term]) -> tuple[Term, Term]:
-    """The new body and the new variable."""
-    body, variable = term.args[:2]
-    inside = {name: value for name, value in values.items() if name != variable.name and name in body.free}
-    taken = frozenset().union(*[value.free for value in inside.values()])
-    if variable.name in taken:
-        name = variable.name + "~"
-        while name in taken or name in body.free:
-            name += "~"
-        inside[variable.name] = variable = sym(name, shape=variable.shape)
-    return substitute(body, inside), variable

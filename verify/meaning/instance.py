@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from verify.meaning.definitions import CHANCE
@@ -62,8 +62,7 @@ class Instance:
 
     def retyped(self, left: Term, right: Term, scope: Scope) -> tuple[Term, ...] | None:
         """Slightly changed sides, typed as these were; None if they need a new instance. Raises `ShapeError`."""
-        relation = self.typer.again(Term("rel", "=", prepared((left, right), scope)))
-        return relation.args if relation else None
+        return self.typer.again(*prepared((left, right), scope))
 
     def square(self, names: set[str]) -> list[str]:
         """Those of these matrices that the claim needs to be square."""
@@ -147,17 +146,18 @@ def _doubt_independence(names: list[str], traits: Traits, scope: Scope, variatio
 
 
 def _typed(terms: list[Term], scope: Scope, guessed: dict[Key, Kind], variation: Variation) -> tuple[Typer, list[Term]]:
-    failures: dict[Hashable, str] = {}
+    failures: list[tuple[Kinds, dict[Key, Shape], str]] = []
     for kinds, shapes in _ladder(terms, scope, guessed):
         # What gave way may have been about other symbols, and then nothing has changed.
-        reading = frozenset(zip(kinds.items(), map(shapes.get, kinds), strict=True))
-        if reading not in failures:
+        declared = {key: shapes[key] for key in kinds if key in shapes} if shapes else {}
+        reason = next((each[2] for each in failures if each[:2] == (kinds, declared)), None) if failures else None
+        if reason is None:
             try:
-                typer = Typer(kinds, shapes, variation.layout or scope.lexicon.layout)
+                typer = Typer(kinds, declared, variation.layout or scope.lexicon.layout)
                 return typer, typer.all(terms, variation.size_guess)
             except ShapeError as error:
-                failures[reading] = str(error)
-    raise ShapeError(failures[reading])
+                failures.append((kinds, declared, reason := str(error)))
+    raise ShapeError(reason)
 
 
 def _ladder(terms: list[Term], scope: Scope, guessed: dict[Key, Kind]) -> Iterator[tuple[Kinds, Mapping[Key, Shape]]]:

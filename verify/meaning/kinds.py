@@ -1,8 +1,8 @@
 """Infers from use which symbols are vectors and which are matrices."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
 
 from verify.meaning.summaries import Memo, gathered, remembered
 from verify.syntax.letters import is_bold, is_capital, unbold
@@ -21,8 +21,11 @@ Key = tuple[str, int]
 Kinds = Mapping[Key, Kind]
 
 SCALAR, COLUMN, ROW, MATRIX = Kind
+_ARRAYS = frozenset({COLUMN, ROW, MATRIX})
 _LINEAR = frozenset({"neg", "div", "sum", "integral", "total", "expect", "let", "limit", "either"})
 """These have the kind of their first argument."""
+_ARITHMETIC = frozenset({"add", "mul", "neg", "transpose", "rel"})
+"""The commonest operators that are no evidence by themselves."""
 _FLIPPED = {SCALAR: SCALAR, COLUMN: ROW, ROW: COLUMN, MATRIX: MATRIX}
 _ARRAY_OPERATORS = "transpose", "trace", "det", "diag", "norm", "inner", "hadamard", "matrix", "identity", "ones"
 
@@ -31,12 +34,13 @@ def key_of(term: Term) -> Key:
     return term.name, len(term.args) if term.op == "sym" else -1
 
 
-class Uses(NamedTuple):
+@dataclass(slots=True)
+class Uses:
     """The evidence that needs no context."""
 
     symbols: dict[Key, Term]
     """The last use of each symbol and function."""
-    scalars: set[Key]
+    scalars: frozenset[Key]
     """Used where only a number can stand."""
     matrices: frozenset[Key]
     """A power of it has a trace or a determinant."""
@@ -48,18 +52,25 @@ _NO_KEYS: frozenset[Key] = frozenset()
 @remembered
 def uses(term: Term) -> Uses:
     op, args = term.op, term.args
+    if op in _ARITHMETIC:
+        return _together(args, {}, _NO_KEYS, _NO_KEYS)
     symbols = {key_of(term): term} if op in ("sym", "call") else {}
-    numbers = {key_of(number) for number in _numbers(term) if number.op in ("sym", "call")}
+    numbers = frozenset([key_of(number) for number in _numbers(term) if number.op in ("sym", "call")]) or _NO_KEYS
     is_traced = op in ("trace", "det") and args[0].op == "pow" and _has_capital(args[0])
     return _together(args, symbols, numbers, frozenset({key_of(args[0].args[0])}) if is_traced else _NO_KEYS)
 
 
-def _together(terms: Iterable[Term], symbols: dict[Key, Term], scalars: set[Key], matrices: frozenset[Key]) -> Uses:
-    for more_symbols, more_scalars, more_matrices in map(uses, terms):
-        symbols |= more_symbols
-        scalars |= more_scalars
-        if more_matrices:
-            matrices |= more_matrices
+def _together(
+    terms: Iterable[Term], symbols: dict[Key, Term], scalars: frozenset[Key], matrices: frozenset[Key]
+) -> Uses:
+    for term in terms:
+        if term.op != "num":
+            more = uses(term)
+            symbols |= more.symbols
+            if not more.scalars <= scalars:
+                scalars = more.scalars if scalars <= more.scalars else scalars | more.scalars
+            if more.matrices:
+                matrices |= more.matrices
     return Uses(symbols, scalars, matrices)
 
 
@@ -115,7 +126,7 @@ class _Inference:
     def __init__(self, declared: Kinds) -> None:
         self.declared = declared
         self.kinds: dict[Key, Kind] = {}
-        self.scalars: set[Key] = set()
+        self.scalars = _NO_KEYS
         """Used where only a number can stand."""
         self.indexed: set[Key] = set()
         """Its entries are used too, which tells the kind of a derivative in it."""
@@ -125,11 +136,13 @@ class _Inference:
 
     def start(self, terms: list[Term], hints: Kinds) -> bool:
         """Note the evidence that needs no context, and say whether there can be any array at all."""
-        seen, scalars, matrices = uses(terms[0]) if len(terms) == 1 else _together(terms, {}, set(), _NO_KEYS)
-        declared, kinds, has_arrays = self.declared, self.kinds, False
+        found = uses(terms[0]) if len(terms) == 1 else _together(terms, {}, _NO_KEYS, _NO_KEYS)
+        seen, scalars, matrices = found.symbols, found.scalars, found.matrices
+        declared, kinds, has_arrays, has_derivatives = self.declared, self.kinds, False, False
         for term in terms:
             has_arrays |= term.holds(*_ARRAY_OPERATORS)
-            if "I" in term.free:
+            has_derivatives |= term.holds("diff")
+            if ("I", 0) in seen and "I" in term.free:
                 matrices |= _beside_identity(term)
         for key, part in seen.items():
             if key in declared:
@@ -140,10 +153,10 @@ class _Inference:
                 kinds[key] = hints[key]
             elif is_bold(key[0]) and not (_is_entry(part, seen) or (part.args and key in scalars)):
                 kinds[key] = MATRIX if is_capital(key[0]) else COLUMN
-        if not has_arrays and all(kind is SCALAR for kind in kinds.values()):
+        if not has_arrays and _ARRAYS.isdisjoint(kinds.values()):
             return False
         self.scalars = scalars
-        if any(term.holds("diff") for term in terms):
+        if has_derivatives:
             families = {(unbold(name), arity - 1) for name, arity in seen if arity > 0}
             self.indexed = {key for key, part in seen.items() if (unbold(key[0]), len(part.args)) in families}
         self.standing = {
@@ -219,9 +232,9 @@ class _Inference:
 
     def agreed(self, terms: tuple[Term, ...], *, is_array: bool = False) -> Kind:
         kinds = [self.kind(term) for term in terms]
+        if kinds.count(kinds[0]) == len(kinds) and not (is_array and kinds[0] is SCALAR):
+            return kinds[0]
         arrays = [kind for kind in (COLUMN, ROW, MATRIX) if kind in kinds]
-        if not arrays and not is_array:
-            return SCALAR
         is_number = any(kind is SCALAR and _holds_array_work(term) for term, kind in zip(terms, kinds, strict=True))
         for term, kind in zip(terms, kinds, strict=True):
             if kind is MATRIX and (is_number or arrays[0] is not MATRIX):
@@ -232,7 +245,7 @@ class _Inference:
 
     def product(self, term: Term) -> Kind:
         kinds = [self.kind(factor) for factor in term.args]
-        if all(kind is SCALAR for kind in kinds):
+        if _ARRAYS.isdisjoint(kinds):
             return SCALAR
         for at, factor in enumerate(term.args):
             if kinds[at] is SCALAR:
@@ -248,8 +261,8 @@ class _Inference:
                 elif follows in (ROW, MATRIX) or (follows is COLUMN and term.name == "·" and len(kinds) == 2):
                     self.want(factor, COLUMN)
                 kinds[at] = self.kind(factor)
-        columns = [kind for kind in kinds if kind is not SCALAR]
-        return SCALAR if term.name == "·" and columns == [COLUMN, COLUMN] else product_kind(kinds)
+        is_dot = term.name == "·" and [kind for kind in kinds if kind is not SCALAR] == [COLUMN, COLUMN]
+        return SCALAR if is_dot else product_kind(kinds)
 
     def want(self, term: Term, kind: Kind | None) -> None:
         """Make a term that reads as a scalar an array: of this kind, or of any kind for None."""

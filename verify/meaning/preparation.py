@@ -18,7 +18,11 @@ _REVEALED: Memo[Term] = Memo()
 
 
 def free_in(sides: Iterable[Term]) -> frozenset[str]:
-    return frozenset().union(*[side.free for side in sides])
+    names: frozenset[str] = frozenset()
+    for side in sides:
+        more = side.free
+        names = more if names <= more else names if more <= names else names | more
+    return names
 
 
 def prepared(sides: tuple[Term, ...], scope: Scope) -> tuple[Term, ...]:
@@ -30,7 +34,11 @@ def prepared(sides: tuple[Term, ...], scope: Scope) -> tuple[Term, ...]:
         if scope.has(name, Trait.RANDOM):
             sides = tuple(_without_random_limits(side, scope) for side in sides)
             break
-    if namesakes := frozenset().union(*[_namesakes(side) for side in sides if side.holds("density")]):
+    namesakes: set[str] = set()
+    for side in sides:
+        if side.holds("density"):
+            namesakes |= _namesakes(side)
+    if namesakes:
         sides = tuple(_told_apart(side, namesakes) for side in sides)
     derivatives = [part for side in sides if side.holds("diff") for part in _derivatives(side)]
     return _with_hidden_arguments(sides, derivatives, scope) if derivatives else sides
@@ -81,7 +89,7 @@ def _namesakes(term: Term) -> Iterable[str]:
     return [name for name, indices in named if name != name.lower() and (name.lower(), indices) in named]
 
 
-def _told_apart(term: Term, names: frozenset[str]) -> Term:
+def _told_apart(term: Term, names: set[str]) -> Term:
     def renamed(item: Term) -> Term:
         symbol, value = item.args if item.op == "rel" else (item, item)
         return (

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
+from operator import attrgetter, is_
 
 from verify.meaning.kinds import COLUMN, MATRIX, Key, Kinds, infer, key_of, uses
 from verify.meaning.library import of_law
@@ -30,6 +31,9 @@ def _shape(rows: str, columns: str) -> Shape | None:
 
 
 def _made(term: Term, args: Sequence[Term], shape: Shape | None, op: str = "") -> Term:
+    """Most scalars come out as they went in, and the old term already knows its symbols."""
+    if not (shape or op or term.shape) and len(args) == len(term.args) and all(map(is_, args, term.args)):
+        return term
     return Term(op or term.op, term.name, tuple(args), shape)
 
 
@@ -65,6 +69,8 @@ class Typer:
         for key in self.identities:
             self.standing[key] = "", ""
         self.joined: list[tuple[str, str]] = []
+        self.has_shrunk = False
+        """An array has lost a side. What was typed earlier keeps its shape until the pass ends, so is not shared."""
         self.stacks: dict[str, list[str]] = {}
         self.occurrences = 0
         self.other_sizes = 0
@@ -83,11 +89,6 @@ class Typer:
         self.start()
         return self.passes(terms, size_guess)
 
-    @property
-    def has_shrunk(self) -> bool:
-        """An array has lost a side. What was typed earlier keeps its shape until the pass ends, so is not shared."""
-        return "1" in dict(self.joined)
-
     def passes(self, terms: Sequence[Term], size_guess: int) -> list[Term]:
         for term in terms:
             if (UNSTATED, 0) in uses(term).symbols:
@@ -103,20 +104,22 @@ class Typer:
                 result = [self.term(term) for term in terms]
         return result
 
-    def again(self, term: Term) -> Term | None:
-        """Type a term that differs a little from those that were typed; None if it would make more sizes equal."""
+    def again(self, left: Term, right: Term) -> tuple[Term, Term] | None:
+        """Type an equation that differs a little from what was typed; None if it would make more sizes equal."""
         if self.done is None:
             # Most changed terms are met only once, so it would not pay to share them.
             self.done, self.occurrences = {}, 0
             for each in self.terms:
                 self.term(each)
-        parents, stacks, self.occurrences = dict(self.parents), dict(self.stacks), 0
+        parents, stacks, known, self.occurrences = dict(self.parents), dict(self.stacks), len(self.done), 0
         try:
-            result = self.term(term)
-            return result if self.parents == parents else None
+            sides = self.sides(left, right)
+            return sides if self.parents == parents else None
         finally:
             if self.parents != parents:
-                self.parents, self.stacks, self.done = parents, stacks, {}
+                self.parents, self.stacks = parents, stacks
+                while len(self.done) > known:
+                    self.done.popitem()
 
     def link_determinants(self, terms: list[Term], guess: int) -> None:
         """The n of (2π)^n |Σ|, or of tr(I) = n, is the size of the matrix, if the note gives it no other."""
@@ -162,6 +165,8 @@ class Typer:
                 self.unify(known[0], size)
 
     def size(self, name: str) -> str:
+        if not self.stacks and self.parents.get(name) == name:
+            return name
         root = self.root(name)
         if root in self.stacks and root.startswith("#"):
             parts = self.stacks.pop(root)
@@ -188,6 +193,7 @@ class Typer:
     def join(self, root: str, other: str) -> None:
         self.parents[other] = root
         self.joined.append((root, other))
+        self.has_shrunk |= root == "1"
         for key, (rows, columns) in self.standing.items():
             if other in (rows, columns):
                 self.standing[key] = root if rows == other else rows, root if columns == other else columns
@@ -212,17 +218,8 @@ class Typer:
     def term(self, term: Term) -> Term:
         if term.op == "num":
             return term
-        if self.done is None:
-            return self.shared(term)
-        if (found := self.done.get(term.key)) is None:
-            occurrences = self.occurrences
-            found = _RULES.get(term.op, Typer.plain)(self, term)
-            # Each I takes a size of its own, so what holds one is typed afresh.
-            if occurrences == self.occurrences:
-                self.done[term.key] = found
-        return found
-
-    def shared(self, term: Term) -> Term:
+        if self.done is not None:
+            return self.done.get(term.key) or self.unshared(term, self.done)
         key = term.key, self.layout, *map(self.standing.get, uses(term).symbols)
         if found := _TYPED.get(key):
             for pair in found[1]:
@@ -230,11 +227,18 @@ class Typer:
             return found[0]
         before, other_sizes = len(self.joined), self.other_sizes
         result = _RULES.get(term.op, Typer.plain)(self, term)
-        # Most scalars come out as they went in, and the old term already knows its symbols.
         result = term if result.key == term.key else result
         if other_sizes == self.other_sizes:
             _TYPED.keep(key, (result, self.joined[before:]))
         return result
+
+    def unshared(self, term: Term, done: dict[int, Term]) -> Term:
+        occurrences = self.occurrences
+        found = _RULES.get(term.op, Typer.plain)(self, term)
+        # Each I takes a size of its own, so what holds one is typed afresh.
+        if occurrences == self.occurrences:
+            done[term.key] = found
+        return found
 
     def plain(self, term: Term) -> Term:
         args = [self.term(arg) for arg in term.args]
@@ -279,28 +283,31 @@ class Typer:
         args = [self.term(arg) for arg in term.args]
         if term.op == "hadamard" and not all(arg.shape for arg in args):
             return self.product_of(term, args)
-        if (
-            term.op == "add"
-            and any(arg.shape for arg in args)
-            and any(not arg.shape and _is_contraction(arg) for arg in args)
-        ):
+        if term.op == "add" and any(map(_SHAPE, args)) and any(not arg.shape and _is_contraction(arg) for arg in args):
             raise ShapeError("a number is added to an array")
         return _made(term, args, self.common(args))
 
     def relation(self, term: Term) -> Term:
-        left, right = map(self.term, term.args)
+        return _made(term, self.sides(*term.args), None)
+
+    def sides(self, first: Term, second: Term) -> tuple[Term, Term]:
+        left, right = self.term(first), self.term(second)
+        if not (left.shape or right.shape):
+            return left, right
         is_flipped = left.shape and right.shape and (left.shape[0] == "1") != (right.shape[0] == "1")
         # A gradient may be laid out as a row or as a column.
-        if is_flipped and term.holds("diff"):
+        if is_flipped and (first.holds("diff") or second.holds("diff")):
             right = _transposed(right)
         if bool(left.shape) != bool(right.shape) and not any(_is_blank(side) for side in (left, right)):
             raise ShapeError("one side is a number and the other an array")
         self.common([left, right])
-        return _made(term, [left, right], None)
+        return left, right
 
     def product(self, term: Term) -> Term:
         args = [self.term(arg) for arg in term.args]
-        arrays = [arg for arg in args if arg.shape]
+        if len(args) > 1 and not (term.name or any(map(_SHAPE, args))):
+            return _made(term, args, None)
+        arrays = [arg for arg in args if arg.shape] if term.name else []
         if term.name == "·" and len(arrays) == 2 and all(arg.shape and arg.shape[1] == "1" for arg in arrays):
             args[args.index(arrays[0])] = _transposed(arrays[0])
         return self.product_of(term, args)
@@ -520,6 +527,7 @@ def _is_blank(side: Term) -> bool:
     return rational(side) == 0 or side.op == "constant"
 
 
+_SHAPE = attrgetter("shape")
 _UNSTATED_SIZE = {(UNSTATED, 0): (UNSTATED, UNSTATED)}
 _IDENTITIES = ("I", 0), ("𝐈", 0)
 _SIZE_LETTERS = ("n", "d", "D", "p", "k", "m", "N", "K", "M")

@@ -16,6 +16,8 @@ MOST_ENTRIES = 1024
 class Memo(dict[Hashable, T]):
     """A table that starts afresh when it is full."""
 
+    __slots__ = ()
+
     def keep(self, key: Hashable, value: T) -> T:
         if len(self) >= MOST_ENTRIES:
             self.clear()

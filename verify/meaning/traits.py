@@ -14,12 +14,14 @@ from verify.meaning.setting import Trait
 from verify.meaning.summaries import gathered, remembered
 from verify.syntax.letters import is_capital, unbold, undecorated
 from verify.syntax.vocabulary import BAR, HAT
-from verify.terms import ONE, Term, bounds, rational
+from verify.terms import ONE, Shape, Term, bounds, rational
 
 _USUAL_CONSTANTS = frozenset("abcαβγλμνσθτ")
 _SIZE, _INDEX = frozenset({Trait.SIZE}), frozenset({Trait.INDEX})
 _BALANCED = frozenset({Trait.SIMPLEX, Trait.CENTRED})
 _POSITIVE, _DEFINITE = Trait.POSITIVE, Trait.DEFINITE
+_ARITHMETIC = frozenset({"num", "add", "mul", "neg", "div", "transpose"})
+"""The commonest operators that give no name a part."""
 _FREE_OF_OTHERS = frozenset({Trait.RANDOM, Trait.INDEPENDENT})
 
 Traits = dict[str, frozenset[Trait]]
@@ -58,12 +60,19 @@ def _sorted_roles(pairs: frozenset[tuple[str, str]]) -> Roles:
 
 
 @gathered
-def _roles(term: Term) -> Iterator[tuple[str, str]]:
+def _roles(term: Term) -> Iterable[tuple[str, str]]:
     """Pairs of a field of `Roles` and a name."""
+    sizes = _sizes(term.shape) if term.shape else ()
+    return sizes if term.op in _ARITHMETIC else (*sizes, *_parts_played(term))
+
+
+@lru_cache(maxsize=1024)
+def _sizes(shape: Shape) -> frozenset[tuple[str, str]]:
+    return frozenset([("size", size) for side in shape if not (size := side.rpartition(":")[2]).isdigit()])
+
+
+def _parts_played(term: Term) -> Iterator[tuple[str, str]]:
     op, name, args = term.op, term.name, term.args
-    for side in term.shape or ():
-        if not (size := side.rpartition(":")[2]).isdigit():
-            yield "size", size
     if op in ("sym", "call", "density"):
         yield "named", name
     if op in ("sym", "entry"):

@@ -65,11 +65,10 @@ class Unfolding:
         if (key := term.key) in self.plain:
             return term
         state = self.planned | within
-        for asked, answers, result, notes in context.done.get(key, ()):
-            if state & asked == answers:
-                self.asked |= asked
-                self.notes += notes
-                return result
+        if (known := context.asked.get(key, 0)) and (found := context.done.get((key, state & known))):
+            self.asked |= found[0]
+            self.notes += found[2]
+            return found[1]
         outer, self.asked, before = self.asked, 0, len(self.notes)
         options = self.view.options(term)
         if term.op == "sym" and term.name in context.bound:
@@ -79,7 +78,9 @@ class Unfolding:
         else:
             result = self.inside(term, context, within) if term.args else term
         if asked := self.asked:
-            context.done.setdefault(key, []).append((asked, state & asked, result, self.notes[before:]))
+            # The term may have been met again within itself, which has added to its mask.
+            known = context.asked[key] = context.asked.get(key, 0) | asked
+            context.done[key, state & known] = asked, result, self.notes[before:]
         else:
             self.plain.add(key)
         self.asked |= outer
@@ -253,11 +254,13 @@ class Unfolding:
         if bindings:
             bindings = {name: self.part(value, context, within) for name, value in bindings.items()}
         # Indices go in first, so that y_1 can meet a definition of its own; arguments last, to reach hidden uses.
-        if not bindings or definition.head.op == "sym":
-            value = self.part(self.workings.put(substitute, definition.value, bindings), context, inner)
+        if not bindings:
+            value = self.part(definition.value, context, inner)
+        elif definition.head.op == "sym":
+            value = self.part(self.workings.substitution(bindings).put(definition.value), context, inner)
         else:
             called = self.workings.context(context.bound.union(bindings), context.moving.union(map(unbold, bindings)))
-            value = self.workings.put(_with_arguments, self.part(definition.value, called, inner), bindings)
+            value = _with_arguments(self.part(definition.value, called, inner), bindings, self.workings)
         if term.op == definition.head.op == "sym" and (extra := term.args[len(definition.head.args) :]):
             return node("entry", value, *extra)
         if value.size > LARGEST_UNFOLDING or value.depth > DEEPEST:
@@ -285,7 +288,7 @@ def _folded(term: Term, value: Term, name: Term) -> Term:
     return term
 
 
-def _with_arguments(body: Term, arguments: Bindings) -> Term:
+def _with_arguments(body: Term, arguments: Bindings, workings: Workings) -> Term:
     values = dict(arguments)
     for name, value in arguments.items():
         if is_bold(name):
@@ -294,7 +297,7 @@ def _with_arguments(body: Term, arguments: Bindings) -> Term:
         name for name, value in arguments.items() if not is_bold(name) and value.op != "sym" and _is_query(body, name)
     }
     if not shielded:
-        return substitute(body, values)
+        return workings.substitution(values).put(body)
 
     def renamed(term: Term) -> Term:
         return (

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 
 from verify.meaning.definitions import Bindings, Definition
 from verify.meaning.view import View
-from verify.terms import Term, sym
+from verify.terms import Substitution, Term, sym
 
 
 @dataclass(eq=False, slots=True)
@@ -19,8 +19,8 @@ class Note:
     definitions: list[Definition]
 
 
-Result = tuple[int, int, Term, list[Note]]
-"""The mask of the bits that mattered, which of those were set, and what came of it."""
+Result = tuple[int, Term, list[Note]]
+"""The mask of the bits that mattered, and what came of them."""
 CONTEXTUAL = 1
 """No definition has this bit. It says that a result may be another in another context."""
 _VALUE = attrgetter("value")
@@ -33,8 +33,10 @@ class Context:
     bound: frozenset[str]
     moving: frozenset[str]
     """The variables of the derivatives, integrals and calls."""
-    done: dict[int, list[Result]] = field(default_factory=dict)
-    """By the fingerprint of a term."""
+    asked: dict[int, int] = field(default_factory=dict)
+    """For the fingerprint of a term, all the bits that have mattered to it so far."""
+    done: dict[tuple[int, int], Result] = field(default_factory=dict)
+    """By the fingerprint, and by which of those bits were set. The mask only grows, so no key comes to mean less."""
 
 
 @dataclass(eq=False, slots=True)
@@ -75,7 +77,7 @@ class Workings:
         self._contexts: dict[tuple[frozenset[str], frozenset[str]], Context] = {}
         self.outermost = self.context(frozenset(), frozenset())
         self._bindings: dict[tuple[Definition, int], Bindings] = {}
-        self._put: dict[Hashable, Term] = {}
+        self._substitutions: dict[Hashable, Substitution] = {}
 
     def refresh(self) -> None:
         """Forget the results if a rule is trying a definition out with another value, or has finished doing so."""
@@ -110,11 +112,9 @@ class Workings:
             self._bindings[definition, term.key] = found
         return found
 
-    def put(self, how: Callable[[Term, Bindings], Term], body: Term, values: Bindings) -> Term:
-        """Put values into a term, or recall the result."""
-        if not values:
-            return body
-        key = how, body.key, *values, *[value.key for value in values.values()]
-        if (found := self._put.get(key)) is None:
-            found = self._put[key] = how(body, values)
+    def substitution(self, values: Bindings) -> Substitution:
+        """One that recalls its results, as the bodies that take the same values have most subtrees in common."""
+        key = *values, *[value.key for value in values.values()]
+        if (found := self._substitutions.get(key)) is None:
+            found = self._substitutions[key] = Substitution(values, is_shared=True)
         return found
