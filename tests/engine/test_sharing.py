@@ -1,6 +1,7 @@
 """Results are shared between subtrees, plans, steps and notes, and that must never show."""
 
 from collections.abc import Callable
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -18,7 +19,7 @@ from verify.meaning.unfolding import Unfolding
 from verify.meaning.view import View
 from verify.meaning.workings import Workings
 from verify.results import Claim
-from verify.terms import ONE, TWO, ZERO, Term, add, fn, mul, node, power, sym
+from verify.terms import ONE, TWO, ZERO, Substitution, Term, add, fn, mul, node, power, substitute, sym
 
 A, B, a, b, c, i, x, y = map(sym, "ABabcixy")
 NOTES = sorted((Path(__file__).parent / "notes").glob("*.md"))
@@ -115,6 +116,59 @@ def test_a_definition_is_not_unfolded_within_itself() -> None:
     unfolding = Unfolding((first, second), workings_with(first, second))
     assert unfolding.term(a) == add(mul(TWO, a), ONE)
     assert unfolding.term(b) == mul(TWO, add(b, ONE))
+
+
+def test_a_result_is_not_recalled_for_a_plan_that_reaches_deeper() -> None:
+    chain = Definition(a, add(b, ONE)), Definition(b, add(c, ONE)), Definition(c, TWO)
+    plans = [plan for count in range(4) for plan in permutations(chain, count)]
+    workings = workings_with(*chain)
+    for plan in plans + plans[::-1]:
+        shared, fresh = Unfolding(plan, workings), Unfolding(plan, workings_with(*chain))
+        assert shared.term(mul(a, x)) == fresh.term(mul(a, x))
+        assert shared.findings() == fresh.findings()
+
+
+def test_a_symbol_that_was_bound_in_one_place_is_unfolded_in_another() -> None:
+    definition = Definition(a, TWO)
+    unfolding = Unfolding((definition,), workings_with(definition))
+    loop = node("sum", mul(a, x), a, ONE, b)
+    assert unfolding.term(add(loop, mul(a, x))) == add(loop, mul(TWO, x))
+
+
+def test_what_a_cycle_of_definitions_hides_does_not_depend_on_which_is_asked_first() -> None:
+    function = Definition(node("call", y, name="f"), add(a, y, A), frozenset("y"))
+    cycle = Definition(a, add(b, x)), Definition(b, mul(B, node("call", ONE, name="f"))), function
+    for order in permutations(cycle):
+        view = workings_with(*cycle).view
+        assert [view.depends(each) for each in order] == [set("abxAB")] * 3
+
+
+def test_the_options_follow_the_forms_that_stand() -> None:
+    old, new = Definition(a, x), Definition(a, y)
+    scope = Scope(Lexicon())
+    scope.define([old])
+    assert View(scope, None).options(a) == [old]
+    scope.define([new])
+    assert View(scope, None).options(a) == [new, old]
+    scope.forget(lambda each: each is new)
+    assert View(scope, None).options(a) == [old]
+
+
+def test_a_shared_substitution_heeds_binders() -> None:
+    values, product = {"a": i, "x": y}, mul(a, x)
+    shared = Substitution(values, is_shared=True)
+    for term in [product, *(node("sum", product, index, ONE, a) for index in (c, x, i)), product]:
+        assert shared.put(term) == substitute(term, values)
+    assert shared.put(node("sum", product, x, ONE, b)).args[0] == mul(i, x)
+
+
+def test_a_change_that_makes_sizes_equal_leaves_no_trace() -> None:
+    scope = Scope(Lexicon(), kinds={("A", 0): MATRIX, ("B", 0): MATRIX, ("x", 0): COLUMN})
+    left, right = node("norm", mul(A, x), TWO), node("norm", B, TWO)
+    instance = instantiate(left, right, scope)
+    for _ in range(2):
+        assert instance.retyped(left, node("norm", mul(B, x), TWO), scope) is None
+        assert instance.retyped(left, right, scope) == (instance.left, instance.right)
 
 
 def test_a_definition_may_be_tried_with_another_value() -> None:
