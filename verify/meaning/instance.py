@@ -146,18 +146,19 @@ def _doubt_independence(names: list[str], traits: Traits, scope: Scope, variatio
 
 
 def _typed(terms: list[Term], scope: Scope, guessed: dict[Key, Kind], variation: Variation) -> tuple[Typer, list[Term]]:
-    failures: list[tuple[Kinds, dict[Key, Shape], str]] = []
+    readings: list[tuple[Kinds, dict[Key, Shape]]] = []
+    failures: list[str] = []
     for kinds, shapes in _ladder(terms, scope, guessed):
         # What gave way may have been about other symbols, and then nothing has changed.
-        declared = {key: shapes[key] for key in kinds if key in shapes} if shapes else {}
-        reason = next((each[2] for each in failures if each[:2] == (kinds, declared)), None) if failures else None
-        if reason is None:
+        reading = kinds, {key: shapes[key] for key in kinds if key in shapes}
+        if reading not in readings:
             try:
-                typer = Typer(kinds, declared, variation.layout or scope.lexicon.layout)
+                typer = Typer(*reading, variation.layout or scope.lexicon.layout)
                 return typer, typer.all(terms, variation.size_guess)
             except ShapeError as error:
-                failures.append((kinds, declared, reason := str(error)))
-    raise ShapeError(reason)
+                readings.append(reading)
+                failures.append(str(error))
+    raise ShapeError(failures[readings.index(reading)])
 
 
 def _ladder(terms: list[Term], scope: Scope, guessed: dict[Key, Kind]) -> Iterator[tuple[Kinds, Mapping[Key, Shape]]]:

@@ -16,8 +16,6 @@ MOST_ENTRIES = 1024
 class Memo(dict[Hashable, T]):
     """A table that starts afresh when it is full."""
 
-    __slots__ = ()
-
     def keep(self, key: Hashable, value: T) -> T:
         if len(self) >= MOST_ENTRIES:
             self.clear()
@@ -64,4 +62,7 @@ def names_in(term: Term) -> Iterable[str]:
 @remembered
 def named_parts(term: Term) -> dict[int, Term]:
     """The distinct symbols and calls, from left to right, by their fingerprints."""
-    return {part.key: part for part in term.walk() if part.op in ("sym", "call")}
+    found = {term.key: term} if term.op in ("sym", "call") else {}
+    for arg in term.args:
+        found |= named_parts(arg)
+    return found

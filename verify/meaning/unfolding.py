@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from verify.meaning.definitions import CHANCE, Bindings, Definition
 from verify.meaning.resolve import DEEPEST
 from verify.meaning.sequences import tidied
-from verify.meaning.summaries import remembered
+from verify.meaning.summaries import named_parts
 from verify.meaning.workings import CONTEXTUAL, Context, Note, Workings
 from verify.syntax.letters import is_bold, styled, unbold
 from verify.terms import BINDERS, Term, node, substitute, sym
@@ -195,7 +195,7 @@ class Unfolding:
 
     def with_moments(self, slope: Term, context: Context, within: int) -> Term:
         """An observation stays as it is while a parameter of its law moves, so its moments go in afterwards."""
-        symbols = [part for part in _symbols(slope).values() if part.name not in context.bound]
+        symbols = [part for part in named_parts(slope).values() if part.op == "sym" and part.name not in context.bound]
         for definition in dict.fromkeys(
             each for part in symbols for each in self.view.options(part) if each.under_chance
         ):
@@ -268,15 +268,6 @@ class Unfolding:
         return value
 
 
-@remembered
-def _symbols(term: Term) -> dict[int, Term]:
-    """The distinct ones, from left to right."""
-    found = {term.key: term} if term.op == "sym" else {}
-    for arg in term.args:
-        found |= _symbols(arg)
-    return found
-
-
 def _folded(term: Term, value: Term, name: Term) -> Term:
     """With the name put for the value, also where that is only some of the terms of a sum or a product."""
     if term == value:
@@ -309,7 +300,7 @@ def _with_arguments(body: Term, arguments: Bindings, workings: Workings) -> Term
 
 def _is_query(body: Term, name: str) -> bool:
     """The x of k(x, x_i) is not the array of the x_i."""
-    uses = [part for part in _symbols(body).values() if part.name == name]
+    uses = [part for part in named_parts(body).values() if part.op == "sym" and part.name == name]
     return (
         any(part.args for part in uses) and not all(part.args for part in uses) and not body.holds("transpose", "norm")
     )
