@@ -50,7 +50,7 @@ BINDERS = frozenset({"sum", "prod", "integral", "total", "limit", "optimum"})
 """Their second argument is bound in their first."""
 _SCOPES = BINDERS | {"let"}
 _NO_NAMES: frozenset[str] = frozenset()
-FEW = 8
+_FEW = 8
 """To join more sets than this one by one would take quadratic time."""
 _fraction = lru_cache(maxsize=512)(Fraction)
 
@@ -186,7 +186,7 @@ class Term:
                 names = (args[0].free - {args[1].name}) | (args[2].free - args[1].free.difference([args[1].name]))
             else:
                 names = _only(self.name) if op == "sym" else _NO_NAMES
-                if len(args) > FEW:
+                if len(args) > _FEW:
                     names = names.union(*[arg.free for arg in args])
                 else:
                     for arg in args:

@@ -68,7 +68,7 @@ def _together(
             more = uses(term)
             symbols |= more.symbols
             if not more.scalars <= scalars:
-                scalars = more.scalars if scalars <= more.scalars else scalars | more.scalars
+                scalars |= more.scalars
             if more.matrices:
                 matrices |= more.matrices
     return Uses(symbols, scalars, matrices)

@@ -7,7 +7,7 @@ its key alone, so it cannot go stale, and it makes no difference which note put 
 from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
-from verify.terms import FEW, Term
+from verify.terms import Term
 
 T = TypeVar("T")
 MOST_ENTRIES = 1024
@@ -39,16 +39,8 @@ def gathered(find: Callable[[Term], Iterable[T]]) -> Callable[[Term], frozenset[
     memo: Memo[frozenset[T]] = Memo()
 
     def gather(term: Term) -> frozenset[T]:
-        if (found := memo.get(term.key)) is not None:
-            return found
-        found = frozenset(find(term))
-        if len(term.args) > FEW:
-            return memo.keep(term.key, found.union(*map(gather, term.args)))
-        for arg in term.args:
-            # A node mostly adds nothing to what one of its arguments has, and can then share that set.
-            inner = gather(arg)
-            found = inner if found <= inner else found if inner <= found else found | inner
-        return memo.keep(term.key, found)
+        found = memo.get(term.key)
+        return memo.keep(term.key, frozenset(find(term)).union(*map(gather, term.args))) if found is None else found
 
     return gather
 

@@ -98,13 +98,10 @@ class Unfolding:
 
     def chosen(self, choices: list[Definition]) -> Definition | None:
         """The first of the plan that is among these."""
-        first = None
-        for each in self.plan:
-            if each in choices:
-                if first:
-                    self.asked |= self.order
-                first = first or each
-        return first
+        found = [each for each in self.plan if each in choices]
+        if len(found) > 1:
+            self.asked |= self.order
+        return found[0] if found else None
 
     def use(self, definition: Definition) -> None:
         self.notes.append(Note(_USED, [definition]))
@@ -169,13 +166,13 @@ class Unfolding:
         bound = context.bound | names
         moving = context.moving if term.op in ("sum", "prod") else context.moving.union(map(unbold, names))
         if term.op == "diff":
-            return self.derivative(
-                term, self.workings.context(bound | {twin(variable.name)}, moving | {_HELD}), context, within
-            )
+            inner = self.workings.context(bound | {twin(variable.name)}, moving | {_HELD})
+            return self.derivative(term, inner, context, within)
         body = self.part(body, self.workings.context(bound, moving), within)
         return term.with_args([body, variable, *[self.part(arg, context, within) for arg in rest]])
 
     def derivative(self, term: Term, inner: Context, context: Context, within: int) -> Term:
+        """`inner` is the context of its body."""
         self.asked |= CONTEXTUAL
         (body, variable), bound = term.args, context.bound
         if body.op == "sym" and body.name == variable.name and body != variable:
