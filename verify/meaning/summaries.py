@@ -49,3 +49,12 @@ def gathered(find: Callable[[Term], Iterable[T]]) -> Callable[[Term], frozenset[
 def names_in(term: Term) -> Iterable[str]:
     """Those of the symbols, bound or free, of the unknown functions and of the densities."""
     return (term.name,) if term.op in ("sym", "call", "density") else ()
+
+
+@remembered
+def named_parts(term: Term) -> dict[int, Term]:
+    """The distinct symbols and calls, from left to right, by their fingerprints."""
+    found = {term.key: term} if term.op in ("sym", "call") else {}
+    for arg in term.args:
+        found |= named_parts(arg)
+    return found
