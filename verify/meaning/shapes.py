@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from operator import attrgetter, is_
+from operator import attrgetter
 
 from verify.meaning.kinds import COLUMN, MATRIX, Key, Kinds, infer, key_of, uses
 from verify.meaning.library import of_law
@@ -32,9 +32,9 @@ def _shape(rows: str, columns: str) -> Shape | None:
 
 def _made(term: Term, args: Sequence[Term], shape: Shape | None, op: str = "") -> Term:
     """Most scalars come out as they went in, and the old term already knows its symbols."""
-    if not (shape or op or term.shape) and len(args) == len(term.args) and all(map(is_, args, term.args)):
-        return term
-    return Term(op or term.op, term.name, tuple(args), shape)
+    args = tuple(args)
+    is_same = not (shape or op or term.shape) and args == term.args
+    return term if is_same else Term(op or term.op, term.name, args, shape)
 
 
 def _transposed(term: Term) -> Term:
