@@ -78,6 +78,21 @@ PAIRS = {
         r"\le",
         "<",
     ),
+    "a property of one of two": (
+        r"Let $A, B \in \mathbb{R}^{n \times n}$. Suppose $A$ @ symmetric. Then $$(A+B)^T = A + B$$",
+        "and $B$ are",
+        "or $B$ is",
+    ),
+    "a property of one or both": (
+        r"Let $A, B \in \mathbb{R}^{n \times n}$. The matrix $A$ @ the matrix $B$ are symmetric. So $$(2B)^T = 2B$$",
+        "and",
+        "and/or",
+    ),
+    "a property of one of two, in Chinese": (
+        r"设 $A, B \in \mathbb{R}^{n \times n}$。$A$ @ $B$ 是对称矩阵。则 $$(2B)^T = 2B$$",
+        "和",
+        "或",
+    ),
     "an expansion in two symbols": (r"$$s = e^u (1 + v) = 1 + u + @v + O(u^2 + v^2)$$", "", "2"),
     "pole of a probability": (r"Let $0 < p < 1$. As $p \to 1$, $p/(1-p) \to @\infty$.", "", "-"),
     "end of an interval": (r"Let $p \in @0, 1]$. Then $$\sum_{k=0}^\infty p (1-p)^k = 1$$", "(", "["),

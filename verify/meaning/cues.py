@@ -137,6 +137,7 @@ ENGLISH = {
     "a scalar": r"\bscalars?\b|\bplain number|\breal numbers?",
     "negation": r"(\bnot|\bnon-?|\bskew|\banti|n't|\bnever|\bno longer)( necessarily| be| an?)*\W*$",
     "conjunction": r"\W*(and|or)?\W*",
+    "alternative": r"\W*(and/)?or( \S+){0,3}\W*",
     "breaks a phrase": r"\b(of|with|and|if|then|where|for|in|on|to|is|are|be|so|that|as|by|let|from|when)\b|[,;:.]",
     # Laws.
     "mean": r"\b(means?|expectations?|expected values?)( vector)?\W*$",
@@ -261,6 +262,7 @@ CHINESE = {
     "a scalar": r"标量",
     "negation": r"(不|非|未必|反|斜)(一定)?是?(相互)?$",
     "conjunction": r"\W*[和与及]\W*",
+    "alternative": r"\W*或\w{0,4}\W*",
     "breaks a phrase": r"[，；：。的且则是为]",
     "mean": r"(均值|期望)[为是]?\W*$",
     "variance": r"方差[为是]?\W*$",

@@ -19,7 +19,7 @@ from verify.meaning.scope import Scope
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Chain
 from verify.meaning.wording.chance import group_independent, is_conditional
-from verify.meaning.wording.speech import COPULA, Named, conjoined, described
+from verify.meaning.wording.speech import COPULA, Named, conjoined, described, is_said_of_either
 from verify.syntax.letters import is_capital, unbold
 from verify.terms import INFINITY, ONE, ZERO
 
@@ -72,8 +72,11 @@ def hear_properties(sentence: Sentence, named: Named, scope: Scope) -> None:
             if meaning is Trait.RANDOM and not says("is one", before):
                 # The n of "n random variables" only counts them.
                 symbols = [symbol for symbol in symbols if symbol.name not in scope.lexicon.sizes]
+            is_denied = is_open or says("negation", before[-20:])
+            if meaning in SUPPOSABLE and not is_denied and is_said_of_either(sentence, named, match, symbols):
+                continue
             for symbol in symbols:
-                if is_open or says("negation", before[-20:]):
+                if is_denied:
                     scope.deny(symbol.name, *_STRONGER.get(words, [meaning] if isinstance(meaning, Trait) else []))
                 elif meaning in SUPPOSABLE and isinstance(meaning, Trait):
                     scope.declare(symbol.name, meaning, cased=says("case", before))

@@ -40,6 +40,15 @@ def described(sentence: Sentence, named: Named, match: re.Match[str], *, far: bo
     return conjoined(gaps, named, place, -1) if is_near or (far and len(between) < 60 and " of " not in between) else []
 
 
+def is_said_of_either(sentence: Sentence, named: Named, match: re.Match[str], symbols: list[Term]) -> bool:
+    """ "A or B is symmetric" promises it of neither."""
+    last = sentence.text.count(FORMULA, 0, match.start()) - 1
+    first, second = named.get(last - 1), named.get(last)
+    if not first or not second or first == second or second[0] not in symbols:
+        return False
+    return bool(cue("alternative").fullmatch(sentence.gaps[last]))
+
+
 def is_size(words_after: str) -> bool:
     return words_after.startswith("-") or words_after.lstrip().startswith(("维", "个", "阶"))
 
