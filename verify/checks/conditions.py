@@ -26,7 +26,7 @@ def rescue(case: Case, attempt: Attempt, question: Question) -> tuple[Attempt, s
         else ()
     )
     conditions = list(islice(chain(_other_labels(case), stock), _MOST_CONDITIONS))
-
+    variations = [variation for variation, _ in conditions]
     tried: dict[Variation, Attempt | None] = {}
 
     def under(variation: Variation) -> Attempt | None:
@@ -37,7 +37,7 @@ def rescue(case: Case, attempt: Attempt, question: Question) -> tuple[Attempt, s
 
     for variation, words in conditions:
         # What fails when all the symbols have a trait fails when only one of them has it.
-        together = under(_pooled(variation, [each for each, _ in conditions]))
+        together = under(_pooled(variation, variations))
         result = None if together and together.comparison.fails else under(variation)
         if result and result.comparison.holds and result.instance:
             # A condition that makes both sides vanish explains nothing.

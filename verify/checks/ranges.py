@@ -96,8 +96,10 @@ def touching_point(case: Case, attempt: Attempt) -> str:
 
 def _excludes_a_point(sentence: Sentence, names: frozenset[str]) -> bool:
     """Words such as "nonzero" count unless their sentence is about other symbols only."""
+    if not says("excludes a point", sentence.text):
+        return False
     mentioned = {unbold(name) for chain in sentence.chains for name in chain.mentioned}
-    return says("excludes a point", sentence.text) and not (mentioned and mentioned.isdisjoint(map(unbold, names)))
+    return not mentioned or not mentioned.isdisjoint(map(unbold, names))
 
 
 def _exclusions(step: Step) -> list[Term]:

@@ -327,9 +327,8 @@ def mentions(name: str, text: str) -> Iterable[re.Match[str]]:
 def last_of(text: str, *names: str) -> str:
     """Which of these cues comes last in the text; the earlier name wins a tie. Empty for none."""
     last, end = "", 0
-    possible = _possible(text)
     for name in names:
-        for match in cue(name).finditer(text) if possible & _BITS.get(name, 0) else ():
+        for match in mentions(name, text):
             if match.end() > end:
                 last, end = name, match.end()
     return last
