@@ -7,6 +7,7 @@ import os
 import sys
 import threading
 from collections.abc import Iterable, Sequence
+from contextlib import closing
 from dataclasses import replace
 
 from verify.checks import verdicts
@@ -77,7 +78,7 @@ class _Audit:
         }
 
     def run(self) -> list[Claim]:
-        with _PRECISION_LOCK:
+        with _PRECISION_LOCK, closing(self.note), closing(self.scope):
             return self.checked()
 
     def checked(self) -> list[Claim]:

@@ -3,19 +3,11 @@
 import gc
 from collections.abc import Callable
 
-_TASKS_BETWEEN_FULL_COLLECTIONS = 500
-
 
 def run_tuned(function: Callable[[], None]) -> None:
-    # Importing SymPy makes many lasting objects; at the default threshold they are scanned again and again.
+    # Imports and tables make many lasting objects, and an audit leaves few cycles: collecting often would find little.
     gc.set_threshold(1_000_000)
     function()
-
-
-def collect_garbage() -> None:
-    """For the end of a task. Its objects are still in the processor's cache, which more than halves the cost."""
-    is_due = gc.get_count()[1] >= _TASKS_BETWEEN_FULL_COLLECTIONS
-    gc.collect(2 if is_due else 0)
 
 
 # CPython maps and unmaps a 16 KB block of frames whenever a call crosses its edge, which nested imports and tree

@@ -16,7 +16,7 @@ from functools import partial
 from multiprocessing.connection import Connection, wait
 from typing import Generic, TypeVar
 
-from verify.auditing.tuning import collect_garbage, run_tuned
+from verify.auditing.tuning import run_tuned
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -103,7 +103,6 @@ def _serve(function: Callable[[Task], Result], pipe: Connection, parents_end: Co
             task = pipe.recv()
             _end_process_in(2 * int(timeout) + 60)
             pipe.send(function(task))
-            collect_garbage()
 
 
 def _end_process_in(seconds: int) -> None:

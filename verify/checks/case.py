@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
+from verify.checks.dependence import surely_lopsided
 from verify.checks.evaluation.compare import Comparison, compare
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.evaluation.screen import Screen
@@ -72,7 +73,7 @@ class Attempt:
     mismatch: bool = False
     """The shapes cannot match."""
 
-    @property
+    @cached_property
     def gap(self) -> frozenset[str]:
         """What only one side mentions."""
         return atoms(self.left) ^ atoms(self.right)
@@ -87,11 +88,6 @@ class Attempt:
         is_one_sided = len(more) == 1 and first.head.op == "sym" and not gap.isdisjoint(atoms(first.head))
         new = atoms(first.value).difference(first.parameters, heads, atoms(self.left), atoms(self.right))
         return len(staying) + len(new) * is_one_sided
-
-    def judged(self, instance: Instance | None, comparison: Comparison) -> Attempt:
-        """With no instance, the shapes cannot match."""
-        unfolded = self.plan, self.left, self.right, self.constraints, self.used, self.open, self.required
-        return Attempt(*unfolded, instance, comparison, mismatch=instance is None)
 
     @cached_property
     def screen(self) -> Screen | None:
@@ -143,19 +139,33 @@ class Attempt:
 @dataclass
 class Outcome:
     question: Question
-    attempts: list[Attempt] = field(default_factory=list)
+    case: Case
+    offered: list[Attempt] = field(default_factory=list)
+    """In the order of the search. One that cannot hold is tried only when its failure is wanted."""
 
     @property
     def success(self) -> Attempt | None:
-        return self.attempts[-1] if self.attempts and self.attempts[-1].comparison.holds else None
+        return self.offered[-1] if self.offered and self.offered[-1].comparison.holds else None
+
+    @property
+    def attempts(self) -> list[Attempt]:
+        return list(map(self._tried, self.offered))
 
     @property
     def closest(self) -> list[Attempt]:
-        """The failures in which the sides were most alike, the best first."""
-        failures = [each for each in self.attempts if each.comparison.fails or each.mismatch]
-        return sorted(
-            failures, key=lambda each: (each.mismatch, len(each.gap), len(each.open) * bool(each.gap), len(each.plan))
+        return list(self.failures())
+
+    def failures(self, wanted: Callable[[Attempt], object] = bool, *, mismatched: bool = True) -> Iterator[Attempt]:
+        """Those in which the sides were most alike come first. `wanted` is asked before an attempt is tried."""
+        ranked = sorted(
+            filter(wanted, self.offered),
+            key=lambda each: (len(each.gap), len(each.open) * bool(each.gap), len(each.plan)),
         )
+        yield from (each for each in map(self._tried, ranked) if each.comparison.fails)
+        yield from (each for each in ranked if each.mismatch and mismatched)
+
+    def _tried(self, attempt: Attempt) -> Attempt:
+        return self.case.tried(attempt, self.question) if attempt.comparison is _NOT_COMPARED else attempt
 
 
 @remembered
@@ -191,18 +201,22 @@ class Case:
         return Question(self.left, self.right, test)
 
     def search(self, question: Question, most: int = MOST_TRIALS) -> Outcome:
-        outcome = Outcome(question)
+        outcome = Outcome(question, self)
         in_a_past_case: list[Attempt] = []
         for attempt in self._unfoldings(question):
             if self._is_too_particular(attempt, question) or (in_a_past_case and attempt.lapsed_premise):
                 continue
-            result = self.tried(attempt, question)
-            (in_a_past_case if result.comparison.holds and result.lapsed_premise else outcome.attempts).append(result)
-            if outcome.success or len(outcome.attempts) >= most or self.budget.steps < 0:
+            holds = not self._cannot_hold(attempt, question) and self.tried(attempt, question).comparison.holds
+            (in_a_past_case if holds and attempt.lapsed_premise else outcome.offered).append(attempt)
+            if outcome.success or len(outcome.offered) >= most or self.budget.steps < 0:
                 break
         if not outcome.success:
-            outcome.attempts += in_a_past_case
+            outcome.offered += in_a_past_case
         return outcome
+
+    def _cannot_hold(self, attempt: Attempt, question: Question) -> bool:
+        is_plain = question.test is equal and question.variation is USUAL and not self.scope.assumed
+        return is_plain and bool(attempt.gap) and any(surely_lopsided(attempt.left, attempt.right, self.scope))
 
     def _is_too_particular(self, attempt: Attempt, question: Question) -> bool:
         """A particular value may only remove a symbol that, under the other definitions, just one side has."""
@@ -280,11 +294,12 @@ class Case:
         try:
             instance = instantiate(attempt.left, attempt.right, self.scope, variation, related=question.related)
         except ShapeError as error:
-            return attempt.judged(None, Comparison(reason=str(error)))
+            attempt.mismatch, attempt.comparison = True, Comparison(reason=str(error))
+            return attempt
         allowance = Budget(granted := min(MOST_STEPS_OF_A_TRIAL, self.budget.steps), self.budget.memory)
-        comparison = question.test(instance, allowance)
+        attempt.instance, attempt.comparison = instance, question.test(instance, allowance)
         self.budget.steps -= granted - allowance.steps
-        return attempt.judged(instance, comparison)
+        return attempt
 
     @cached_property
     def _supposed(self) -> list[Term]:

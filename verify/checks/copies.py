@@ -1,6 +1,7 @@
 """Finds lines that only copy an error which was already reported."""
 
 from dataclasses import replace
+from itertools import islice
 
 from verify.checks import verdicts
 from verify.checks.case import Attempt, Case, Outcome, proves
@@ -45,7 +46,9 @@ def _verbatim(case: Case) -> Ruling | None:
 
 def _carried(case: Case, outcome: Outcome) -> Ruling | None:
     """The step is right about the text as it was written, and wrong about its repair."""
-    attempt = next((each for each in outcome.closest if not each.mismatch), None)
+    if not case.scope.miscopies:
+        return None
+    attempt = next(outcome.failures(mismatched=False), None)
     found = attempt and _origin(case, outcome)
     if not (attempt and found):
         return None
@@ -71,7 +74,7 @@ def _origin(case: Case, outcome: Outcome) -> tuple[Place, Attempt] | None:
     left = case.step.left
     if left.written and left.fault and (result := case.search(replace(outcome.question, left=left.written)).success):
         return left.fault, result
-    for attempt in outcome.closest[:2]:
+    for attempt in islice(outcome.failures(), 2):
         for definition in attempt.used:
             if definition.miswritten:
                 repaired, definition.value = definition.value, definition.miswritten[0]

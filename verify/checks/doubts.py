@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from verify.checks.case import Attempt, Case, Plan, Question
+from verify.checks.case import Attempt, Case, Outcome, Plan, Question
 from verify.checks.evaluation.survey import KINKS
 from verify.meaning.cues import says
 from verify.syntax.letters import is_capital, unbold
@@ -47,13 +47,13 @@ def for_complements(case: Case, attempt: Attempt, question: Question) -> tuple[A
     return (result, "$q = 1 - p$") if result and result.comparison.holds else None
 
 
-def may_take_one_branch(case: Case, attempts: list[Attempt]) -> bool:
+def may_take_one_branch(case: Case, outcome: Outcome) -> bool:
     """A smooth result for the slope of |x| or max is meant for one side of the kink, which words often name."""
 
     def jumps(term: Term) -> bool:
         return any(part.op in ("cases", "indicator") or part.name in ("sign", "abs") for part in term.walk())
 
-    instances = [each.instance for each in attempts if each.instance and each.left.holds("diff")]
+    instances = [each.instance for each in outcome.failures(lambda each: each.left.holds("diff")) if each.instance]
     return any(
         (jumps(each.left) or any(part.name in KINKS for part in each.left.walk())) and not jumps(each.right)
         for each in instances

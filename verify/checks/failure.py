@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from verify.checks import verdicts
 from verify.checks.blame import blame, is_vouched
 from verify.checks.case import Attempt, Case, Outcome, atoms
@@ -64,16 +66,14 @@ def judge(case: Case, rule: str, outcome: Outcome, message: str, *, strict: bool
         or any(case.scope.lexicon.is_index(symbol.name) for symbol, _ in supposed_values(case))
     ):
         return None
-    ranked = outcome.closest
-    if not ranked or len(ranked[0].gap) > (
-        _WIDEST_GAP if ranked[0].left.holds("diff", "expect", "variance", "integral", "sum") else _WIDEST_GAP // 2
+    nearest = next(outcome.failures(), None)
+    if not nearest or len(nearest.gap) > (
+        _WIDEST_GAP if nearest.left.holds("diff", "expect", "variance", "integral", "sum") else _WIDEST_GAP // 2
     ):
         return None
-    if holds_as_partial(case, question) or (not case.scope.assertive and may_take_one_branch(case, ranked)):
+    if holds_as_partial(case, question) or (not case.scope.assertive and may_take_one_branch(case, outcome)):
         return None
-    complete = [each for each in ranked[1:] if each.is_complete and not each.mismatch]
-    attempts = [each for each in ranked[:1] + (complete or ranked[1:])[:1] if not each.mismatch or each.is_complete]
-    attempts += [each for each in ranked if each not in attempts and any(used.special for used in each.used)][:1]
+    attempts = _to_judge(outcome, nearest)
     attempts = [each for each in attempts if case.scope.assertive or not is_doubtful(case, each)]
     for unsaid in (for_distinct_indices, for_complements) if attempts else ():
         if found := unsaid(case, attempts[0], question):
@@ -136,6 +136,15 @@ def judge(case: Case, rule: str, outcome: Outcome, message: str, *, strict: bool
     return None
 
 
+def _to_judge(outcome: Outcome, nearest: Attempt) -> list[Attempt]:
+    """The nearest failure, the nearest with no definition left, and the nearest that uses a particular value."""
+    complete = outcome.failures(lambda each: each is not nearest and each.is_complete, mismatched=False)
+    second = next(complete, None) or next(outcome.failures(lambda each: each is not nearest), None)
+    found = [each for each in (nearest, second) if each and (not each.mismatch or each.is_complete)]
+    particular = outcome.failures(lambda each: each not in found and any(used.special for used in each.used))
+    return [*found, *islice(particular, 1)]
+
+
 def _is_stray(case: Case, attempt: Attempt) -> bool:
     """One symbol stands in for another."""
     return (
@@ -193,7 +202,7 @@ def undecided(case: Case, rule: str, outcome: Outcome) -> Ruling:
     """Say what stood in the way, and what would settle it."""
     if unread := unread_cause(case.left) or unread_cause(case.right):
         return verdicts.unchecked(case, rule, "unreadable", f"This step depends on {unread[0]}, which cannot be read.")
-    closest = next((each for each in outcome.closest if not each.mismatch), None)
+    closest = next(outcome.failures(mismatched=False), None)
     if closest is None:
         cause = next(
             (each.comparison.reason for each in outcome.attempts if each.comparison.reason),

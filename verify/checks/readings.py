@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import islice
 
 from verify.checks.case import Attempt, Case, Outcome
 from verify.meaning.resolve import Reading
@@ -12,19 +13,23 @@ from verify.terms import Term, node
 def other_reading(case: Case, outcome: Outcome) -> tuple[Attempt, str] | None:
     """Another way to read the notation, under which the step holds. It is kept for the steps that follow."""
     question, step = outcome.question, case.step
-    plans = [each.plan for each in outcome.closest[:2]] or [()]
     if supposed := supposed_values(case):
         left, right = question.left, question.right
         for symbol, value in supposed:
             left, right = (node("let", side, symbol, value) for side in (left, right))
         if result := case.search(replace(question, left=left, right=right), 4).success:
             return result, "the case that the sentence supposes"
-    first = outcome.closest[0] if outcome.closest else None
+    has_derivative = case.left.holds("diff") or case.right.holds("diff")
+    may_be_sized = any(each.left.holds("det", "bars", "trace", "named", "inner") for each in outcome.offered)
+    if not (has_derivative or may_be_sized or step.left.choices or step.right.choices):
+        return None
+    nearest = list(islice(outcome.failures(), 2))
+    plans, first = [each.plan for each in nearest] or [()], next(iter(nearest), None)
     has_arrays = first is not None and (not first.instance or any(part.shape for part in first.instance.left.walk()))
     variations = [
         (replace(question.variation, layout=layout), f"derivatives are laid out in {layout}")
         for layout in ("rows", "columns")
-    ] * (case.left.holds("diff") or case.right.holds("diff"))
+    ] * has_derivative
     variations += [(replace(question.variation, size_guess=1), "the other size of the matrix")] * bool(
         first and first.instance and first.instance.left.holds("det", "trace")
     )

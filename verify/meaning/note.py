@@ -29,6 +29,12 @@ class Note:
     items: list[tuple[Sentence, list[Chain]] | Span]
     sections: dict[int, Section]
 
+    def close(self) -> None:
+        """Its parts refer to each other, so they would pile up until the collector found them."""
+        for sentence, chains in (item for item in self.items if not isinstance(item, Span)):
+            for part in (*chains, *sentence.formulas, sentence):
+                vars(part).clear()
+
 
 def read_note(document: Document) -> Note:
     story = narrate(document)

@@ -126,6 +126,10 @@ class Scope:
             for trait in [trait for trait, stated in traits.items() if stated + LASTING_SECTIONS < section]:
                 del traits[trait]
 
+    def close(self) -> None:
+        """Some definitions refer back to it, so it would stay until the collector found it."""
+        vars(self).clear()
+
     def declare(self, name: str, trait: Trait, *, lasting: bool = False, cased: bool = False) -> None:
         traits = self.traits.setdefault(unbold(name), {})
         if not cased:

@@ -126,7 +126,7 @@ class Typer:
         sizes = {self.root(size) for term in terms if term.holds("det", "trace") for size in _traced_sizes(term)}
         unnamed = [size for size in sizes if size.startswith("#") and size not in self.stacks]
         if len(unnamed) != 1 or all(
-            names_in(term).isdisjoint(_SIZE_LETTERS) and not term.holds("identity") for term in terms
+            names_in(term).isdisjoint(SIZE_LETTERS) and not term.holds("identity") for term in terms
         ):
             return
         parts = [part for term in terms for part in term.walk()]
@@ -137,19 +137,19 @@ class Typer:
         letters = {
             part.name
             for part in parts
-            if part.op == "sym" and not part.args and not part.shape and part.name in _SIZE_LETTERS
+            if part.op == "sym" and not part.args and not part.shape and part.name in SIZE_LETTERS
         }
         letters = (
             letters
             | {
                 part.shape[0]
                 for part in parts
-                if part.op == "identity" and part.shape and part.shape[0] in _SIZE_LETTERS
+                if part.op == "identity" and part.shape and part.shape[0] in SIZE_LETTERS
             }
         ) - taken
         if guess < len(letters):
             self.unify(
-                unnamed[0], sorted(letters, key=lambda name: (name not in powers, _SIZE_LETTERS.index(name)))[guess]
+                unnamed[0], sorted(letters, key=lambda name: (name not in powers, SIZE_LETTERS.index(name)))[guess]
             )
 
     def link_ones(self, terms: list[Term]) -> None:
@@ -530,7 +530,7 @@ def _is_blank(side: Term) -> bool:
 _SHAPE = attrgetter("shape")
 _UNSTATED_SIZE = {(UNSTATED, 0): (UNSTATED, UNSTATED)}
 _IDENTITIES = ("I", 0), ("𝐈", 0)
-_SIZE_LETTERS = ("n", "d", "D", "p", "k", "m", "N", "K", "M")
+SIZE_LETTERS = ("n", "d", "D", "p", "k", "m", "N", "K", "M")
 _SHAPE_OF_FIRST = frozenset({"neg", "sum", "prod", "integral", "total", "expect", "limit", "cases"})
 _RULES: dict[str, Callable[[Typer, Term], Term]] = {
     "sym": Typer.symbol,

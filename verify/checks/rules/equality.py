@@ -62,7 +62,7 @@ def check(case: Case) -> Ruling:
     ruling = rounded(case, outcome, RULE) or copied_error(case, outcome) or (step.is_first and solution.check(case))
     if ruling:
         return ruling
-    is_conflict = any(each.comparison.fails and not each.gap for each in outcome.attempts)
+    is_conflict = any(each.comparison.fails and not each.gap for each in outcome.offered)
     if message := _why_given(case, outcome):
         return verdicts.given(case, message, conflicts=is_conflict)
     names_it = (
@@ -160,7 +160,7 @@ def _why_given(case: Case, outcome: Outcome) -> str:
         return "This is a hypothesis." if step.relation.name == "=" else "This is a definition."
     if step.is_first and chain.role == "defines" and (is_definable(case.left) or not _is_calculation(case.left)):
         return "This is a definition."
-    has_unknown = all(atoms(each.left) or atoms(each.right) for each in outcome.attempts) and not case.left.holds(
+    has_unknown = all(atoms(each.left) or atoms(each.right) for each in outcome.offered) and not case.left.holds(
         "limit"
     )
     is_equation = ZERO in (case.left, case.right) or (
@@ -227,9 +227,8 @@ def rounded(case: Case, outcome: Outcome, rule: str) -> Ruling | None:
     has_decimals = any(
         part.op == "num" and "." in part.name for side in (case.left, case.right) for part in side.walk()
     )
-    numeric = [
-        each for each in outcome.closest if not each.left.free and not each.right.free and each.comparison.conclusive
-    ]
+    failures = outcome.failures(lambda each: not (each.left.free or each.right.free))
+    numeric = [each for each in failures if each.comparison.conclusive]
     if not numeric:
         return None
     unit = scale / 10 ** len(last.name.partition(".")[2])
