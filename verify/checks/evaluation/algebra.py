@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import prod
 from weakref import proxy
 
-from flint import arb, arb_mat
+from flint import arb, arb_mat, ctx
 
 from verify.checks.evaluation import arithmetic
 from verify.checks.evaluation.arithmetic import entries, entrywise, is_finite, plus, scalar
@@ -23,7 +23,7 @@ from verify.checks.evaluation.evaluator import (
 )
 from verify.checks.evaluation.unknowns import unknown
 from verify.checks.evaluation.world import Indices, Number, Undefined, Unsupported, Value
-from verify.terms import INFINITY, TWO, Term, substitute
+from verify.terms import INFINITY, TWO, Term, rational, substitute
 
 MOST_TERMS = 2000
 
@@ -34,8 +34,15 @@ def numeral(term: Term, _: Parts) -> Run:
         value = Fraction(term.name)
     except ValueError:
         raise Unsupported("a number has too many digits") from None
-    whole = value.numerator
-    return (lambda _, __: whole) if value.denominator == 1 else lambda _, __: arithmetic.ball(value)
+    return _rational(value)
+
+
+def _rational(value: Fraction) -> Run:
+    if value.denominator == 1:
+        whole = value.numerator
+        return lambda _, __: whole
+    balls: dict[int, Number] = {}
+    return lambda _, __: balls[ctx.prec] if ctx.prec in balls else balls.setdefault(ctx.prec, arithmetic.ball(value))
 
 
 @evaluates("const")
@@ -45,23 +52,37 @@ def constant(_: Evaluator, term: Term, __: Environment) -> Value:
 
 @compiles("sym")
 def symbol(term: Term, parts: Parts) -> Run:
-    name, indices = term.name, [parts.run(index) for index in term.args]
+    name = term.name
+    if term.args or term.shape:
+        return _family(term, [parts.run(index) for index in term.args], is_bound=name in parts.bound)
+
+    def bound(ev: Evaluator, environment: Environment) -> Value:
+        found = environment[name].cells.get(())
+        return ev.cell(name, (), environment) if found is None else found
+
+    def free(ev: Evaluator, environment: Environment) -> Value:
+        found = ev.world.cells.get(address)
+        return ev.cell(name, (), environment) if found is None else found
+
+    address = name, ()
+    return bound if name in parts.bound else free
+
+
+def _family(term: Term, indices: list[Run], *, is_bound: bool) -> Run:
+    name, shape = term.name, term.shape
 
     def run(ev: Evaluator, environment: Environment) -> Value:
         first: Indices = ()
         for index in indices:
             at = index(ev, environment)
             first += (at if type(at) is int else label(at),)
-        if not term.shape:
-            return ev.cell(name, first, environment)
-        return ev.shaped(term, [ev.cell(name, place, environment) for place in ev.places(term, environment, first)])
+        if not shape:
+            found = environment[name].cells.get(first) if is_bound else ev.world.cells.get((name, first))
+            return ev.cell(name, first, environment) if found is None else found
+        rows, columns = ev.world.extents[shape]
+        return arb_mat(len(rows), len(columns), ev.cells(name, ev.places(term, environment, first), environment))
 
-    def letter(ev: Evaluator, environment: Environment) -> Value:
-        found = environment[name].cells.get(()) if is_bound else ev.world.cells.get(address)
-        return ev.cell(name, (), environment) if found is None else found
-
-    is_bound, address = name in parts.bound, (name, ())
-    return run if indices or term.shape else letter
+    return run
 
 
 @compiles("add")
@@ -104,6 +125,8 @@ def multiplication(term: Term, parts: Parts) -> Run:
 @compiles("div")
 def division(term: Term, parts: Parts) -> Run:
     above, below = map(parts.run, term.args)
+    if term.size == 3 and (value := rational(term)) and value.denominator > 1:
+        return _rational(value)
 
     def run(ev: Evaluator, environment: Environment) -> Value:
         top, bottom = above(ev, environment), below(ev, environment)
@@ -128,7 +151,7 @@ def power(term: Term, parts: Parts) -> Run:
             value = arithmetic.matrix_power(base, scalar(above(ev, environment)))
         else:
             value = base * base if is_square else arithmetic.raised(base, scalar(above(ev, environment)))
-        if not is_finite(value):
+        if not (value.is_finite() if type(value) is arb else is_finite(value)):
             raise Undefined(term.args[0])
         return value
 
@@ -151,7 +174,13 @@ def function(term: Term, parts: Parts) -> Run:
             raise Undefined(term.args[0])
         return value
 
-    return run
+    def of_number(ev: Evaluator, environment: Environment) -> Value:
+        value = apply(arguments[0](ev, environment))
+        if type(value) is arb and not value.is_finite():
+            raise Undefined(term.args[0])
+        return value
+
+    return run if has_arrays or is_kink or len(arguments) > 1 else of_number
 
 
 @evaluates("hadamard")

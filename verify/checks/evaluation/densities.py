@@ -12,16 +12,21 @@ from math import prod
 from flint import arb, ctx
 
 from verify.checks.evaluation import calculus
-from verify.checks.evaluation.arithmetic import entries
+from verify.checks.evaluation.arithmetic import entries, scalar
 from verify.checks.evaluation.evaluator import Environment, Evaluator, Parts, Run, compiles, integer, label, places_in
 from verify.checks.evaluation.world import Indices, Number, Value, uniform
 from verify.meaning.setting import Trait
+from verify.meaning.summaries import Memo
 from verify.terms import Term
 
 Variable = tuple[str, Indices]
 Reader = Callable[[Evaluator, Environment, dict[Variable, Number]], None]
 """Notes the value of each variable that one item of a density names; an array is folded into one number."""
 
+Factors = tuple[arb, arb, object, object]
+"""A variable's density in each of the two laws, and then the objects whose `id`s it is filed under."""
+
+_heights: Memo[Factors] = Memo()
 _LIFT = arb(1.2)
 """Added to a sine, it keeps a density positive."""
 
@@ -56,9 +61,11 @@ def _reader(item: Term, parts: Parts) -> Reader:
     symbol = item.args[0] if item.op == "rel" else item
     fixed = parts.run(item.args[1]) if item.op == "rel" else None
     array = item.args[1] if fixed else symbol
-    choices = [_choices(index, parts) for index in symbol.args]
     # P(X = x) and p(x) are about one variable.
     name = symbol.name.lower()
+    if not array.shape and not any(map(_is_slice, symbol.args)):
+        return _single(name, symbol, [parts.run(index) for index in symbol.args], fixed)
+    choices = [_choices(index, parts) for index in symbol.args]
 
     def read(ev: Evaluator, environment: Environment, found: dict[Variable, Number]) -> None:
         corners = places_in((), *ev.world.extents[array.shape], array.shape[1] != "1") if array.shape else ((),)
@@ -69,7 +76,7 @@ def _reader(item: Term, parts: Parts) -> Reader:
             cells = (
                 entries(fixed(ev, environment))
                 if fixed
-                else [ev.cell(symbol.name, indices + at, environment) for at in corners]
+                else ev.cells(symbol.name, tuple([indices + at for at in corners]) if indices else corners, environment)
             )
             if len(cells) > 1:
                 own = ev.indices(array.args, environment) if fixed and array.op == "sym" else indices
@@ -77,6 +84,20 @@ def _reader(item: Term, parts: Parts) -> Reader:
             found[name, indices] = cells[0]
 
     return read
+
+
+def _single(name: str, symbol: Term, indices: list[Run], fixed: Run | None) -> Reader:
+    def read(ev: Evaluator, environment: Environment, found: dict[Variable, Number]) -> None:
+        place: Indices = ()
+        for index in indices:
+            place += (label(index(ev, environment)),)
+        found[name, place] = scalar(fixed(ev, environment)) if fixed else ev.cell(symbol.name, place, environment)
+
+    return read
+
+
+def _is_slice(index: Term) -> bool:
+    return index.op == "opaque" and index.name == ":"
 
 
 def _folded(ev: Evaluator, cells: Sequence[Number], own: Indices, corners: tuple[Indices, ...]) -> Number:
@@ -94,7 +115,7 @@ def _folded(ev: Evaluator, cells: Sequence[Number], own: Indices, corners: tuple
 
 def _choices(index: Term, parts: Parts) -> Callable[[Evaluator, Environment], range | Indices]:
     """One index, or all those of a slice."""
-    if index.op != "opaque" or index.name != ":":
+    if not _is_slice(index):
         run = parts.run(index)
         return lambda ev, environment: (label(run(ev, environment)),)
     (first, last), (start, end) = index.args[:2], map(parts.run, index.args[:2])
@@ -108,18 +129,17 @@ def _shares(seed: int, law: str, is_product: bool) -> tuple[arb, arb]:
     return arb(0.3 + uniform(seed, law, 0)), arb(0 if is_product else 0.3 + uniform(seed, law, 1))
 
 
-def _factors(ev: Evaluator, law: str, variable: Variable, value: Number) -> tuple[arb, arb, Number]:
-    """The variable's density in each of the two laws. The value is kept with them, so that its `id` stays its own."""
+def _factors(ev: Evaluator, law: str, variable: Variable, value: Number) -> Factors:
     key = law, variable, id(value)
     if (factors := ev.known.get(key)) is None:
         support = ev.world.cast.supports.get(variable[0])
         points = range(ev.integer(support[0]), ev.integer(support[1]) + 1) if support else None
-        one, other = (
-            ((rate * value + phase).sin() + _LIFT) / mass
-            for rate, phase, mass in _waves(ev.world.seed, law, variable, points, ctx.prec)
-        )
         ev.budget.steps -= 2
-        factors = ev.known[key] = one, other, value
+        waves = _waves(ev.world.seed, law, variable, points, ctx.prec)
+        if (factors := _heights.get(address := (id(waves), id(value)))) is None:
+            one, other = [((rate * value + phase).sin() + _LIFT) / mass for rate, phase, mass in waves]
+            factors = _heights.keep(address, (one, other, value, waves))
+        ev.known[key] = factors
     return factors
 
 

@@ -17,6 +17,7 @@ from typing import Any, TypeVar
 from flint import arb, arb_mat, ctx
 
 from verify.checks.evaluation.arithmetic import scalar, whole
+from verify.checks.evaluation.signatures import Signatures
 from verify.checks.evaluation.survey import EXACTNESS, sources
 from verify.checks.evaluation.world import Indices, Number, Undefined, Unsupported, Value, World
 from verify.meaning.summaries import Memo
@@ -46,7 +47,6 @@ COMPILERS: dict[str, Compiler] = {}
 
 _ARITHMETIC = frozenset({"num", "sym", "add", "neg", "mul", "div", "pow", "fn"})
 _UNBOUND: frozenset[str] = frozenset()
-_SMALLEST_SHARED = 6
 _FEW_ROUNDS = 5
 _programs: Memo[_Program] = Memo()
 
@@ -78,7 +78,9 @@ class Budget:
 
     steps: int = 60_000
     memory: dict[object, Any] | None = None
-    """The values that earlier work paid for. A trial is free to use them, and adds its own."""
+    """The values that earlier work paid for, or the culprit where there is none.
+
+    A trial is free to use them, and adds its own."""
 
     def paced(self, items: Sequence[Item], times: int = 1) -> Iterable[Item]:
         """For a loop whose rounds cost alike: give up early if it cannot be paid for so many times."""
@@ -142,7 +144,7 @@ class _Program:
         fingerprint, layers = hash((term.key, self.bound)), _getter(self.bound) if self.bound else None
 
         # Trials that differ in one definition or condition, and the steps on either side of a row, share large parts.
-        is_shared = not self.is_cheap or (term.size > _SMALLEST_SHARED and not self.bound)
+        is_shared = not self.is_cheap
         bound = tuple(self.bound)
         # Within a derivative an estimate has no error bar, which the difference would blow up.
         has_estimate = term.holds("diff", "integral", "total") or (term.holds("sum") and term.holds("const"))
@@ -163,12 +165,18 @@ class _Program:
                         break
                 else:
                     value = memory.get(address := (ev.marks.get(fingerprint) or ev.mark(fingerprint, term), under))
+                    if type(value) is Term:
+                        raise Undefined(value)
             if value is None:
                 budget.steps -= cost
                 if budget.steps < 0:
                     raise OutOfSteps
                 try:
                     value = run(ev, environment)
+                except Undefined as error:
+                    if memory is not None:
+                        memory[address] = error.culprit
+                    raise
                 except ZeroDivisionError:
                     raise Undefined(term) from None
                 except (ValueError, TypeError, IndexError, OverflowError):
@@ -225,14 +233,12 @@ class Evaluator:
         self.layers: dict[object, Layer] = {}
         self.differentiating = 0
         self.marks: dict[int, int] = {}
-        self.signed: dict[str, int] = {EXACTNESS: hash((exact, bool(world.setting.constraints), ctx.prec))}
+        self.signed = Signatures(world)
+        self.signed[EXACTNESS] = hash((exact, bool(world.setting.constraints), ctx.prec))
 
     def signature(self, term: Term) -> int:
         """A fingerprint of all in this world that the term's value depends on."""
-        signed, found = self.signed, [term.key]
-        for name in sources(term):
-            found.append(signed.get(name) or signed.setdefault(name, self.world.signature(name)))
-        return hash(tuple(found))
+        return hash((term.key, *map(self.signed.__getitem__, sources(term))))
 
     def mark(self, fingerprint: int, term: Term) -> int:
         mark = self.marks[fingerprint] = hash((fingerprint, self.signature(term)))
@@ -288,6 +294,12 @@ class Evaluator:
             found = world.cells[name, indices] = self.observe(self, name, indices)
             return found
         return world.cell(name, indices)
+
+    def cells(self, name: str, places: tuple[Indices, ...], environment: Environment) -> list[Number]:
+        world = self.world
+        if name in environment or name in world.cast.random:
+            return [self.cell(name, place, environment) for place in places]
+        return world.block(name, places)
 
     def places(
         self, symbol: Term, environment: Environment = _TOP, first: Indices | None = None

@@ -8,12 +8,11 @@ from enum import IntEnum, StrEnum
 from fractions import Fraction
 from functools import lru_cache
 from hashlib import blake2b
-from itertools import count
 from typing import NamedTuple, TypeAlias
 
 from flint import arb, arb_mat, ctx
 
-from verify.checks.evaluation.survey import CHANCE, SUPPORTS, Support
+from verify.checks.evaluation.survey import Support
 from verify.meaning.setting import Setting, Trait
 from verify.terms import Shape, Term, bounds, rational
 
@@ -54,10 +53,9 @@ class Range(IntEnum):
 
 _LEVEL = Style.LEVEL
 _NO_TRAITS: frozenset[Trait] = frozenset()
-_TIED = frozenset({Trait.SIMPLEX, Trait.CENTRED, Trait.ORTHONORMAL})
+TIED = frozenset({Trait.SIMPLEX, Trait.CENTRED, Trait.ORTHONORMAL})
 """Each entry depends on how many there are."""
-_STRUCTURED = _TIED | {Trait.DIAGONAL, Trait.SYMMETRIC, Trait.DEFINITE}
-_SERIALS = count(1)
+STRUCTURED = TIED | {Trait.DIAGONAL, Trait.SYMMETRIC, Trait.DEFINITE}
 
 
 @lru_cache(maxsize=1 << 16)
@@ -118,6 +116,13 @@ def _drawn(domain: Domain, seed: int, name: str, key: tuple[object, ...]) -> Num
     return domain.value(uniform(seed, name, key))
 
 
+@lru_cache(maxsize=1 << 12)
+def _block(
+    domain: Domain, seed: int, name: str, places: tuple[Indices, ...]
+) -> tuple[list[tuple[str, Indices]], list[Number]]:
+    return [(name, place) for place in places], [_drawn(domain, seed, name, (place,)) for place in places]
+
+
 class Extents(dict[Shape, tuple[range, range]]):
     """The indices of the rows and of the columns of each shape."""
 
@@ -175,35 +180,20 @@ class World:
         if (value := self.cells.get(key)) is None:
             if not indices and name in self.sizes:
                 value = self.sizes[name]
-            elif indices and (name in self.narrowed or not _STRUCTURED.isdisjoint(self.setting.traits.get(name, ()))):
+            elif indices and (name in self.narrowed or not STRUCTURED.isdisjoint(self.setting.traits.get(name, ()))):
                 value = self._entry(name, indices)
             else:
                 value = self.drawn(name, (() if self.style is _LEVEL else indices,))
             self.cells[key] = value
         return value
 
-    def signature(self, name: str) -> int:
-        """A fingerprint of all that decides the values of a symbol or function, or of one of the nameless sources."""
-        cast = self.cast
-        if name == SUPPORTS:
-            lasts = [self.signature(last.name) for _, last in cast.supports.values()]
-            return hash((self.seed, *cast.supports.items(), *lasts))
-        if name == CHANCE or name in cast.random:
-            members = [
-                (self._own_signature(each), cast.arities.get(each), self.setting.moments.get(each))
-                for each in sorted(cast.random)
-            ]
-            # How a conditioner splits the outcomes depends on when it is first met, so no other world agrees.
-            return hash((self.seed, self.style, *members, next(_SERIALS) if cast.conditioners else 0))
-        return self._own_signature(name)
-
-    def _own_signature(self, name: str) -> int:
-        traits, narrowed, structure = self.setting.traits.get(name), self.narrowed.get(name), None
-        if narrowed or (traits and not _STRUCTURED.isdisjoint(traits)):
-            is_tied = traits and not _TIED.isdisjoint(traits)
-            structure = self.cast.shapes.get(name), is_tied and (self.setting.ranges.get(name), *self.sizes.items())
-        common = self.seed, self.style, self.marks, ctx.prec
-        return hash((name, traits, narrowed, common, self.reseeded.get(name), self.sizes.get(name), structure))
+    def block(self, name: str, places: tuple[Indices, ...]) -> list[Number]:
+        """Many cells of one symbol. Most have no ties, and are drawn together."""
+        is_tied = name in self.narrowed or not STRUCTURED.isdisjoint(self.setting.traits.get(name, ()))
+        if is_tied or self.style is _LEVEL:
+            return [self.cell(name, place) for place in places]
+        keys, values = _block(self.domain(name), self.reseeded.get(name, self.seed), name, places)
+        return list(map(self.cells.setdefault, keys, values))
 
     def domain(self, name: str) -> Domain:
         if (domain := self.domains.get(name)) is None:
