@@ -14,7 +14,7 @@ from verify.checks.proof.polynomials import Atom, Poly, collected, nested
 from verify.checks.proof.powers import quotient
 from verify.checks.proof.premises import assume_inequalities, differences, rule_sets
 from verify.checks.proof.reading import in_words, outer_scope
-from verify.checks.proof.reading.binders import extended
+from verify.checks.proof.reading.binders import extended, stand_in
 from verify.checks.proof.reading.blocks import chained, is_inverse
 from verify.checks.proof.reading.products import suits_words
 from verify.checks.proof.reading.scope import Scope, distinct
@@ -31,6 +31,7 @@ _SENSITIVE = ("abs", "power", "product", "step", "frozen", "infinity")
 _INEQUALITY_STEPS = 5_000
 """A sign shows soon or not at all."""
 _WORD_STEPS = 10_000
+_LONG_STEP = 30
 _POINTWISE = frozenset({"add", "mul", "neg", "div", "pow", "fn", "transpose", "trace", "det", "norm", "hadamard"})
 
 
@@ -79,6 +80,8 @@ def _passes(test: Test, scope: Scope, rules: Sequence[Rewrite]) -> bool:
 
 def holds(relation: Term, scope: Scope, rules: Sequence[Rewrite]) -> bool:
     a, (left, right), allowed = scope.a, relation.args, SIGNS[relation.name]
+    if allowed == NIL and _holds_inside(scope, left, right, rules):
+        return True
     if not (left.shape or right.shape):
         sides = [extended(scope, side) for side in relation.args]
         if any(map(is_infinite, sides)):
@@ -91,6 +94,35 @@ def holds(relation: Term, scope: Scope, rules: Sequence[Rewrite]) -> bool:
         or _multiplied_across(scope, left, right, rules)
         or _multiplied_across(scope, right, left, rules)
     )
+
+
+def _holds_inside(scope: Scope, left: Term, right: Term, rules: Sequence[Rewrite]) -> bool:
+    """Most steps rewrite one small part of a long row, and then the rest need not be read."""
+    if (whole := left.size + right.size) < _LONG_STEP:
+        return False
+    left, right = _differing_parts(left, right)
+    if left.op == right.op == "diff" and left.args[1] == right.args[1] and not scope.a.setting.constraints:
+        # The bodies must agree all around the point, so nothing is known of the variable there.
+        around = scope.binding({left.args[1].name: stand_in(scope, left.args[1], frozenset())})
+        if left.args[0].shape == right.args[0].shape and _is_equal(around, left.args[0], right.args[0], rules):
+            return True
+    return 3 * (left.size + right.size) < 2 * whole and _is_equal(scope, left, right, rules)
+
+
+def _differing_parts(left: Term, right: Term) -> tuple[Term, Term]:
+    """If these are equal, so are the sides."""
+    while left.op == right.op and left.op in _POINTWISE and (left.name, left.shape) == (right.name, right.shape):
+        ours, theirs = list(left.args), list(right.args)
+        for end in (0, -1):
+            while len(ours) > 1 < len(theirs) and ours[end] == theirs[end]:
+                del ours[end], theirs[end]
+        if len(ours) == len(theirs) == 1 and ours[0].shape == theirs[0].shape:
+            left, right = ours[0], theirs[0]
+            continue
+        if left.op in ("add", "mul") and not any(arg.shape for arg in left.args + right.args):
+            left, right = left.with_args(ours), right.with_args(theirs)
+        break
+    return left, right
 
 
 def _has_equal_parts(scope: Scope, left: Term, right: Term, rules: Sequence[Rewrite]) -> bool:

@@ -184,7 +184,7 @@ def _functional(scope: Scope, term: Term, at: At) -> Poly:
     return call((term.op, term.name), scope.a, rule, *points, *scope.mentioned(term.name.partition(" ")[2]), *at)
 
 
-def _stand_in(scope: Scope, term: Term, traits: frozenset[Trait]) -> str:
+def stand_in(scope: Scope, term: Term, traits: frozenset[Trait]) -> str:
     """A new name for a symbol."""
     a = scope.a
     name = f"{term.name}°{len(a.traits)}"
@@ -205,7 +205,7 @@ def _derivative(scope: Scope, term: Term, at: At) -> Poly:
     if not (isinstance(name, str) and a.has(name, *_STRUCTURAL)):
         return _slope(scope, body, inner_at, variable, by_at)
     # The entries of a matrix vary one at a time, whatever structure it has at the point.
-    free = _stand_in(scope, variable, a.traits[name] - _STRUCTURAL)
+    free = stand_in(scope, variable, a.traits[name] - _STRUCTURAL)
     slope = _slope(scope.binding({variable.name: free}), body, inner_at, variable, by_at)
     return Substitution(a, {}, {free: lambda *indices: symbol(a, name, *indices)}, faithful=True)(slope)
 
@@ -237,7 +237,7 @@ def _let(scope: Scope, term: Term, at: At) -> Poly:
     )
     if not count and is_whole(a, scope.value(value)):
         traits.add(Trait.INDEX)
-    name = _stand_in(scope, target, frozenset(traits))
+    name = stand_in(scope, target, frozenset(traits))
 
     def meaning(*indices: Poly) -> Poly:
         if len(indices) != count:
