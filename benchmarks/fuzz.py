@@ -54,7 +54,7 @@ def failure(text: str, name: str) -> str:
     signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE)
     try:
         claims = check_document(parse_document(text, name))
-    except (UnreadableFile, BadAssumption):
+    except UnreadableFile, BadAssumption:
         return ""
     except Hang:
         return "hang"

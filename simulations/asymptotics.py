@@ -94,7 +94,7 @@ def lyapunov_limit(distribution: Distribution, delta: float, moment: float | Non
     try:
         with _step_budget():
             return _decide(distribution, sp.Rational(str(delta)).limit_denominator(1000), moment)
-    except (_Undecided, _OutOfSteps, NotImplementedError, sp.PoleError, ArithmeticError, TypeError, ValueError):
+    except _Undecided, _OutOfSteps, NotImplementedError, sp.PoleError, ArithmeticError, TypeError, ValueError:
         return Status.UNKNOWN, "SymPy could not take the limit of the ratio"
 
 

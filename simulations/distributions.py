@@ -41,7 +41,7 @@ def parse_distribution(text: str) -> Distribution:
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(source, mode="eval").body
-    except (SyntaxError, ValueError):
+    except SyntaxError, ValueError:
         tree = None
     match tree:
         case ast.Name(id=name):

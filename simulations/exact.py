@@ -21,7 +21,7 @@ _MOST_UNIFORMS = 64
 # The transforms of a longer product would take more memory than the whole simulation.
 _MOST_UNEQUAL_TRIALS = 2**17
 
-Cdf = Callable[[Floats], Floats]
+type Cdf = Callable[[Floats], Floats]
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class ExactLaw:
     spread: float = 1.0
     on_integers: bool = False
 
-    def rescaled(self, centre: float, spread: float) -> "ExactLaw":
+    def rescaled(self, centre: float, spread: float) -> ExactLaw:
         return replace(self, centre=self.centre + centre * self.spread, spread=self.spread * spread)
 
     def at(self, z: Floats) -> Floats:

@@ -22,7 +22,7 @@ class Formula:
     """An operation and its operands. The leaves are `k`, a named constant, or a `number` with its value."""
 
     operation: str
-    operands: tuple["Formula", ...] = ()
+    operands: tuple[Formula, ...] = ()
     value: float = 0.0
 
     @property
@@ -64,7 +64,7 @@ class Wide:
     log: Floats
 
     @classmethod
-    def of(cls, value: Floats) -> "Wide":
+    def of(cls, value: Floats) -> Wide:
         return cls(value, np.sign(value), np.log(np.abs(value)))
 
     @property
@@ -73,7 +73,7 @@ class Wide:
         return np.isfinite(self.value) & ((np.abs(self.value) >= _TINY) | (self.sign == 0))
 
 
-SignAndLog = tuple[Floats, Floats]
+type SignAndLog = tuple[Floats, Floats]
 
 
 def _add(left: Wide, right: Wide) -> SignAndLog:

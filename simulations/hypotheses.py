@@ -7,6 +7,7 @@ import numpy as np
 from simulations.base import InvalidInput, Status
 from simulations.results import Condition
 from simulations.summands import Summands
+lazy from simulations.asymptotics import lyapunov_limit
 
 _LEAST_DELTA = 0.001
 
@@ -69,8 +70,6 @@ def _lyapunov_status(summands: Summands, delta: float) -> tuple[Status, str]:
     if summands.identical or summands.distribution is None:
         factor = f"{values[0]:.4g}" if is_exact else "c"
         return Status.HOLD, f"the ratio is {factor} × n^(-{delta / 2:g}), which tends to 0"
-
-    from simulations.asymptotics import lyapunov_limit  # SymPy is slow to load
 
     one_shape = not any(formula.varies for formula in summands.distribution.shapes.values())
     return lyapunov_limit(summands.distribution, delta, float(values[0]) if is_exact and one_shape else None)

@@ -15,9 +15,9 @@ from scipy.stats import rv_discrete
 from simulations.base import Floats, InvalidInput
 
 # Called as (generator, rows, weights, repetitions); returns the weighted sum of each column.
-Kernel = Callable[[np.random.Generator, slice, Floats, int], Floats]
+type Kernel = Callable[[np.random.Generator, slice, Floats, int], Floats]
 # Called as (generator, k, shape), where k is a column of indices that count from 1.
-Draw = Callable[[np.random.Generator, NDArray[np.int64], tuple[int, int]], Any]
+type Draw = Callable[[np.random.Generator, NDArray[np.int64], tuple[int, int]], Any]
 
 # Successes in a block are counted in one byte.
 MOST_ROWS = 255

@@ -29,7 +29,7 @@ def _log_density(family: Any, points: Floats, shapes: Sequence[Any]) -> Floats:
     method = family.logpmf if isinstance(family, stats.rv_discrete) else family.logpdf
     try:
         return np.asarray(method(points, *shapes), dtype=np.float64)
-    except (ArithmeticError, ValueError, TypeError):
+    except ArithmeticError, ValueError, TypeError:
         return np.full(np.broadcast(points, *shapes).shape, np.nan)
 
 

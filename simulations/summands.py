@@ -17,7 +17,7 @@ from simulations.formulas import Formula, Wide, evaluate
 from simulations.kernels import Custom, Draw, Kernel, kernel_for
 from simulations.sums import PartialSums
 
-Moment = float | Callable[[Integers], Any] | None
+type Moment = float | Callable[[Integers], Any] | None
 # Past this many standard deviations from zero, a double keeps too few digits of a sum's fluctuation.
 _LARGEST_MEAN = 1e10
 # Past this, the difference of two logarithms keeps too few digits of the ratio of two scales.

@@ -6,6 +6,8 @@ import os
 import sys
 
 from verify.auditing.tuning import run_tuned
+lazy from verify.cli import audit
+lazy from verify.cli.app import build_app
 
 
 def main() -> None:
@@ -24,11 +26,7 @@ def main() -> None:
 def _run() -> None:
     arguments = sys.argv[1:]
     if arguments[:1] == ["audit"]:
-        from verify.cli import audit
-
         audit.main(arguments[1:])
-    from verify.cli.app import build_app
-
     build_app(arguments)(arguments, prog_name="verify")
 
 

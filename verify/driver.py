@@ -1,7 +1,5 @@
 """Takes the claims of a note in order, and writes each accepted repair back for the claims after it."""
 
-from __future__ import annotations
-
 import logging
 import os
 import sys

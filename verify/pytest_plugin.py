@@ -66,7 +66,7 @@ class _Notes:
             report.result += self._files(collector)
         return report
 
-    def _files(self, session: pytest.Session) -> Iterator["NoteFile"]:
+    def _files(self, session: pytest.Session) -> Iterator[NoteFile]:
         from verify.output.escaping import printable
 
         root = session.config.rootpath
@@ -82,7 +82,7 @@ class _Notes:
 class NoteFile(pytest.File):
     cases: list[Case]
 
-    def collect(self) -> Iterator["ClaimItem"]:
+    def collect(self) -> Iterator[ClaimItem]:
         return (ClaimItem.from_parent(self, name=case.name, case=case) for case in self.cases)
 
 

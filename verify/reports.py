@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from verify.documents.model import Document
 from verify.results import Claim, Verdict
+lazy from verify.output.html import claims_fragment, note_fragment
+lazy from verify.output.terminal import describe
 
 WARNINGS = (Verdict.SLIP, Verdict.CONDITIONAL)
 FINDINGS = (Verdict.REFUTED, *WARNINGS)
@@ -41,8 +43,6 @@ class FileReport:
         return f"<FileReport {self.path!r}: {self.error or counts or 'no claims'}>"
 
     def _repr_html_(self) -> str:
-        from verify.output.html import note_fragment
-
         return note_fragment(self)
 
 
@@ -62,8 +62,6 @@ class FormulaReport:
         return self.verdict.confirmed
 
     def __str__(self) -> str:
-        from verify.output.terminal import describe
-
         described = [describe(claim, None) for claim in self.claims]
         return "\n".join(described) or f"unchecked: {self.latex!r} has no relation such as = or <."
 
@@ -71,8 +69,6 @@ class FormulaReport:
         return f"<FormulaReport {self.verdict}: {self.latex!r}>"
 
     def _repr_html_(self) -> str | None:
-        from verify.output.html import claims_fragment
-
         return claims_fragment(self.claims) if self.claims else None
 
 

@@ -35,15 +35,13 @@ Typed terms, which `checks` works on, use the operators below. Brackets list the
     opaque     [term...]  not understood: an unknown value that depends on its name and arguments
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from itertools import count
 from operator import is_
 
-Shape = tuple[str, str]
+type Shape = tuple[str, str]
 """Rows and columns. Each is a numeral, the name of a size symbol, or "0:d" for entries that run from 0 to d."""
 
 BINDERS = frozenset({"sum", "prod", "integral", "total", "limit", "optimum"})
@@ -145,7 +143,7 @@ class Term:
 
     def with_args(self, args: Iterable[Term]) -> Term:
         args, old = tuple(args), self.args
-        if len(args) == len(old) and (not old or (args[-1] is old[-1] and all(map(is_, args, old)))):
+        if len(args) == len(old) and (not old or (args[-1] is old[-1] and all(map(is_, args, old, strict=True)))):
             return self
         return Term(self.op, self.name, args, self.shape, self.start, self.end)
 

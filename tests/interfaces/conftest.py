@@ -1,5 +1,6 @@
 """Notes to audit, and a way to run the command as a user does."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,12 @@ def folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Path:
     monkeypatch.setenv("VERIFY_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.delenv("FORCE_COLOR", raising=False)
     return work
+
+
+@pytest.fixture(autouse=True)
+def forked_workers(monkeypatch: pytest.MonkeyPatch) -> None:
+    """Workers must see what a test has patched, though the test runner has threads."""
+    monkeypatch.setattr("verify.auditing.workers._can_fork", lambda: sys.platform == "linux")
 
 
 @pytest.fixture

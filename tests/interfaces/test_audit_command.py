@@ -51,7 +51,7 @@ def test_a_crash_costs_only_its_note(
     from verify.driver import check_document
 
     monkeypatch.setattr(
-        "verify.driver.check_document", lambda note: fault() if "x" in note.path else check_document(note)
+        "verify.auditing.note.check_document", lambda note: fault() if "x" in note.path else check_document(note)
     )
     write("x.md", RIGHT + RIGHT)
     write("y.md", WRONG)

@@ -31,7 +31,7 @@ def engine_that_repairs(monkeypatch: pytest.MonkeyPatch, repairs: dict[str, str]
                 claims.append(Claim(Place(1, 1, 1, 2, *found.span()), Verdict.REFUTED, "rule", "", repair=repair))
         return claims
 
-    monkeypatch.setattr("verify.driver.check_document", check_document)
+    monkeypatch.setattr("verify.auditing.note.check_document", check_document)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])

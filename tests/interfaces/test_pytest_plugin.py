@@ -69,3 +69,10 @@ def test_without_the_flag_nothing_is_loaded() -> None:
     status, output = run_pytest()
     assert status == 0
     assert " 1 passed " in output
+
+
+def test_a_project_with_threads_and_warnings_as_errors_can_run(write: Callable[[str, str], Path]) -> None:
+    write("conftest.py", "import threading\nthreading.Thread(target=threading.Event().wait, daemon=True).start()\n")
+    write("right.md", "We have $(a+b)^2 = a^2 + 2ab + b^2$.\n")
+    status, output = run_pytest("-W", "error", "--verify-notes", "right.md")
+    assert (status, "1 passed" in output) == (0, True)

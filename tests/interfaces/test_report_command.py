@@ -18,8 +18,8 @@ Write = Callable[[str, str], Path]
 def test_a_report_has_every_part_and_figure(run: Run, write: Write, monkeypatch: pytest.MonkeyPatch) -> None:
     # One of each is enough here; `.ci/run` writes the whole report.
     derivations = verify.derive(next(iter(verify.derivations.NAMES)))
-    monkeypatch.setattr("verify.derivations.derive", lambda: derivations)
-    monkeypatch.setattr("verify.oracle.fit_standard", lambda: [verify.fit([[0], [1], [2], [4]], [1, 2, 2, 5])])
+    monkeypatch.setattr("verify.cli.report.derive", lambda: derivations)
+    monkeypatch.setattr("verify.cli.report.fit_standard", lambda: [verify.fit([[0], [1], [2], [4]], [1, 2, 2, 5])])
     monkeypatch.setattr("verify.cli.report._SIMULATIONS", [("de-moivre-laplace", 0.3)])
     write("note.md", "$a + a = 3a$")
     assert run("report", ".", "--output", "out").exit_code == 0

@@ -99,7 +99,7 @@ def is_proved(text: str) -> bool:
     (relation,), setting = situation(text)
     try:
         return goals.attempt(partial(goals.holds, relation), [relation], setting)
-    except (Undecided, Exhausted):
+    except Undecided, Exhausted:
         return False
 
 

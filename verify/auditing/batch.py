@@ -4,15 +4,12 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
 
 from verify.auditing.config import SettingsFinder
 from verify.auditing.note import Note, audit_note, failure
 from verify.auditing.workers import Lost, available_cores, run_tasks
 from verify.documents import find_notes
 from verify.reports import FileReport
-
-Result = TypeVar("Result")
 
 TIMEOUT = 300.0
 
@@ -29,7 +26,7 @@ def audit_notes(notes: Sequence[Note], *, jobs: int | None = None, timeout: floa
     return for_each_note(audit_note, notes, jobs=jobs, timeout=timeout)
 
 
-def for_each_note(
+def for_each_note[Result](
     function: Callable[[Note], Result], notes: Sequence[Note], *, jobs: int | None, timeout: float
 ) -> list[Result | FileReport]:
     """Results in the order of `notes`. A note that kills or stalls its worker gives a report with an error."""

@@ -16,6 +16,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+lazy from platformdirs import user_cache_path
+
 from verify.documents.model import Document
 from verify.results import Claim, Counterexample, Edit, Place, Repair, Verdict
 
@@ -55,8 +57,6 @@ def store(entry: Path, claims: Sequence[Claim]) -> None:
 def _folder() -> Path:
     if chosen := os.environ.get("VERIFY_CACHE_DIR"):
         return Path(chosen)
-    from platformdirs import user_cache_path
-
     return user_cache_path("verify-notes")
 
 

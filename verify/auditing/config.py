@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+lazy import tomllib
+
+lazy from pathspec import GitIgnoreSpec
 
 from verify.auditing.rules import rule_modules, unknown_name
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
 
 KEYS = ("exclude", "ignore", "macros", "select")
 
@@ -35,9 +35,7 @@ class Settings:
         return bool(self.exclude) and self._excluded.match_file(_absolute(note).relative_to(self.root))
 
     @cached_property
-    def _excluded(self) -> "GitIgnoreSpec":
-        from pathspec import GitIgnoreSpec
-
+    def _excluded(self) -> GitIgnoreSpec:
         return GitIgnoreSpec.from_lines(self.exclude)
 
 
@@ -73,8 +71,6 @@ def _read(file: Path) -> Settings | None:
         raise BadSettings(f"{file}: a TOML file must be saved as UTF-8") from None
     if "verify" not in text:
         return None
-    import tomllib
-
     try:
         tools = tomllib.loads(text).get("tool")
     except tomllib.TOMLDecodeError as error:
@@ -115,11 +111,9 @@ def _fault(key: str, value: object, root: Path) -> str:
 
 
 def _is_pattern(pattern: str) -> bool:
-    from pathspec import GitIgnoreSpec
-
     try:
         GitIgnoreSpec.from_lines([pattern])
-    except (ValueError, re.error):
+    except ValueError, re.error:
         return False
     return True
 

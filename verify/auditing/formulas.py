@@ -5,6 +5,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from verify.reports import FormulaReport
+lazy from verify.auditing.expressions import translate
+lazy from verify.driver import check_formula
+lazy from verify.meaning.assumptions import BadAssumption
 
 # What Python makes of \theta or \frac in a string without the r. A real tab or line end is not followed by these.
 _SWALLOWED_COMMAND = re.compile(
@@ -18,9 +21,6 @@ def check(latex: str, given: str | Iterable[str] = ()) -> FormulaReport:
     `given` holds definitions and constraints, in LaTeX or in words such as "A is symmetric".
     One that cannot be read raises ValueError.
     """
-    from verify.driver import check_formula
-    from verify.meaning.assumptions import BadAssumption
-
     facts = _listed(given)
     for text in (latex, *facts):
         _require_latex(text)
@@ -37,8 +37,6 @@ def assert_holds(claim: object, equals: object = None, *, given: object = ()) ->
     Each of them, and each item of `given`, is LaTeX or a SymPy expression.
     """
     __tracebackhide__ = True
-    from verify.auditing.expressions import translate
-
     sides = [claim] if equals is None else [claim, equals]
     translation = translate([*sides, *_listed(given)])
     latex = " = ".join(translation.formulas[: len(sides)])

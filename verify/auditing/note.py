@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
+lazy from traceback import extract_tb
 
 from verify.auditing.comments import BadComment, read_silences
 from verify.auditing.config import Settings, SettingsFinder
@@ -10,6 +11,11 @@ from verify.documents import UnreadableFile, read_document
 from verify.documents.model import Document
 from verify.reports import FileReport
 from verify.results import Claim
+lazy from verify.auditing import cache
+
+# A run that is served from the cache never loads SymPy.
+lazy from verify.driver import check_document
+lazy from verify.meaning.assumptions import BadAssumption
 
 
 @dataclass(frozen=True)
@@ -62,8 +68,6 @@ def _audit_document(document: Document, note: Note) -> FileReport:
 
 
 def _cached_claims(document: Document) -> list[Claim]:
-    from verify.auditing import cache
-
     entry = cache.entry_for(document)
     claims = cache.load(entry)
     if claims is None:
@@ -73,10 +77,6 @@ def _cached_claims(document: Document) -> list[Claim]:
 
 
 def _claims(document: Document) -> list[Claim]:
-    # Imported here, so that a run served from the cache never loads SymPy.
-    from verify.driver import check_document
-    from verify.meaning.assumptions import BadAssumption
-
     try:
         return check_document(document)
     except BadAssumption as error:
@@ -84,7 +84,5 @@ def _claims(document: Document) -> list[Claim]:
 
 
 def _internal_error(error: Exception) -> str:
-    from traceback import extract_tb
-
     frame = extract_tb(error.__traceback__)[-1]
     return f"internal error at {Path(frame.filename).name}:{frame.lineno}: {type(error).__name__}: {error}"

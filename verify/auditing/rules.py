@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+lazy from difflib import get_close_matches
 
 
 @cache
@@ -23,8 +24,6 @@ def summarise(rule: str) -> str:
 
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> str:
     """The message for a misspelt rule, setting or comment."""
-    from difflib import get_close_matches
-
     choices = sorted(known)
     close = get_close_matches(name, choices, n=1)
     return f"unknown {kind} '{name}'; " + (f"did you mean '{close[0]}'?" if close else f"use {', '.join(choices)}")

@@ -14,12 +14,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from multiprocessing.connection import Connection, wait
-from typing import Generic, TypeVar
+from pathlib import Path
 
 from verify.auditing.tuning import run_tuned
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -30,10 +27,10 @@ class Lost:
 
 
 def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
-def run_tasks(
+def run_tasks[Task, Result](
     function: Callable[[Task], Result], tasks: Sequence[Task], *, jobs: int, timeout: float
 ) -> Iterator[tuple[Task, Result | Lost]]:
     """Start the tasks in order, and yield each with its result as it finishes."""
@@ -59,10 +56,14 @@ def run_tasks(
             worker.stop()
 
 
-class _Worker(Generic[Task, Result]):
+def _can_fork() -> bool:
+    """A fork starts in a millisecond, but is only safe on Linux, and in a process with one thread."""
+    return sys.platform == "linux" and len(list(Path("/proc/self/task").glob("*"))) == 1
+
+
+class _Worker[Task, Result]:
     def __init__(self, function: Callable[[Task], Result], timeout: float) -> None:
-        # A fork starts in a millisecond, but is only safe on Linux.
-        context = multiprocessing.get_context("fork") if sys.platform == "linux" else multiprocessing.get_context()
+        context = multiprocessing.get_context("fork") if _can_fork() else multiprocessing.get_context("spawn")
         self.timeout = timeout
         self.pipe, far_end = context.Pipe()
         serve = partial(_serve, function, far_end, self.pipe, timeout)
@@ -84,7 +85,7 @@ class _Worker(Generic[Task, Result]):
             return Lost(f"gave up after {self.timeout:g} s")
         try:
             result: Result = self.pipe.recv()
-        except (EOFError, OSError):
+        except EOFError, OSError:
             self.stop()
             return Lost(f"its worker died with status {self.process.exitcode}")
         return result
@@ -95,7 +96,9 @@ class _Worker(Generic[Task, Result]):
         self.pipe.close()
 
 
-def _serve(function: Callable[[Task], Result], pipe: Connection, parents_end: Connection, timeout: float) -> None:
+def _serve[Task, Result](
+    function: Callable[[Task], Result], pipe: Connection, parents_end: Connection, timeout: float
+) -> None:
     parents_end.close()  # Or this process would wait for ever on a parent that was killed.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     with suppress(EOFError, ConnectionError):

@@ -1,7 +1,5 @@
 """Decides which row of a failed step to repair."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from verify.checks.alibis import cleared

@@ -1,7 +1,5 @@
 """One step under examination, and the search for the definitions under which it holds."""
 
-from __future__ import annotations
-
 import heapq
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -33,8 +31,8 @@ MOST_TRIALS = 7
 MOST_STEPS = 45_000
 MOST_STEPS_OF_A_TRIAL = 22_000
 
-Plan = tuple[Definition, ...]
-Test = Callable[[Instance, Budget], Comparison]
+type Plan = tuple[Definition, ...]
+type Test = Callable[[Instance, Budget], Comparison]
 _NOT_COMPARED = Comparison()
 
 
@@ -93,7 +91,7 @@ class Attempt:
     def screen(self) -> Screen | None:
         try:
             return Screen(*self.comparison.scene) if self.comparison.scene else None
-        except (Undefined, Unsupported):
+        except Undefined, Unsupported:
             return None
 
     @cached_property

@@ -1,7 +1,5 @@
 """The stock conditions that an author may have left unsaid."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice, permutations

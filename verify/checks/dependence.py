@@ -89,7 +89,9 @@ def _passes_on(term: Term, parts: Sequence[Dependence]) -> bool:
         return all(part.is_nonzero for part in parts)
     if op == "pow":
         base = term.args[0]
-        is_moving = parts[0].sure or base.op == "const" or (base.op == "num" and base != ONE) or term.args[1].op == "num"
+        is_moving = (
+            parts[0].sure or base.op == "const" or (base.op == "num" and base != ONE) or term.args[1].op == "num"
+        )
         return bool(is_moving) and parts[0].is_nonzero and parts[1].is_nonzero
     if op == "fn":
         return term.name in _NEVER_FLAT
@@ -105,9 +107,7 @@ def _runs_over_a_family(loop: Term, body: Dependence) -> bool:
     variable, *limits = loop.args[1:]
     if limits and (limits[0].free or limits[0] == limits[1] or limits[1].op == "num"):
         return False
-    return any(
-        unbold(part.name) in body.sure and variable in part.args for part in named_parts(loop.args[0]).values()
-    )
+    return any(unbold(part.name) in body.sure and variable in part.args for part in named_parts(loop.args[0]).values())
 
 
 def _of_density(term: Term) -> Dependence:

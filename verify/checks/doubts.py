@@ -1,7 +1,5 @@
 """Reasons to think that a failure is ours, and not the author's."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 

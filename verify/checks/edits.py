@@ -1,7 +1,5 @@
 """The small changes that might repair an expression: each gives the new term, and the change to the text."""
 
-from __future__ import annotations
-
 import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -27,7 +25,7 @@ class Evidence(IntEnum):
 
 _DIMENSIONS = frozenset("dmnpDMN")
 _LINEAR = frozenset({"sum", "integral", "total", "expect"})
-Editor = Callable[[Site], Iterator[Change]]
+type Editor = Callable[[Site], Iterator[Change]]
 EDITORS: dict[Evidence, list[tuple[Editor, bool]]] = {evidence: [] for evidence in Evidence}
 
 

@@ -1,7 +1,5 @@
 """Decides what a failed comparison means: an error in the note, an unstated condition, or something that we missed."""
 
-from __future__ import annotations
-
 from itertools import islice
 
 from verify.checks import verdicts

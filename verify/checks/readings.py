@@ -1,7 +1,5 @@
 """Tries the less common ways to read a step before its failure is believed."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from itertools import islice
 

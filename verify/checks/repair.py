@@ -1,7 +1,5 @@
 """Looks for one small change that makes a failed step hold."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
@@ -20,7 +18,7 @@ from verify.terms import Term, node, sym
 
 MOST_CHANGES = 150
 MOST_FULL_TRIALS = 30
-Ask = Callable[[Term], Question]
+type Ask = Callable[[Term], Question]
 """The question to ask when an expression is changed to this term."""
 
 
@@ -77,7 +75,7 @@ def _is_screened_out(case: Case, attempt: Attempt, unfolding: Unfolding, questio
     try:
         left, right = (case.unfold(side, unfolding) for side in (question.left, question.right))
         sides = instance.retyped(left, right, case.scope)
-    except (ShapeError, TooLarge):
+    except ShapeError, TooLarge:
         return True
     return sides is not None and screen.rejects(*sides)
 

@@ -1,7 +1,5 @@
 """A place in an expression where a small change could be made, and the change itself."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from typing import NamedTuple

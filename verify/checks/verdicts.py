@@ -1,7 +1,5 @@
 """The only place where verdicts are issued. Each one must be handed the evidence that it stands on."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 

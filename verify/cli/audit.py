@@ -9,15 +9,19 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn, TextIO
+from typing import NoReturn, TextIO
 
 from verify.auditing.rules import unknown_name
 from verify.cli.errors import complain, fail, finish
 from verify.output import FORMATS, render
-
-if TYPE_CHECKING:
-    from verify.auditing.note import Note
-    from verify.reports import FileReport
+lazy from verify.auditing.batch import audit_notes, gather
+lazy from verify.auditing.config import BadSettings, SettingsFinder
+lazy from verify.auditing.fixes import NotWritten, plan_fixes, write
+lazy from verify.auditing.note import Note
+lazy from verify.documents.limits import MAX_FILE_BYTES
+lazy from verify.output.diff import unified
+lazy from verify.output.statistics import counted
+lazy from verify.reports import FileReport, fails
 
 SUMMARY = "Check every claim in notes."
 _FLAGS = {
@@ -40,9 +44,6 @@ class _Parser(ArgumentParser):
 
 def main(arguments: Sequence[str]) -> NoReturn:
     options = _options(arguments)
-    from verify.auditing.batch import audit_notes
-    from verify.reports import fails
-
     notes = _notes(options)
     if options.diff:
         patch, reports = _diff(notes, options.jobs, options.timeout)
@@ -103,11 +104,7 @@ def _output_fault(output: Path | None, paths: list[str]) -> str:
     return ""
 
 
-def _notes(options: Namespace) -> list["Note"]:
-    from verify.auditing.batch import gather
-    from verify.auditing.config import BadSettings, SettingsFinder
-    from verify.auditing.note import Note
-
+def _notes(options: Namespace) -> list[Note]:
     cache, name = not options.no_cache, options.stdin_filename
     try:
         notes = gather(
@@ -125,8 +122,6 @@ def _notes(options: Namespace) -> list["Note"]:
 
 
 def _standard_input() -> bytes:
-    from verify.documents.limits import MAX_FILE_BYTES
-
     if sys.stdin is None:
         fail("standard input is closed")
     content = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
@@ -135,18 +130,12 @@ def _standard_input() -> bytes:
     return content
 
 
-def _diff(notes: list["Note"], jobs: int | None, timeout: float) -> tuple[str, list["FileReport"]]:
-    from verify.auditing.fixes import plan_fixes
-    from verify.output.diff import unified
-
+def _diff(notes: list[Note], jobs: int | None, timeout: float) -> tuple[str, list[FileReport]]:
     plans = plan_fixes(notes, jobs=jobs, timeout=timeout)
     return "".join(map(unified, plans)), [plan.report for plan in plans]
 
 
-def _fix(notes: list["Note"], *, jobs: int | None, timeout: float) -> list["FileReport"]:
-    from verify.auditing.fixes import NotWritten, plan_fixes, write
-    from verify.output.statistics import counted
-
+def _fix(notes: list[Note], *, jobs: int | None, timeout: float) -> list[FileReport]:
     reports = []
     for note, plan in zip(notes, plan_fixes(notes, jobs=jobs, timeout=timeout), strict=True):
         try:

@@ -7,14 +7,15 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
+lazy from rich.console import Console
+lazy from rich.progress import Progress
 
 from verify.cli.errors import complain, fail
-
-if TYPE_CHECKING:
-    from simulations import Result
+lazy from simulations import THEOREMS, InvalidInput, Result, Settings
+lazy from verify.output.limit_theorems import render_json, render_markdown, render_text
 
 # The options that each theorem takes, beyond those that all share.
 _OWN_OPTIONS = {"lindeberg-levy": ("--dist",), "lyapunov": ("--dist", "--delta"), "de-moivre-laplace": ("--p",)}
@@ -98,7 +99,7 @@ def _number(option: str, text: str | None) -> float | None:
     numerator, slash, denominator = plain.partition("/")
     try:
         return int(plain) if plain.isdecimal() else float(numerator) / (float(denominator) if slash else 1)
-    except (ValueError, ZeroDivisionError):
+    except ValueError, ZeroDivisionError:
         fail(f"{option} needs a number, not {text[:40]!r}")
 
 
@@ -117,17 +118,12 @@ def _progress() -> Iterator[Callable[[float], None]]:
     if not sys.stderr.isatty():
         yield lambda share: None
         return
-    from rich.console import Console
-    from rich.progress import Progress
-
     with Progress(console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("Simulating", total=1)
         yield lambda share: bar.update(task, completed=share)
 
 
-def _simulate(name: str, own: dict[str, Any], shared: dict[str, Any]) -> "Result":
-    from simulations import THEOREMS, InvalidInput, Settings
-
+def _simulate(name: str, own: dict[str, Any], shared: dict[str, Any]) -> Result:
     try:
         with _progress() as progress:
             return THEOREMS[name](**own, settings=Settings(**shared, progress=progress))
@@ -135,9 +131,7 @@ def _simulate(name: str, own: dict[str, Any], shared: dict[str, Any]) -> "Result
         fail(str(error))
 
 
-def _render(result: "Result", format: str, output: Path | None) -> str:
-    from verify.output.limit_theorems import render_json, render_markdown, render_text
-
+def _render(result: Result, format: str, output: Path | None) -> str:
     if format != "markdown":
         return render_json(result) if format == "json" else render_text(result)
     if output is not None:
@@ -147,7 +141,7 @@ def _render(result: "Result", format: str, output: Path | None) -> str:
     return render_markdown(result, embed=not sys.stdout.isatty())
 
 
-def _write(result: "Result", format: str, output: Path | None) -> None:
+def _write(result: Result, format: str, output: Path | None) -> None:
     if output is None:
         sys.stdout.write(_render(result, format, None))
         return

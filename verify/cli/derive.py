@@ -5,6 +5,10 @@ from typing import Annotated, Literal
 
 import typer
 
+lazy from verify.cli.errors import fail
+lazy from verify.derivations import NAMES, derive
+lazy from verify.output.derivations import FORMATS
+
 
 def command(
     names: Annotated[list[str] | None, typer.Argument(help="The derivations to show; all of them by default.")] = None,
@@ -12,10 +16,6 @@ def command(
     list_names: Annotated[bool, typer.Option("--list", help="Only list the derivations.")] = False,
 ) -> None:
     """Derive the standard results step by step, and check each step."""
-    from verify.cli.errors import fail
-    from verify.derivations import NAMES, derive
-    from verify.output.derivations import FORMATS
-
     if list_names:
         print("\n".join(f"{name:27}{writer.__doc__}" for name, writer in NAMES.items()))
         return

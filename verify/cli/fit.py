@@ -6,6 +6,11 @@ from typing import Annotated, Literal
 
 import typer
 
+lazy from verify.cli.errors import complain, fail
+lazy from verify.documents import UnreadableFile, find_notes
+lazy from verify.oracle import fit_note, fit_standard
+lazy from verify.output.fits import FORMATS, render_markdown
+
 
 def command(
     notes: Annotated[
@@ -17,11 +22,6 @@ def command(
     ] = None,
 ) -> None:
     """Run update rules on data, and hold the fitted coefficients against statsmodels."""
-    from verify.cli.errors import complain, fail
-    from verify.documents import UnreadableFile, find_notes
-    from verify.oracle import fit_note, fit_standard
-    from verify.output.fits import FORMATS, render_markdown
-
     fits, is_unreadable = [] if notes else fit_standard(), False
     for path in find_notes(notes, ()) if notes else ():
         try:

@@ -3,15 +3,20 @@
 from functools import partial
 from operator import call
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from verify.cli.errors import complain, fail, finish
-
-if TYPE_CHECKING:
-    from verify.output.bundle import Part
-    from verify.reports import FileReport
+lazy from simulations import THEOREMS, Settings
+lazy from verify.auditing.batch import audit_notes, gather
+lazy from verify.auditing.config import BadSettings
+lazy from verify.auditing.workers import Lost, available_cores, run_tasks
+lazy from verify.derivations import derive
+lazy from verify.oracle import fit_note, fit_standard
+lazy from verify.output import bundle
+lazy from verify.output.bundle import Part, derivations_part, fits_part, theorems_part
+lazy from verify.reports import FileReport
 
 # Each theorem with an argument that meets its hypotheses, and one that breaks them.
 _SIMULATIONS: tuple[tuple[str, Any], ...] = (
@@ -49,10 +54,7 @@ def _prepare(output: Path) -> None:
     (output / "figures").mkdir(exist_ok=True)
 
 
-def _audit(paths: list[str], output: Path) -> list["FileReport"]:
-    from verify.auditing.batch import audit_notes, gather
-    from verify.auditing.config import BadSettings
-
+def _audit(paths: list[str], output: Path) -> list[FileReport]:
     try:
         notes = gather(paths)
     except BadSettings as error:
@@ -60,11 +62,8 @@ def _audit(paths: list[str], output: Path) -> list["FileReport"]:
     return audit_notes([note for note in notes if Path(note.path).resolve().parent != output.resolve()])
 
 
-def _write(reports: list["FileReport"], output: Path) -> bool:
+def _write(reports: list[FileReport], output: Path) -> bool:
     """Whether the standard results all came out as they should."""
-    from verify.auditing.workers import Lost, available_cores, run_tasks
-    from verify.output import bundle
-
     notes, figures = tuple(report.path for report in reports if not report.error), output / "figures"
     tasks = [partial(_derivations), partial(_fits, notes, figures), partial(_theorems, figures)]
     # Results are keyed by their task, so the order of the parts does not depend on which one ends first.
@@ -79,23 +78,14 @@ def _write(reports: list["FileReport"], output: Path) -> bool:
     return all(part.sound for part in parts)
 
 
-def _derivations() -> "Part":
-    from verify.derivations import derive
-    from verify.output.bundle import derivations_part
-
+def _derivations() -> Part:
     return derivations_part(derive())
 
 
-def _fits(notes: tuple[str, ...], figures: Path) -> "Part":
-    from verify.oracle import fit_note, fit_standard
-    from verify.output.bundle import fits_part
-
+def _fits(notes: tuple[str, ...], figures: Path) -> Part:
     return fits_part(fit_standard() + [fit for note in notes for fit in fit_note(note)], figures)
 
 
-def _theorems(figures: Path) -> "Part":
-    from simulations import THEOREMS, Settings
-    from verify.output.bundle import theorems_part
-
+def _theorems(figures: Path) -> Part:
     settings = Settings(repetitions=50_000)
     return theorems_part([THEOREMS[name](argument, settings) for name, argument in _SIMULATIONS], figures)

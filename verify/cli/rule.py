@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from verify.cli.errors import fail
+lazy from verify.auditing.rules import explain, rule_modules, summarise, unknown_name
 
 
 def command(
@@ -12,8 +13,6 @@ def command(
     manual: Annotated[bool, typer.Option("--all", help="Print every rule's entry as one Markdown page.")] = False,
 ) -> None:
     """Explain a rule."""
-    from verify.auditing.rules import explain, rule_modules, summarise, unknown_name
-
     rules = rule_modules()
     if manual:
         print("# Rules\n\nEvery claim names the rule that decided it. `verify rule NAME` prints the rule's entry, and")

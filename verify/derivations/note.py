@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from verify.derivations.latex import to_latex
 from verify.derivations.steps import Derivation, Step
+lazy from verify.documents import parse_document
+lazy from verify.driver import check_document
 
 
 def formula_rows(step: Step) -> list[str]:
@@ -32,9 +34,6 @@ def _note_lines(derivation: Derivation) -> list[tuple[str, tuple[int, int] | Non
 
 def check(derivation: Derivation) -> Derivation:
     """The derivation with the audit's verdicts on its lines."""
-    from verify.documents import parse_document
-    from verify.driver import check_document
-
     claims = check_document(parse_document(write_note(derivation), f"{derivation.name}.md"))
     shown = [position for _, position in _note_lines(derivation)]
 

@@ -9,10 +9,10 @@ from verify.derivations.latex import to_latex
 from verify.reports import worst_verdict
 from verify.results import Claim, Verdict
 
-Move = Callable[[Expr], Expr]
+type Move = Callable[[Expr], Expr]
 """Computes a line from the line above."""
 
-Rule = Mapping[Expr, Expr]
+type Rule = Mapping[Expr, Expr]
 """The new value of each parameter after one step."""
 
 
@@ -25,7 +25,7 @@ class Line:
     """What the audit says of this line; empty until the derivation is checked."""
 
 
-Conclusion = Callable[[Expr], Line]
+type Conclusion = Callable[[Expr], Line]
 """Computes a closing inequality from the last line."""
 
 

@@ -1,19 +1,16 @@
 """Finds the notes that the user means."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy from pathspec import GitIgnoreSpec
 
 from verify.documents.files import read_supporting_file
 from verify.documents.formats import SUFFIXES, format_of
+lazy from verify.documents.projects import Project
 
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
-
-    Rules = tuple[tuple[Path, GitIgnoreSpec], ...]
+type Rules = tuple[tuple[Path, GitIgnoreSpec], ...]
 
 _TOOL_FOLDERS = {"node_modules", "__pycache__", "site-packages"}
 
@@ -62,8 +59,6 @@ def _search(spelling: str, folder: Path, ignored: Rules, excluded: Rules) -> Ite
 def _inputs(path: str) -> Iterator[str]:
     if format_of(path).name != "latex":
         return
-    from verify.documents.projects import Project
-
     project = Project(Path(path))
     for item in project.walk(project.main):
         if isinstance(item, Path) and format_of(item.name).name == "latex":
@@ -87,8 +82,6 @@ def _gitignore(folder: Path) -> Rules:
 def _rules(folder: Path, patterns: list[str]) -> Rules:
     if not patterns:
         return ()
-    from pathspec import GitIgnoreSpec
-
     spec = GitIgnoreSpec.from_lines([])
     for pattern in patterns:
         try:

@@ -9,8 +9,9 @@ from collections.abc import Iterable, Iterator
 from verify.documents.files import decode, read_bytes
 from verify.documents.formats import format_of
 from verify.documents.limits import UnreadableFile
+lazy from verify.documents.notebooks import character_ranges
 
-Edit = tuple[int, int, str]
+type Edit = tuple[int, int, str]
 
 
 def edited_bytes(path: str, edits: Iterable[Edit], *, content: bytes | None = None) -> bytes:
@@ -45,8 +46,6 @@ def _in_text(text: str, edits: list[Edit]) -> Iterator[Edit]:
 
 
 def _in_notebook(text: str, edits: list[Edit]) -> Iterator[Edit]:
-    from verify.documents.notebooks import character_ranges
-
     ranges = character_ranges(text)
     escapes_unicode = text.isascii() and "\\u" in text
     for start, end, new in edits:

@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+lazy from charset_normalizer import from_bytes
+
 from verify.documents.limits import MAX_FILE_BYTES, UnreadableFile
 
 _OTHER_ENCODINGS = ["utf_16", "utf_32", "gb18030", "cp1252"]
@@ -41,8 +43,6 @@ def decode(content: bytes, path: str) -> Decoded:
 
 
 def _detect(content: bytes, path: str) -> Decoded:
-    from charset_normalizer import from_bytes
-
     # Mathematics looks like noise to the detector, so it may not reject a reading.
     match = from_bytes(content, cp_isolation=_OTHER_ENCODINGS, threshold=math.inf, preemptive_behaviour=False).best()
     if match is None:

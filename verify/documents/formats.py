@@ -1,15 +1,16 @@
 """The table of formats. A reader is imported when its first note is read."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from verify.documents.model import Span
-
-if TYPE_CHECKING:
-    from verify.documents.macros import Input, Macros
+lazy from verify.documents.latex import LatexReader
+lazy from verify.documents.macros import Input, Macros
+lazy from verify.documents.markdown import reader_for
+lazy from verify.documents.plain import PlainReader
+lazy from verify.documents.projects import only_definitions, site_definitions, tex_context
+lazy from verify.documents.rst import RstReader
 
 
 class Format(NamedTuple):
@@ -21,35 +22,24 @@ class Format(NamedTuple):
 
 
 def _with_site(macros: Macros, source: str, file: Path | None) -> Macros:
-    from verify.documents.projects import site_definitions
-
     if file:
         macros.define(each._replace(overrides=False) for each in reversed(site_definitions(file, source)))
     return macros
 
 
 def _markdown(source: str, macros: Macros, file: Path | None) -> list[Span]:
-    from verify.documents.markdown import reader_for
-
     return reader_for(source)(source, _with_site(macros, source, file)).read()
 
 
 def _plain(source: str, macros: Macros, file: Path | None) -> list[Span]:
-    from verify.documents.plain import PlainReader
-
     return PlainReader(source, macros).read()
 
 
 def _rst(source: str, macros: Macros, file: Path | None) -> list[Span]:
-    from verify.documents.rst import RstReader
-
     return RstReader(source, _with_site(macros, source, file)).read()
 
 
 def _latex(source: str, macros: Macros, file: Path | None) -> list[Span]:
-    from verify.documents.latex import LatexReader
-    from verify.documents.projects import only_definitions, tex_context
-
     if file is None:
         return LatexReader(source, macros, lambda _: None).read()
     project, inherited = tex_context(file, source)

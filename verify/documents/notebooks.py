@@ -59,7 +59,7 @@ def parse_notebook(text: str, name: str) -> Notebook:
         return Notebook(cells, (language or "python").lower())
     except json.JSONDecodeError as error:
         raise UnreadableFile(f"{name}: is not valid JSON at line {error.lineno}: {error.msg.lower()}") from None
-    except (KeyError, TypeError, AttributeError, RecursionError, ValueError):
+    except KeyError, TypeError, AttributeError, RecursionError, ValueError:
         raise UnreadableFile(f"{name}: is not a Jupyter notebook in format 4") from None
 
 

@@ -7,6 +7,9 @@ from verify.documents.files import decode, normalise, read_bytes
 from verify.documents.formats import format_of
 from verify.documents.limits import MAX_TEXT_LENGTH, UnreadableFile
 from verify.documents.model import Document
+lazy from verify.documents.macros import Macros
+lazy from verify.documents.notebooks import parse_notebook
+lazy from verify.documents.projects import definitions_in
 
 
 def read_document(path: str, *, macro_files: Sequence[Path] = (), content: bytes | None = None) -> Document:
@@ -21,10 +24,6 @@ def parse_document(text: str, name: str) -> Document:
 
 
 def _document(text: str, name: str, file: Path | None, macro_files: Sequence[Path]) -> Document:
-    from verify.documents.macros import Macros
-    from verify.documents.notebooks import parse_notebook
-    from verify.documents.projects import definitions_in
-
     format = format_of(name)
     notebook = parse_notebook(text, name) if format.name == "notebook" else None
     source = notebook.source if notebook else normalise(text)

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from functools import cached_property
 
-Range = tuple[int, int]
+type Range = tuple[int, int]
 
 _ENDS_IN_CONTROL_WORD = re.compile(r"\\[a-zA-Z]+$")
 

@@ -41,7 +41,7 @@ class _Piece:
     text: str
     start: int
     end: int
-    partner: "_Piece | None" = None
+    partner: _Piece | None = None
     """Of a bracket."""
 
 

@@ -1,7 +1,5 @@
 """Reads the author's `assume` comments."""
 
-from __future__ import annotations
-
 import re
 
 from verify.documents.model import Span

@@ -1,7 +1,5 @@
 """Tells calls from products, and reads functions, expectations, probabilities and distributions."""
 
-from __future__ import annotations
-
 from functools import partial, reduce
 from typing import TYPE_CHECKING
 

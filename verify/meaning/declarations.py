@@ -1,7 +1,5 @@
 """Takes in the formulas that fix the domain, shape or law of a symbol: "x > 0", "y ∈ {0, 1}"."""
 
-from __future__ import annotations
-
 from verify.meaning import laws
 from verify.meaning.cues import says
 from verify.meaning.ellipses import DOTS

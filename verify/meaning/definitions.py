@@ -1,7 +1,5 @@
 """A definition lets one term stand for another."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,8 +14,8 @@ from verify.terms import BINDERS, Term, substitute
 if TYPE_CHECKING:
     from verify.meaning.steps import Expression
 
-HeadKey = tuple[str, str]
-Bindings = dict[str, Term]
+type HeadKey = tuple[str, str]
+type Bindings = dict[str, Term]
 
 CHANCE = "expect", "variance", "covariance"
 

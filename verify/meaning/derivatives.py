@@ -1,7 +1,5 @@
 """The ways of writing a derivative: fractions, slashes, subscripts and ∇."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from verify.meaning.trees import base_of, only_letter, row_of, script, spelled
@@ -12,7 +10,7 @@ from verify.terms import Term, div, node, rational, sym
 if TYPE_CHECKING:
     from verify.meaning.resolve import Items, Resolver
 
-Found = tuple[Term, int]
+type Found = tuple[Term, int]
 
 
 def _starts_with_d(row: Tree) -> str:

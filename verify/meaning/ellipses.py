@@ -112,7 +112,7 @@ def _generalised(first: Term, last: Term) -> tuple[Term, Term, Term] | None:
         if left == right:
             return left
         if (left.op, left.name, len(left.args)) == (right.op, right.name, len(right.args)) and left.args:
-            return left.with_args(map(merge, left.args, right.args))
+            return left.with_args(map(merge, left.args, right.args, strict=True))
         pairs.append((left, right))
         return _INDEX
 

@@ -1,7 +1,5 @@
 """Turns the equalities of a chain into definitions."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Gives an unfolded claim its types and its setting, ready to be evaluated or proved."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 

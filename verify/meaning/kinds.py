@@ -16,9 +16,9 @@ class Kind(StrEnum):
     MATRIX = "a matrix"
 
 
-Key = tuple[str, int]
+type Key = tuple[str, int]
 """A name and its number of indices, which is -1 for a function."""
-Kinds = Mapping[Key, Kind]
+type Kinds = Mapping[Key, Kind]
 
 SCALAR, COLUMN, ROW, MATRIX = Kind
 _ARRAYS = frozenset({COLUMN, ROW, MATRIX})

@@ -1,7 +1,5 @@
 """Definitions that a note may use without stating them. Each verdict that rests on one names it."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """What a note says about the law of a random symbol, as definitions: its density, its moments and its expectations."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import partial, reduce
 

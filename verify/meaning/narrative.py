@@ -1,7 +1,5 @@
 """Places each formula in its sentence, paragraph and section."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING

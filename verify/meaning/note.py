@@ -1,7 +1,5 @@
 """Reads a whole note into chains, and gathers what can be known of it before any claim is checked."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 from verify.documents.model import Document, Span
@@ -52,7 +50,7 @@ def read_note(document: Document) -> Note:
         for formula in item.formulas:
             try:
                 found = chains_of(formula, lexicon, previous, resolved)
-            except (RecursionError, IndexError, ValueError):
+            except RecursionError, IndexError, ValueError:
                 formula.problem, found = Unreadable("it is too tangled", 0), []
             previous = next((chain for chain in reversed(found) if not chain.statement.aside), None)
             chains += found

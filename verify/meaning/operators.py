@@ -1,7 +1,5 @@
 """Operators that act on what follows them: sums, products, integrals, limits and optima."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Callable
 from itertools import pairwise
@@ -83,7 +81,7 @@ def _repeated(r: Resolver, items: Items, at: int) -> Found:
     return mul(body, *outside), after
 
 
-Range = tuple[Term, "tuple[Term, Term] | str"]
+type Range = tuple[Term, "tuple[Term, Term] | str"]
 
 
 def _weighted(r: Resolver, body: Term, variable: Term, label: str, below: Tree | None) -> tuple[Term, str]:

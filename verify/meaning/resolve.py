@@ -19,7 +19,7 @@ from verify.meaning.trees import base_of, letters, only_item, parts, peel, place
 from verify.syntax.tree import Tree
 from verify.terms import ONE, Term, add, div, fn, neg, node, power, sym
 
-Items = tuple[Tree, ...]
+type Items = tuple[Tree, ...]
 UNREAD = "?"
 """Starts the name of an opaque term that stands for text which we cannot read."""
 DEEPEST = 60

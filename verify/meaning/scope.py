@@ -1,7 +1,5 @@
 """What the note has said so far."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial

@@ -1,7 +1,5 @@
 """Statements -> chains of resolved expressions, each with the role that the prose gives it."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -133,8 +131,8 @@ class Step:
         return step if step.at < len(self.chain.statement.relations) and step.is_complete else None
 
 
-_Meaning = tuple[Side, Parse, Term, frozenset[str], Operands]
-Resolved = dict[tuple[str, int], list[_Meaning | None]]
+type _Meaning = tuple[Side, Parse, Term, frozenset[str], Operands]
+type Resolved = dict[tuple[str, int], list[_Meaning | None]]
 """The sides of each statement, by the text of its formula and its place there."""
 
 

@@ -5,15 +5,13 @@ its key alone, so it cannot go stale, and it makes no difference which note put 
 """
 
 from collections.abc import Callable, Hashable, Iterable
-from typing import TypeVar
 
 from verify.terms import Term
 
-T = TypeVar("T")
 MOST_ENTRIES = 1024
 
 
-class Memo(dict[Hashable, T]):
+class Memo[T](dict[Hashable, T]):
     """A table that starts afresh when it is full."""
 
     def keep(self, key: Hashable, value: T) -> T:
@@ -23,7 +21,7 @@ class Memo(dict[Hashable, T]):
         return value
 
 
-def remembered(function: Callable[[Term], T]) -> Callable[[Term], T]:
+def remembered[T](function: Callable[[Term], T]) -> Callable[[Term], T]:
     """Equal terms share one result, which must not be changed, nor be asked where in a formula it stands."""
     memo: Memo[T] = Memo()
 
@@ -34,7 +32,7 @@ def remembered(function: Callable[[Term], T]) -> Callable[[Term], T]:
     return recall
 
 
-def gathered(find: Callable[[Term], Iterable[T]]) -> Callable[[Term], frozenset[T]]:
+def gathered[T](find: Callable[[Term], Iterable[T]]) -> Callable[[Term], frozenset[T]]:
     """Turn what is found at one node into all that is found at the nodes of a term."""
     memo: Memo[frozenset[T]] = Memo()
 

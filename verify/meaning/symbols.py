@@ -1,7 +1,5 @@
 """Tells the scripts that belong to a name from indices, powers and transposes."""
 
-from __future__ import annotations
-
 import re
 from typing import TYPE_CHECKING
 

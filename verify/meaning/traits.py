@@ -1,7 +1,5 @@
 """What a typed claim shows of its own symbols: which are positive, which count, and which are random."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import repeat
@@ -24,8 +22,8 @@ _ARITHMETIC = frozenset({"num", "add", "mul", "neg", "div", "transpose"})
 """The commonest operators that give no name a part."""
 _FREE_OF_OTHERS = frozenset({Trait.RANDOM, Trait.INDEPENDENT})
 
-Traits = dict[str, frozenset[Trait]]
-Limits = tuple[Term, Term]
+type Traits = dict[str, frozenset[Trait]]
+type Limits = tuple[Term, Term]
 
 
 class Roles(NamedTuple):

@@ -1,7 +1,5 @@
 """Puts chosen definitions into a claim."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from verify.meaning.definitions import CHANCE, Bindings, Definition

@@ -1,7 +1,5 @@
 """The part of what a note has said that one step may use."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from dataclasses import replace

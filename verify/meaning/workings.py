@@ -1,7 +1,5 @@
 """What the unfoldings of one step share. Its plans differ in a definition or two, which leaves most subtrees alone."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
@@ -19,7 +17,7 @@ class Note:
     definitions: list[Definition]
 
 
-Result = tuple[int, Term, list[Note]]
+type Result = tuple[int, Term, list[Note]]
 """The mask of the bits that mattered, and what came of them."""
 CONTEXTUAL = 1
 """No definition has this bit. It says that a result may be another in another context."""

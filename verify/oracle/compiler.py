@@ -4,8 +4,6 @@ A value's last two axes are its rows and columns, both of length one for a scala
 those, so a sum over samples is one vectorised operation. Whatever does not depend on a variable is computed once.
 """
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -19,10 +17,10 @@ from verify.oracle.results import Diagnosis, Obstacle
 from verify.terms import Term, rational, substitute
 
 Array = NDArray[Any]
-Key = tuple[str, int]
+type Key = tuple[str, int]
 """A symbol's name and its number of axes: the vector x [i] and the scalar x [i, j] share the key ("x", 2)."""
-Values = Mapping[Key, Array]
-Code = Callable[[Values], Array]
+type Values = Mapping[Key, Array]
+type Code = Callable[[Values], Array]
 
 _COMPLEX_STEP = 1e-30
 _REAL_STEP = 1e-5

@@ -8,7 +8,7 @@ import numpy as np
 
 from verify.oracle.compiler import Array
 
-Step = Callable[[Array], Array]
+type Step = Callable[[Array], Array]
 
 MAX_STEPS = 10_000
 _PATIENCE = 60

@@ -49,7 +49,7 @@ class Problem:
     lasso: Array
 
     @classmethod
-    def plain(cls, family: Family, design: Array, response: Array) -> "Problem":
+    def plain(cls, family: Family, design: Array, response: Array) -> Problem:
         return cls(family, design, response, np.ones(len(response)), *np.zeros((2, design.shape[1])))
 
     @property

@@ -12,7 +12,7 @@ from verify.oracle.data import COEFFICIENTS
 from verify.oracle.problem import LINEAR, LOGIT, POISSON, Family, Problem
 from verify.oracle.stage import Stage
 
-Field = Callable[[Array, Array], Array]
+type Field = Callable[[Array, Array], Array]
 """Of θ and the response: a multiple of some entries of the loss's gradient, with NaN for the others."""
 
 _CODINGS: tuple[tuple[Family, Callable[[Array], Array]], ...] = (

@@ -63,5 +63,5 @@ class Fit:
     """The place of a rule that comes from a note."""
 
     @classmethod
-    def stopped(cls, name: str, dataset: str, obstacle: Obstacle) -> "Fit":
+    def stopped(cls, name: str, dataset: str, obstacle: Obstacle) -> Fit:
         return cls(name, dataset, Outcome.UNCHECKED, str(obstacle), diagnosis=obstacle.diagnosis)

@@ -23,7 +23,7 @@ class Stage:
     tables: Values
 
     @classmethod
-    def build(cls, axes: Axes, parameters: Sequence[Key], response: Key) -> "Stage":
+    def build(cls, axes: Axes, parameters: Sequence[Key], response: Key) -> Stage:
         rng = np.random.default_rng(0)
         rows, columns = axes.lengths[SAMPLES], axes.lengths[FEATURES]
         design = rng.normal(size=(rows, columns))

@@ -20,7 +20,7 @@ from verify.oracle.results import Diagnosis, Fit, Obstacle, Outcome
 from verify.oracle.stage import Stage
 from verify.terms import Term, rational
 
-Move = Callable[[Array, Array, int, float], Array]
+type Move = Callable[[Array, Array, int, float], Array]
 """From θ, the response, a sample and a step size to the change in each entry of the rule's target."""
 
 _DATASET = "synthetic"
@@ -52,7 +52,7 @@ def _identify(rule: UpdateRule, neighbours: Sequence[UpdateRule]) -> tuple[Readi
                     # Compile the step too, so that a rule which does not fit these data is refused here.
                     _compile_move(reading, stage)(np.full(stage.size, _START), model.response, 0, _PROBE_RATE)
                     return reading, stage, model
-            except (IndexError, KeyError, ValueError):
+            except IndexError, KeyError, ValueError:
                 obstacle = unsupported("indices or shapes that do not fit one table of data")
     message = "The rule is not recognised as one for a linear, logistic or Poisson model."
     raise obstacle or Obstacle(Diagnosis.UNKNOWN_MODEL, message)
@@ -130,7 +130,8 @@ def _trial(reading: Reading, stage: Stage, model: Recognised, caution: float = 1
         return theta
 
     def step(point: Array, at: int, rate: float, factor: float = 1) -> Array:
-        return point + factor * move(coefficients(point), model.response, at, rate)[is_own]
+        moved: Array = point + factor * move(coefficients(point), model.response, at, rate)[is_own]
+        return moved
 
     def steepest(rate: float) -> float:
         return max(stiffness(_fixed(step, at, rate), start) for at in samples)

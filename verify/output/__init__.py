@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from verify.reports import FileReport
+lazy from verify.reports import FileReport
 
 FORMATS = {
     "text": "terminal",
@@ -26,7 +25,7 @@ class Options(NamedTuple):
 
 
 def render(
-    reports: Sequence["FileReport"],
+    reports: Sequence[FileReport],
     format: str,
     *,
     colour: bool = False,

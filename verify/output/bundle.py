@@ -4,17 +4,17 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from verify.output import markup, render
 from verify.output.evidence import location
 from verify.reports import FileReport
+lazy from simulations import Result
+lazy from verify.derivations import Derivation
+lazy from verify.oracle import Fit
+lazy from verify.output import derivations, fits, limit_theorems
 
 # Each part is written by its own worker, which should load only that part's libraries.
-if TYPE_CHECKING:
-    from simulations import Result
-    from verify.derivations import Derivation
-    from verify.oracle import Fit
 
 
 class Part(NamedTuple):
@@ -33,9 +33,7 @@ def audit_part(reports: Sequence[FileReport]) -> Part:
     return Part("Audit of the notes", pages, verdicts)
 
 
-def derivations_part(worked: Sequence["Derivation"]) -> Part:
-    from verify.output import derivations
-
+def derivations_part(worked: Sequence[Derivation]) -> Part:
     verdicts = [
         (f"{each.name} {step.name}", str(verdict))
         for each in worked
@@ -50,9 +48,7 @@ def derivations_part(worked: Sequence["Derivation"]) -> Part:
     )
 
 
-def fits_part(runs: Sequence["Fit"], figures: Path) -> Part:
-    from verify.output import fits
-
+def fits_part(runs: Sequence[Fit], figures: Path) -> Part:
     verdicts = [
         (f"{f'{run.path}:{run.line} ' if run.path else ''}{run.name} on {run.dataset}", str(run.verdict))
         for run in runs
@@ -61,9 +57,7 @@ def fits_part(runs: Sequence["Fit"], figures: Path) -> Part:
     return Part("Update rules against statsmodels", {"fits.md": fits.render_markdown(runs, figures)}, verdicts, sound)
 
 
-def theorems_part(results: Sequence["Result"], figures: Path) -> Part:
-    from verify.output import limit_theorems
-
+def theorems_part(results: Sequence[Result], figures: Path) -> Part:
     opening = "# Limit theorems\n\nEach theorem is simulated where its hypotheses hold, and where they are broken.\n"
     page = "\n".join([opening, *(limit_theorems.render_markdown(result, figures) for result in results)])
     verdicts = [(f"{result.theorem} {result.summands}", str(result.verdict)) for result in results]

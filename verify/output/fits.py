@@ -7,6 +7,8 @@ from math import log10
 from pathlib import Path
 from urllib.parse import quote
 
+lazy from matplotlib.figure import Figure
+
 from verify.oracle.results import Fit, Outcome
 from verify.output import markup
 from verify.output.escaping import printable
@@ -96,8 +98,6 @@ def _curve_in_characters(fit: Fit) -> str:
 
 
 def _draw_curve(fit: Fit, file: Path) -> None:
-    from matplotlib.figure import Figure
-
     figure = Figure(figsize=(5, 2.6))
     figure.subplots_adjust(left=0.16, right=0.97, bottom=0.19, top=0.95)
     axes = figure.add_subplot(yscale="log", xlabel="step", ylabel="loss above statsmodels'")

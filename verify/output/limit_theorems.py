@@ -12,6 +12,7 @@ from urllib.parse import quote
 from simulations import Result, Row
 from verify.output import markup
 from verify.output.escaping import printable
+lazy from verify.output.limit_figures import figures_of
 
 _TITLES = {"lindeberg-levy": "Lindeberg–Lévy", "lyapunov": "Lyapunov", "de-moivre-laplace": "De Moivre–Laplace"}
 
@@ -106,8 +107,6 @@ def render_markdown(
 
 
 def _images(result: Result, folder: Path | None, link: str | None) -> list[str]:
-    from verify.output.limit_figures import figures_of  # matplotlib is slow to load
-
     # The checksum tells apart summands that differ only in punctuation, such as 2*k and 2**k.
     words = "-".join(re.findall("[a-z0-9]+", f"{result.theorem} {result.summands}".lower()))
     stem = f"{words[:60]}-{zlib.crc32(ascii(result.summands).encode()):08x}"

@@ -20,7 +20,7 @@ SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sar
 # In a SARIF message, brackets make links and braces make placeholders.
 _MESSAGE_ESCAPES = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 
-Json = dict[str, Any]
+type Json = dict[str, Any]
 
 
 def render(reports: Sequence[FileReport], options: Options) -> str:

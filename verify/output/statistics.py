@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from verify.reports import FileReport, count_verdicts
 from verify.results import Verdict
 
-Table = list[list[str]]
+type Table = list[list[str]]
 
 
 def counted(count: int, noun: str) -> str:

@@ -86,7 +86,9 @@ class _Printer(NamedTuple):
 
 def _aligned(table: Table) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    return ["  ".join([name.ljust(widths[0]), *map(str.rjust, counts, widths[1:])]) for name, *counts in table]
+    return [
+        "  ".join([name.ljust(widths[0]), *map(str.rjust, counts, widths[1:], strict=True)]) for name, *counts in table
+    ]
 
 
 def _hints(reports: Sequence[FileReport], options: Options) -> list[str]:

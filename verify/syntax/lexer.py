@@ -1,7 +1,5 @@
 """Formula text -> tokens, with fonts folded into letters and braces and environments nested."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """The nodes of a syntax tree. The parser lists their operators."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 

@@ -151,7 +151,7 @@ def power(term: Term, parts: Parts) -> Run:
             value = arithmetic.matrix_power(base, scalar(above(ev, environment)))
         else:
             value = base * base if is_square else arithmetic.raised(base, scalar(above(ev, environment)))
-        if not (value.is_finite() if type(value) is arb else is_finite(value)):
+        if not is_finite(value):
             raise Undefined(term.args[0])
         return value
 
@@ -176,7 +176,7 @@ def function(term: Term, parts: Parts) -> Run:
 
     def of_number(ev: Evaluator, environment: Environment) -> Value:
         value = apply(arguments[0](ev, environment))
-        if type(value) is arb and not value.is_finite():
+        if isinstance(value, arb) and not value.is_finite():
             raise Undefined(term.args[0])
         return value
 

@@ -15,7 +15,7 @@ from verify.meaning.setting import Setting, Trait
 from verify.results import Counterexample
 from verify.terms import ONE, ZERO, Term, rational
 
-Approach = list[tuple[Term, Term | None]]
+type Approach = list[tuple[Term, Term | None]]
 """Symbols, each with the point that it nears; None for infinity."""
 
 

@@ -1,11 +1,9 @@
 """Compares two typed terms in random worlds."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial, wraps
-from typing import NamedTuple, ParamSpec
+from typing import NamedTuple
 
 from flint import arb, arb_mat, ctx
 
@@ -22,9 +20,8 @@ PRECISION = 320
 NO_POINT = "no point was found where both sides have a value"
 _STYLES = Style.WILD, Style.SCALED, Style.WILD, Style.SCALED, Style.GENERIC
 _RESERVES = {1: 0.0, 2: 0.45, 3: 0.7}
-Arguments = ParamSpec("Arguments")
-Pair = tuple[Value, Value]
-Pairing = Callable[[Term, Term], Measure[Pair]]
+type Pair = tuple[Value, Value]
+type Pairing = Callable[[Term, Term], Measure[Pair]]
 """The two values that must agree if some relation holds between two terms."""
 
 
@@ -59,7 +56,7 @@ class Comparison:
             return self.witness() if self.witness else None
 
 
-def comparison(compute: Callable[Arguments, Comparison]) -> Callable[Arguments, Comparison]:
+def comparison[**Arguments](compute: Callable[Arguments, Comparison]) -> Callable[Arguments, Comparison]:
     """Run at full precision, and turn what cannot be evaluated into an undecided result."""
 
     @wraps(compute)

@@ -19,11 +19,11 @@ from verify.meaning.setting import Trait
 from verify.meaning.summaries import Memo
 from verify.terms import Term
 
-Variable = tuple[str, Indices]
-Reader = Callable[[Evaluator, Environment, dict[Variable, Number]], None]
+type Variable = tuple[str, Indices]
+type Reader = Callable[[Evaluator, Environment, dict[Variable, Number]], None]
 """Notes the value of each variable that one item of a density names; an array is folded into one number."""
 
-Factors = tuple[arb, arb, object, object]
+type Factors = tuple[arb, arb, object, object]
 """A variable's density in each of the two laws, and then the objects whose `id`s it is filed under."""
 
 _heights: Memo[Factors] = Memo()

@@ -4,15 +4,13 @@ Each operator has one rule. A rule registered with `@evaluates` is given the ter
 The commonest operators use `@compiles` instead: they look at the term once, and return a function that is kept.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 from operator import itemgetter
-from typing import Any, TypeVar
+from typing import Any
 
 from flint import arb, arb_mat, ctx
 
@@ -23,8 +21,7 @@ from verify.checks.evaluation.world import Indices, Number, Undefined, Unsupport
 from verify.meaning.summaries import Memo
 from verify.terms import Term
 
-Cells = Mapping[Indices, Number]
-Item = TypeVar("Item")
+type Cells = Mapping[Indices, Number]
 
 
 @dataclass(slots=True, eq=False)
@@ -38,11 +35,11 @@ class Layer:
     """The same object serves in every world."""
 
 
-Environment = Mapping[str, Layer]
+type Environment = Mapping[str, Layer]
 _TOP: Environment = {}
-Run = Callable[["Evaluator", Environment], Value]
-Rule = Callable[["Evaluator", Term, Environment], Value]
-Compiler = Callable[[Term, "Parts"], Run]
+type Run = Callable[["Evaluator", Environment], Value]
+type Rule = Callable[["Evaluator", Term, Environment], Value]
+type Compiler = Callable[[Term, "Parts"], Run]
 COMPILERS: dict[str, Compiler] = {}
 
 _ARITHMETIC = frozenset({"num", "sym", "add", "neg", "mul", "div", "pow", "fn"})
@@ -82,11 +79,11 @@ class Budget:
 
     A trial is free to use them, and adds its own."""
 
-    def paced(self, items: Sequence[Item], times: int = 1) -> Iterable[Item]:
+    def paced[Item](self, items: Sequence[Item], times: int = 1) -> Iterable[Item]:
         """For a loop whose rounds cost alike: give up early if it cannot be paid for so many times."""
         return self._paced(items, times) if len(items) > _FEW_ROUNDS else items
 
-    def _paced(self, items: Sequence[Item], times: int) -> Iterator[Item]:
+    def _paced[Item](self, items: Sequence[Item], times: int) -> Iterator[Item]:
         # The first round also pays for what all of them share.
         yield items[0]
         before = self.steps
@@ -179,7 +176,7 @@ class _Program:
                     raise
                 except ZeroDivisionError:
                     raise Undefined(term) from None
-                except (ValueError, TypeError, IndexError, OverflowError):
+                except ValueError, TypeError, IndexError, OverflowError:
                     raise Unsupported("the shapes do not match") from None
                 if memory is not None:
                     memory[address] = value

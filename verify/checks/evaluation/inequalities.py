@@ -1,7 +1,5 @@
 """Tries an inequality at many points, and then at its tightest."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
@@ -16,7 +14,7 @@ from verify.checks.evaluation.world import Indices, Number, Style, Undefined, Un
 from verify.meaning.setting import Setting, Trait
 from verify.terms import ONE, Term
 
-Cell = tuple[str, Indices]
+type Cell = tuple[str, Indices]
 _SIGNS = Trait.POSITIVE, Trait.NONNEGATIVE, Trait.NEGATIVE, Trait.UNIT
 
 

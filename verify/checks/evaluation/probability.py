@@ -1,7 +1,5 @@
 """Evaluation rules for expectations, on a finite sample space."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import partial
 from math import prod
@@ -16,7 +14,7 @@ from verify.checks.evaluation.world import Indices, Number, Style, Unsupported, 
 from verify.meaning.setting import Trait
 from verify.terms import Term
 
-Source = tuple[object, ...]
+type Source = tuple[object, ...]
 """One independent source of chance."""
 
 _SHARED: Source = ()

@@ -8,11 +8,11 @@ from flint import arb, ctx
 from verify.checks.evaluation.arithmetic import size
 from verify.checks.evaluation.world import Value
 
-Integrand = Callable[[list[arb], int], list[Value]]
+type Integrand = Callable[[list[arb], int], list[Value]]
 """Its value at each of some points. It is told how many times as many will be wanted in all, at the least."""
-Estimate = tuple[Value, arb]
+type Estimate = tuple[Value, arb]
 """A value, and how far off it may be."""
-Weighted = Callable[[Sequence[int], int], list[Value]]
+type Weighted = Callable[[Sequence[int], int], list[Value]]
 """The integrand times its weight, at t = step / 64 for each step."""
 
 NEGLIGIBLE = arb(1e-21)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from verify.checks.evaluation import algebra, calculus, densities, probability  # noqa: F401  (they register rules)
 from verify.checks.evaluation.evaluator import Budget, Evaluator
@@ -14,14 +14,13 @@ from verify.checks.evaluation.world import Cast, Range, Style, Undefined, World,
 from verify.meaning.setting import Setting, Trait
 from verify.terms import ONE, ZERO, Term
 
-Result = TypeVar("Result")
-Measure = Callable[[Evaluator], Result]
+type Measure[Result] = Callable[[Evaluator], Result]
 
 _SIZES = (3, 2, 4, 5)
 _ATTEMPTS = 12
 
 
-class Sample(NamedTuple, Generic[Result]):
+class Sample[Result](NamedTuple):
     result: Result
     ev: Evaluator
 
@@ -113,7 +112,7 @@ class Sampler:
             satisfy(ev)
         return ev
 
-    def sample(
+    def sample[Result](
         self,
         number: int,
         measure: Measure[Result],

@@ -1,7 +1,5 @@
 """Reuses the world in which a step failed, to try changed versions of it cheaply."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import replace
 
@@ -63,7 +61,7 @@ class Screen:
         with ctx.workprec(PRECISION):
             try:
                 return not agreement(*self._before_and_after(term, name))
-            except (Undefined, Unsupported):
+            except Undefined, Unsupported:
                 return True
 
     def moves_without(self, names: frozenset[str], is_ratio: bool) -> bool:

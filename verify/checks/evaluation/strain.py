@@ -1,7 +1,5 @@
 """Further trials for an equality that held but has no proof."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 
 from flint import ctx

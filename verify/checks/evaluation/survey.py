@@ -11,7 +11,7 @@ KINKS = frozenset({"abs", "sign", "max", "min", "floor", "ceil"})
 CHANCE, SUPPORTS, EXACTNESS = "\nchance", "\nsupports", "\nexactness"
 """What a value can depend on that has no name in the formula."""
 
-Support = tuple[Term, Term]
+type Support = tuple[Term, Term]
 _NAMELESS = frozenset({"num", "add", "neg", "mul", "div", "pow", "fn", "transpose", "sum", "prod"})
 
 

@@ -51,7 +51,9 @@ def smooth_in(ev: Evaluator, term: Term, values: list[Value]) -> Value:
     # Drawn values are the same objects from trial to trial. They are kept, so that their ids stay their own.
     if (found := _heights.get(key := (seed, name, count, ctx.prec, *map(id, values)))) is None:
         point = _point(term, values)
-        found = _heights.keep(key, (_sums_of_sines(seed, name, count, point), count * (1 + (len(point) - 1) // 4), values))
+        found = _heights.keep(
+            key, (_sums_of_sines(seed, name, count, point), count * (1 + (len(point) - 1) // 4), values)
+        )
     cells, cost, _ = found
     ev.budget.steps -= cost
     if (name in world.narrowed or name in world.setting.traits) and (confinement := _confinement(ev, name)):
@@ -63,7 +65,7 @@ def _point(term: Term, values: list[Value]) -> list[Number]:
     """A 1 for the phase, and then every entry."""
     point: list[Number] = [1]
     for value in values:
-        point += value.entries() if type(value) is arb_mat else (value,)
+        point += value.entries() if isinstance(value, arb_mat) else (value,)
     if not hypot(*point) < _LARGEST_ARGUMENT:
         point = [argument if is_finite(argument) else 977 * order(argument, 0) for argument in point]
         if max(map(abs, point)) > _LARGEST_ARGUMENT:

@@ -1,14 +1,12 @@
 """A small random world: a size for each dimension and a value for each symbol, all derived from one seed."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from fractions import Fraction
 from functools import lru_cache
 from hashlib import blake2b
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from flint import arb, arb_mat, ctx
 
@@ -16,9 +14,9 @@ from verify.checks.evaluation.survey import Support
 from verify.meaning.setting import Setting, Trait
 from verify.terms import Shape, Term, bounds, rational
 
-Number: TypeAlias = int | arb
-Value: TypeAlias = int | arb | arb_mat
-Indices = tuple[int | float, ...]
+type Number = int | arb
+type Value = int | arb | arb_mat
+type Indices = tuple[int | float, ...]
 
 
 class Undefined(Exception):
@@ -193,7 +191,7 @@ class World:
         if is_tied or self.style is _LEVEL:
             return [self.cell(name, place) for place in places]
         keys, values = _block(self.domain(name), self.reseeded.get(name, self.seed), name, places)
-        return list(map(self.cells.setdefault, keys, values))
+        return list(map(self.cells.setdefault, keys, values, strict=True))
 
     def domain(self, name: str) -> Domain:
         if (domain := self.domains.get(name)) is None:

@@ -12,7 +12,6 @@ fixed number of steps, so the answer is the same on every run.
 
 from collections.abc import Callable, Hashable
 from functools import partial
-from typing import ParamSpec
 
 from verify.checks.proof import goals
 from verify.checks.proof.algebra import Exhausted, Undecided
@@ -22,7 +21,6 @@ from verify.terms import Term
 
 __all__ = ["prove", "prove_constant", "prove_positive_multiple"]
 
-_Arguments = ParamSpec("_Arguments")
 _answers: Memo[bool] = Memo()
 
 
@@ -50,9 +48,9 @@ def _fingerprint(setting: Setting) -> tuple[Hashable, ...]:
     return *[frozenset(table.items()) for table in tables], setting.constraints
 
 
-def _shown(search: Callable[_Arguments, bool], *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> bool:
+def _shown[**Arguments](search: Callable[Arguments, bool], *args: Arguments.args, **kwargs: Arguments.kwargs) -> bool:
     try:
         return search(*args, **kwargs)
-    except (Undecided, Exhausted, RecursionError, ArithmeticError, LookupError, TypeError, ValueError):
+    except Undecided, Exhausted, RecursionError, ArithmeticError, LookupError, TypeError, ValueError:
         # The last five come from terms that are too deep or ill formed, which have no proof either.
         return False

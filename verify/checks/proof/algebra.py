@@ -1,10 +1,8 @@
 """The state of one proof: its atoms, what it knows of them, and its budget."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate
 
 from verify.checks.proof.polynomials import (
     ONE,
@@ -166,20 +164,18 @@ def _folds(atom: Atom, exponent: Exponent) -> bool:
     return exponent >= atom.period or (exponent < 0 and len(atom.folded) == 1 and atom.folded is not atom.poly)
 
 
-_UNKNOWN: Any = object()
-_Arguments = ParamSpec("_Arguments")
-_Result = TypeVar("_Result")
+_UNKNOWN: Any = sentinel("_UNKNOWN")
 
 
-def remembered(
-    function: Callable[Concatenate[Algebra, _Arguments], _Result],
-) -> Callable[Concatenate[Algebra, _Arguments], _Result]:
+def remembered[**Arguments, Result](
+    function: Callable[Concatenate[Algebra, Arguments], Result],
+) -> Callable[Concatenate[Algebra, Arguments], Result]:
     """Compute once per proof."""
 
     @wraps(function)
-    def recall(a: Algebra, /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+    def recall(a: Algebra, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         key = (function, args)
-        result: _Result = a.memory.get(key, _UNKNOWN)
+        result: Result = a.memory.get(key, _UNKNOWN)
         if result is _UNKNOWN:
             a.spend(2)
             result = a.memory[key] = function(a, *args, **kwargs)

@@ -1,7 +1,5 @@
 """Bound variables: substitution without capture, and names that do not depend on the author's letters."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count
 
@@ -21,7 +19,7 @@ from verify.checks.proof.polynomials import (
 from verify.checks.proof.powers import power
 from verify.checks.proof.signs import assume, infinity_sign, is_nonnegative
 
-Variables = tuple[Atom, ...]
+type Variables = tuple[Atom, ...]
 STRUCTURES = frozenset({"array", "item", "partial", "event"})
 """Kinds of atom that are parts of another, not numbers."""
 

@@ -31,7 +31,7 @@ from verify.checks.proof.signs import NEGATIVE, NIL, atom_sign
 from verify.checks.proof.sums import summation
 from verify.meaning.setting import Trait
 
-Match = dict[Atom, Poly]
+type Match = dict[Atom, Poly]
 _MOST_REWRITES = 8
 _INDEXED = ("symbol", "inverse", "matrix power", "call")
 

@@ -24,7 +24,7 @@ from verify.checks.proof.polynomials import (
 from verify.checks.proof.sums import summation
 from verify.meaning.setting import Trait
 
-Conditions = tuple[Poly, ...]
+type Conditions = tuple[Poly, ...]
 
 
 class Measure(NamedTuple):

@@ -19,7 +19,7 @@ from verify.checks.proof.polynomials import (
     times,
 )
 
-Product = tuple[Coefficient, Monomial]
+type Product = tuple[Coefficient, Monomial]
 """A value in factors, its brackets not multiplied out."""
 
 _MOST_TERMS, _HIGHEST_DEGREE = 150, 24

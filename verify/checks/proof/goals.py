@@ -23,7 +23,7 @@ from verify.checks.proof.signs import NIL, SIGNS, flipped, is_infinite, is_posit
 from verify.meaning.setting import Setting, Trait
 from verify.terms import Term, node
 
-Test = Callable[[Scope, Sequence[Rewrite]], bool]
+type Test = Callable[[Scope, Sequence[Rewrite]], bool]
 
 
 _SENSITIVE = ("abs", "power", "product", "step", "frozen", "infinity")

@@ -11,10 +11,10 @@ from verify.checks.proof.polynomials import HALF, ONE, Atom, Free, Monomial, Pol
 from verify.checks.proof.sums import summation
 from verify.meaning.setting import Trait
 
-Equation = tuple[Variables, Poly]
+type Equation = tuple[Variables, Poly]
 """A value that is zero for all values of some variables."""
-Entries = Callable[[Poly, Poly], Poly]
-Ends = tuple[Poly, ...]
+type Entries = Callable[[Poly, Poly], Poly]
+type Ends = tuple[Poly, ...]
 _POWERS = ("inverse", "matrix power")
 
 

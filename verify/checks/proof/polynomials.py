@@ -4,21 +4,19 @@ A value is a polynomial with rational coefficients in atoms: symbols, and whatev
 log x or an indexed sum. Exponents are rational, so 1/x, √x and exp(-x/2) are monomials. SymPy does the arithmetic.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from sympy.polys.domains import QQ
 from sympy.polys.rings import PolyElement, PolyRing
 
-Exponent = int | Fraction
-Monomial = tuple[tuple["Atom", Exponent], ...]
+type Exponent = int | Fraction
+type Monomial = tuple[tuple["Atom", Exponent], ...]
 Coefficient = Any
 """An element of SymPy's QQ."""
-Free = frozenset["str | Atom"]
+type Free = frozenset["str | Atom"]
 
 
 class Atom(int):
@@ -49,16 +47,13 @@ class Atom(int):
         return head + (f"{list(self.args)}" if self.args and self.kind != "variable" else "")
 
 
-_Value = TypeVar("_Value")
-
-
-class _Lazy(Generic[_Value]):
+class _Lazy[Value]:
     """A `cached_property` without the lock, which costs more than these values do."""
 
-    def __init__(self, compute: Callable[[Poly], _Value]) -> None:
+    def __init__(self, compute: Callable[[Poly], Value]) -> None:
         self.compute, self.name = compute, compute.__name__
 
-    def __get__(self, poly: Poly, _: type) -> _Value:
+    def __get__(self, poly: Poly, _: type) -> Value:
         setattr(poly, self.name, value := self.compute(poly))
         return value
 

@@ -30,8 +30,8 @@ class Piece(NamedTuple):
     """A further factor in a sum, as a function of the new variable."""
 
 
-Ranges = list[tuple[Poly, ...]]
-Cut = Callable[[Algebra, Atom, Poly, Ranges], list[Piece] | None]
+type Ranges = list[tuple[Poly, ...]]
+type Cut = Callable[[Algebra, Atom, Poly, Ranges], list[Piece] | None]
 """From a variable, its body and all the ranges of its kind: the pieces to put for its range, if any."""
 
 

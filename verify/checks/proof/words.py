@@ -25,8 +25,8 @@ class Letter(NamedTuple):
     exponent: Exponent = 1
 
 
-Word = tuple[Letter, ...]
-Matrix = dict[Word, Poly]
+type Word = tuple[Letter, ...]
+type Matrix = dict[Word, Poly]
 """Never changed once built. The empty word is the identity, of any size."""
 
 

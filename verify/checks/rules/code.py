@@ -27,6 +27,7 @@ import re
 
 from verify.documents.model import Document, Span
 from verify.results import Claim
+lazy from verify.checks.code.review import review_block
 
 _PYTHON = frozenset({"", "python", "python3", "py", "py3", "ipython", "ipython3", "pycon", "numpy"})
 _MAY_TRAIN = re.compile(r"grad|loss|cost|likelihood|\b(d_?(w|theta)|j|n?ll)\s*=", re.IGNORECASE)
@@ -35,7 +36,5 @@ _MAY_TRAIN = re.compile(r"grad|loss|cost|likelihood|\b(d_?(w|theta)|j|n?ll)\s*="
 def check_code(span: Span, document: Document) -> list[Claim]:
     if span.language not in _PYTHON or not _MAY_TRAIN.search(span.text):
         return []
-    from verify.checks.code.review import review_block
-
     earlier = [other.text for other in document.spans if other.kind == "code" and other.start < span.start]
     return review_block(span, document, [text for text in earlier if "def " in text or "lambda" in text])

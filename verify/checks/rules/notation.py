@@ -19,7 +19,7 @@ from verify.syntax.brackets import Slip, TextEdit
 from verify.syntax.letters import unbold
 from verify.terms import TWO, Term, power
 
-Mending = tuple[Expression, Slip, Term]
+type Mending = tuple[Expression, Slip, Term]
 """A slip, and the term once it is repaired."""
 
 

@@ -20,7 +20,7 @@ from verify.syntax.brackets import Slip, TextEdit
 from verify.terms import TWO, ZERO, Term, neg, rational
 
 RULE = "stray"
-Finder = Callable[[Chain, Expression, Scope], Iterator[Slip]]
+type Finder = Callable[[Chain, Expression, Scope], Iterator[Slip]]
 _FINDERS: list[Finder] = []
 
 

@@ -9,8 +9,6 @@ Wrong: to minimise `J(w) = (y - wx)^2`, `w := w - \\alpha (y - wx) x`
 Right: to minimise `J(w) = (y - wx)^2`, `w := w + \\alpha (y - wx) x`
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 

@@ -6,7 +6,7 @@ from itertools import count
 
 from verify.terms import ONE, TWO, Term, add, div, fn, mul, neg, node, power, sym
 
-Axes = tuple[str, ...]
+type Axes = tuple[str, ...]
 """The name of the size along each axis, or "1" for an axis that only broadcasts."""
 
 

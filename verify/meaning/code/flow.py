@@ -1,7 +1,5 @@
 """Follows assignments, so that each use of a name leads to the expression that gave it its value."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field

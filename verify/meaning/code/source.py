@@ -78,7 +78,7 @@ def _parse(lines: list[str]) -> ast.Module | SyntaxError:
             return ast.parse("\n".join(lines))
     except SyntaxError as error:
         return error
-    except (ValueError, RecursionError, MemoryError):
+    except ValueError, RecursionError, MemoryError:
         return SyntaxError("Python cannot hold this code")
 
 

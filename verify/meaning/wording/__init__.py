@@ -1,7 +1,5 @@
 """Reads what the words of a sentence say about its symbols: "A is symmetric", "X has mean μ"."""
 
-from __future__ import annotations
-
 from verify.meaning.branches import enter_sentence
 from verify.meaning.cues import says
 from verify.meaning.declarations import declare, subjects

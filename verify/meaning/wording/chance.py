@@ -1,7 +1,5 @@
 """Hears laws, moments and independence: "X has mean μ", "X and Y are independent"."""
 
-from __future__ import annotations
-
 from itertools import combinations
 
 from verify.meaning import laws

@@ -1,7 +1,5 @@
 """Hears properties and shapes: "A is symmetric", "X is an n × p matrix"."""
 
-from __future__ import annotations
-
 import re
 
 from verify.meaning import facts

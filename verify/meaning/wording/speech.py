@@ -1,7 +1,5 @@
 """Finds the symbols that a word of a sentence is about."""
 
-from __future__ import annotations
-
 import re
 
 from verify.meaning.cues import cue, says
@@ -9,7 +7,7 @@ from verify.meaning.narrative import FORMULA, Sentence
 from verify.terms import Term
 
 COPULA = re.compile(r"\s*(is|are|be|has|have|an?(?= )|为|是|都是|均为|表示)(?P<rest>.*)", re.DOTALL)
-Named = dict[int, list[Term]]
+type Named = dict[int, list[Term]]
 """The symbols that each formula of a sentence starts with, by its place there."""
 
 

@@ -1,7 +1,5 @@
 """Hears a note take back what it said before: "for any f", "now drop that assumption"."""
 
-from __future__ import annotations
-
 import re
 from functools import partial
 

@@ -114,7 +114,7 @@ def _in_one_sum(scope: Scope, arrays: Sequence[Term], row: Poly, column: Poly) -
         if shape_of(left)[1] != shape_of(right)[0]:
             raise Undecided
         indices.append(scope.variable("index", scope.ends(shape_of(right)[0]), [*indices, column]).poly)
-    entries = list(map(scope.value, arrays, pairwise([*indices, column])))
+    entries = list(map(scope.value, arrays, pairwise([*indices, column]), strict=True))
     if prod(map(len, entries)) > _MOST_AT_ONCE:
         # One factor at a time, like terms are collected on the way.
         return None

@@ -1,7 +1,5 @@
 """What the names of a term stand for while it is read."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from itertools import product as combinations
 
@@ -13,9 +11,9 @@ from verify.checks.proof.signs import NEGATIVE, POSITIVE, assume, term_sign
 from verify.checks.proof.sums import listed, summation
 from verify.terms import Term, bounds
 
-At = tuple[Poly, ...]
+type At = tuple[Poly, ...]
 """The row and column of an entry, or nothing for a scalar."""
-Rule = Callable[["Scope", Term, At], Poly]
+type Rule = Callable[["Scope", Term, At], Poly]
 
 _DEEPEST = 70
 _LONGEST_SIDE = 4
