@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
-from verify.checks.dependence import surely_lopsided
+from verify.checks.dependence import one_sided
 from verify.checks.evaluation.compare import Comparison, compare
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.evaluation.screen import Screen
@@ -204,17 +204,21 @@ class Case:
         for attempt in self._unfoldings(question):
             if self._is_too_particular(attempt, question) or (in_a_past_case and attempt.lapsed_premise):
                 continue
-            holds = not self._cannot_hold(attempt, question) and self.tried(attempt, question).comparison.holds
-            (in_a_past_case if holds and attempt.lapsed_premise else outcome.offered).append(attempt)
+            is_past = self._holds(attempt, question) and attempt.lapsed_premise
+            (in_a_past_case if is_past else outcome.offered).append(attempt)
             if outcome.success or len(outcome.offered) >= most or self.budget.steps < 0:
                 break
         if not outcome.success:
             outcome.offered += in_a_past_case
         return outcome
 
-    def _cannot_hold(self, attempt: Attempt, question: Question) -> bool:
-        is_plain = question.test is equal and question.variation is USUAL and not self.scope.assumed
-        return is_plain and bool(attempt.gap) and any(surely_lopsided(attempt.left, attempt.right, self.scope))
+    def _holds(self, attempt: Attempt, question: Question) -> bool:
+        """An attempt that cannot hold is left untried."""
+        is_constrained = question.variation.constraints or question.variation.traits or self.scope.assumed
+        is_plain = question.test is equal and not is_constrained
+        if is_plain and attempt.gap and one_sided(attempt.left, attempt.right, self.scope):
+            return False
+        return self.tried(attempt, question).comparison.holds
 
     def _is_too_particular(self, attempt: Attempt, question: Question) -> bool:
         """A particular value may only remove a symbol that, under the other definitions, just one side has."""
@@ -231,10 +235,19 @@ class Case:
 
     def replay(self, plan: Plan, question: Question) -> Attempt | None:
         """Ask another question under the same definitions."""
+        attempt = self._completed(plan, question)
+        return attempt and self.tried(attempt, question)
+
+    def holding(self, plan: Plan, question: Question) -> Attempt | None:
+        """The same, where only a success is wanted."""
+        attempt = self._completed(plan, question)
+        return attempt if attempt and self._holds(attempt, question) else None
+
+    def _completed(self, plan: Plan, question: Question) -> Attempt | None:
         for _ in range(12):
             attempt = self.unfolded(plan, question)
             if attempt is None or not attempt.required:
-                return attempt and self.tried(attempt, question)
+                return attempt
             plan += attempt.required[:1]
         return None
 

@@ -78,8 +78,8 @@ def _origin(case: Case, outcome: Outcome) -> tuple[Place, Attempt] | None:
         for definition in attempt.used:
             if definition.miswritten:
                 repaired, definition.value = definition.value, definition.miswritten[0]
-                result = case.replay(attempt.plan, outcome.question)
+                result = case.holding(attempt.plan, outcome.question)
                 definition.value = repaired
-                if result and result.comparison.holds:
+                if result:
                     return definition.miswritten[1], result
     return None

@@ -1,7 +1,7 @@
 """Sees, without evaluating them, that two sides differ: one depends on a symbol that the other never mentions.
 
-A symbol that stands once in a term, where nothing can cancel it, is sure to matter. What is found here only orders
-the work. It is never the evidence for a verdict.
+A symbol that stands once in a term, where nothing can cancel it, is sure to matter. What is found here only spares
+work: no step is refuted on its account.
 """
 
 from collections.abc import Sequence
@@ -32,16 +32,12 @@ class Dependence(NamedTuple):
     is_nonzero: bool = False
 
 
-def surely_lopsided(left: Term, right: Term, scope: Scope) -> tuple[frozenset[str], frozenset[str]]:
-    """Some of what only the left side depends on, and of what only the right."""
-    first, second = dependence(left), dependence(right)
-    lost, new = first.sure - second.mentioned, second.sure - first.mentioned
-    if not (lost or new):
-        return _NONE, _NONE
-    if not all(_TIED.isdisjoint(scope.traits.get(name, ())) for name in first.mentioned | second.mentioned):
-        return _NONE, _NONE
-    counters = scope.lexicon.sizes, scope.lexicon.indices
-    return lost.difference(*counters), new.difference(*counters)
+def one_sided(left: Term, right: Term, scope: Scope) -> frozenset[str]:
+    """Some of the symbols that only one side depends on."""
+    mentioned, sure = _together([dependence(left), dependence(right)])
+    if not sure or not all(_TIED.isdisjoint(scope.traits.get(name, ())) for name in mentioned):
+        return _NONE
+    return sure.difference(scope.lexicon.sizes, scope.lexicon.indices)
 
 
 @remembered

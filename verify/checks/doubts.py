@@ -31,8 +31,8 @@ def for_distinct_indices(case: Case, attempt: Attempt, question: Question) -> tu
     if len(set(indices)) != 2:
         return None
     variation = replace(question.variation, constraints=(node("rel", *indices, name="!="),))
-    result = case.replay(attempt.plan, replace(question, variation=variation))
-    return (result, rf"${indices[0].name} \ne {indices[1].name}$") if result and result.comparison.holds else None
+    result = case.holding(attempt.plan, replace(question, variation=variation))
+    return (result, rf"${indices[0].name} \ne {indices[1].name}$") if result else None
 
 
 def for_complements(case: Case, attempt: Attempt, question: Question) -> tuple[Attempt, str] | None:
@@ -41,8 +41,8 @@ def for_complements(case: Case, attempt: Attempt, question: Question) -> tuple[A
     if not {p, q} <= {*case.left.walk(), *case.right.walk()} or case.view.options(q) or case.scope.assertive:
         return None
     left, right = (substitute(side, {"q": minus(ONE, p)}) for side in (question.left, question.right))
-    result = case.replay(attempt.plan, replace(question, left=left, right=right))
-    return (result, "$q = 1 - p$") if result and result.comparison.holds else None
+    result = case.holding(attempt.plan, replace(question, left=left, right=right))
+    return (result, "$q = 1 - p$") if result else None
 
 
 def may_take_one_branch(case: Case, outcome: Outcome) -> bool:

@@ -33,8 +33,7 @@ def other_reading(case: Case, outcome: Outcome) -> tuple[Attempt, str] | None:
     )
     for variation, words in variations if has_arrays else ():
         for plan in plans:
-            result = case.replay(plan, replace(question, variation=variation))
-            if result and result.comparison.holds:
+            if result := case.holding(plan, replace(question, variation=variation)):
                 return result, words
     for choice in (
         sorted(step.left.choices | step.right.choices)
@@ -56,8 +55,7 @@ def other_reading(case: Case, outcome: Outcome) -> tuple[Attempt, str] | None:
             for plan in (
                 plans[: 1 if len(pairs) > 1 and pair != pairs[0] else 2] if pair != (case.left, case.right) else ()
             ):
-                result = case.replay(plan, replace(question, left=pair[0], right=pair[1]))
-                if result and result.comparison.holds:
+                if result := case.holding(plan, replace(question, left=pair[0], right=pair[1])):
                     step.right.term = pair[1]
                     return result, f"the less common reading of {choice}"
     return None

@@ -81,14 +81,13 @@ def _is_screened_out(case: Case, attempt: Attempt, unfolding: Unfolding, questio
 
 
 def holds(case: Case, attempt: Attempt, question: Question) -> bool:
-    result = case.replay(attempt.plan, question)
-    return result is not None and result.comparison.holds
+    return case.holding(attempt.plan, question) is not None
 
 
 def _repairs(case: Case, attempt: Attempt, question: Question) -> bool:
     """Among so many changes, one may fit the sizes of two small worlds by chance."""
-    result = case.replay(attempt.plan, question)
-    if not (result and result.instance and result.comparison.holds):
+    result = case.holding(attempt.plan, question)
+    if not (result and result.instance):
         return False
     return question.test is not equal or not fails_at_other_sizes(
         result.instance.left, result.instance.right, result.instance.setting

@@ -16,17 +16,12 @@ from verify.checks.evaluation.arithmetic import entries, scalar
 from verify.checks.evaluation.evaluator import Environment, Evaluator, Parts, Run, compiles, integer, label, places_in
 from verify.checks.evaluation.world import Indices, Number, Value, uniform
 from verify.meaning.setting import Trait
-from verify.meaning.summaries import Memo
 from verify.terms import Term
 
 type Variable = tuple[str, Indices]
 type Reader = Callable[[Evaluator, Environment, dict[Variable, Number]], None]
 """Notes the value of each variable that one item of a density names; an array is folded into one number."""
 
-type Factors = tuple[arb, arb, object, object]
-"""A variable's density in each of the two laws, and then the objects whose `id`s it is filed under."""
-
-_heights: Memo[Factors] = Memo()
 _LIFT = arb(1.2)
 """Added to a sine, it keeps a density positive."""
 
@@ -129,17 +124,16 @@ def _shares(seed: int, law: str, is_product: bool) -> tuple[arb, arb]:
     return arb(0.3 + uniform(seed, law, 0)), arb(0 if is_product else 0.3 + uniform(seed, law, 1))
 
 
-def _factors(ev: Evaluator, law: str, variable: Variable, value: Number) -> Factors:
+def _factors(ev: Evaluator, law: str, variable: Variable, value: Number) -> tuple[arb, arb, Number]:
+    """The variable's density in each of the two laws. The value is kept with them, so that its `id` stays its own."""
     key = law, variable, id(value)
     if (factors := ev.known.get(key)) is None:
         support = ev.world.cast.supports.get(variable[0])
         points = range(ev.integer(support[0]), ev.integer(support[1]) + 1) if support else None
-        ev.budget.steps -= 2
         waves = _waves(ev.world.seed, law, variable, points, ctx.prec)
-        if (factors := _heights.get(address := (id(waves), id(value)))) is None:
-            one, other = [((rate * value + phase).sin() + _LIFT) / mass for rate, phase, mass in waves]
-            factors = _heights.keep(address, (one, other, value, waves))
-        ev.known[key] = factors
+        one, other = [((rate * value + phase).sin() + _LIFT) / mass for rate, phase, mass in waves]
+        ev.budget.steps -= 2
+        factors = ev.known[key] = one, other, value
     return factors
 
 

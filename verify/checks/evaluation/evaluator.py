@@ -115,7 +115,7 @@ class Parts:
         if program.is_cheap and ((bound and bound == self.bound) or program.cost < 2):
             self.cost += program.cost
             return program.run
-        return program.kept or program.keep()
+        return program.kept
 
     def body(self, part: Term, name: str) -> Run:
         """For a part in which one more symbol is bound."""
@@ -125,7 +125,7 @@ class Parts:
 class _Program:
     """A term as a function, for environments that hold the symbols in `bound`."""
 
-    __slots__ = ("bound", "cost", "is_cheap", "kept", "run", "term")
+    __slots__ = ("bound", "cost", "fingerprint", "has_estimate", "is_cheap", "layers", "run", "term")
 
     def __init__(self, term: Term, bound: frozenset[str]) -> None:
         parts, op, args = Parts(bound), term.op, term.args
@@ -133,58 +133,51 @@ class _Program:
         self.run = (COMPILERS.get(op) or COMPILERS["opaque"])(term, parts)
         self.is_cheap = op in _ARITHMETIC and not term.shape and not (args and args[-1].shape)
         self.cost = parts.cost + (0 if op == "sym" else len(args) - (self.is_cheap and len(args) > 1))
-        self.kept: Run | None = self.run if self.is_cheap and not args else None
+        self.fingerprint = hash((term.key, bound))
+        self.layers = _getter(bound) if bound else None
+        self.has_estimate = term.holds("diff", "integral", "total") or (term.holds("sum") and term.holds("const"))
 
-    def keep(self) -> Run:
+    def kept(self, ev: Evaluator, environment: Environment) -> Value:
         """Compute the value once for each choice of the layers that it depends on."""
-        term, run, cost = self.term, self.run, self.cost or 1
-        fingerprint, layers = hash((term.key, self.bound)), _getter(self.bound) if self.bound else None
-
-        # Trials that differ in one definition or condition, and the steps on either side of a row, share large parts.
-        is_shared = not self.is_cheap
-        bound = tuple(self.bound)
+        under = self.layers(environment) if self.layers else None
+        key: object = self.fingerprint if under is None else (self.fingerprint, under)
         # Within a derivative an estimate has no error bar, which the difference would blow up.
-        has_estimate = term.holds("diff", "integral", "total") or (term.holds("sum") and term.holds("const"))
+        if is_blurred := self.has_estimate and ev.differentiating:
+            key = key, "within"
+        if (value := ev.values.get(key)) is None:
+            is_shared = not (self.is_cheap or is_blurred or ev.budget.memory is None)
+            value = ev.values[key] = self.shared(ev, environment, under) if is_shared else self.paid(ev, environment)
+        return value
 
-        def kept(ev: Evaluator, environment: Environment) -> Value:
-            under = layers(environment) if layers else None
-            key: object = (fingerprint, under) if layers else fingerprint
-            if is_blurred := has_estimate and ev.differentiating:
-                key = key, "within"
-            if (value := ev.values.get(key)) is not None:
-                return value
-            budget = ev.budget
-            memory = budget.memory if is_shared and not is_blurred else None
-            if memory is not None:
-                for name in bound:
-                    if not environment[name].is_lasting:
-                        memory = None
-                        break
-                else:
-                    value = memory.get(address := (ev.marks.get(fingerprint) or ev.mark(fingerprint, term), under))
-                    if type(value) is Term:
-                        raise Undefined(value)
-            if value is None:
-                budget.steps -= cost
-                if budget.steps < 0:
-                    raise OutOfSteps
-                try:
-                    value = run(ev, environment)
-                except Undefined as error:
-                    if memory is not None:
-                        memory[address] = error.culprit
-                    raise
-                except ZeroDivisionError:
-                    raise Undefined(term) from None
-                except ValueError, TypeError, IndexError, OverflowError:
-                    raise Unsupported("the shapes do not match") from None
-                if memory is not None:
-                    memory[address] = value
-            ev.values[key] = value
-            return value
+    def shared(self, ev: Evaluator, environment: Environment, under: object) -> Value:
+        """Trials that differ in one definition or condition, and the steps on either side of a row, share parts."""
+        memory = ev.budget.memory
+        assert memory is not None
+        for name in self.bound:
+            if not environment[name].is_lasting:
+                return self.paid(ev, environment)
+        address = ev.marks.get(self.fingerprint) or ev.mark(self.fingerprint, self.term), under
+        if (value := memory.get(address)) is None:
+            try:
+                value = memory[address] = self.paid(ev, environment)
+            except Undefined as error:
+                memory[address] = error.culprit
+                raise
+        elif type(value) is Term:
+            raise Undefined(value)
+        return value
 
-        self.kept = kept
-        return kept
+    def paid(self, ev: Evaluator, environment: Environment) -> Value:
+        budget = ev.budget
+        budget.steps -= self.cost or 1
+        if budget.steps < 0:
+            raise OutOfSteps
+        try:
+            return self.run(ev, environment)
+        except ZeroDivisionError:
+            raise Undefined(self.term) from None
+        except ValueError, TypeError, IndexError, OverflowError:
+            raise Unsupported("the shapes do not match") from None
 
 
 def _program(term: Term, bound: frozenset[str]) -> _Program:
@@ -195,7 +188,7 @@ def _program(term: Term, bound: frozenset[str]) -> _Program:
 
 def _kept(term: Term, bound: frozenset[str]) -> Run:
     program = _program(term, bound)
-    return program.kept or program.keep()
+    return program.run if program.is_cheap and not term.args else program.kept
 
 
 @lru_cache(maxsize=1024)

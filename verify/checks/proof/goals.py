@@ -101,12 +101,18 @@ def _holds_inside(scope: Scope, left: Term, right: Term, rules: Sequence[Rewrite
     if (whole := left.size + right.size) < _LONG_STEP:
         return False
     left, right = _differing_parts(left, right)
-    if left.op == right.op == "diff" and left.args[1] == right.args[1] and not scope.a.setting.constraints:
-        # The bodies must agree all around the point, so nothing is known of the variable there.
-        around = scope.binding({left.args[1].name: stand_in(scope, left.args[1], frozenset())})
-        if left.args[0].shape == right.args[0].shape and _is_equal(around, left.args[0], right.args[0], rules):
-            return True
-    return 3 * (left.size + right.size) < 2 * whole and _is_equal(scope, left, right, rules)
+    if 3 * (left.size + right.size) < 2 * whole:
+        return _is_equal(scope, left, right, rules)
+    return left.op == right.op == "diff" and _has_equal_slopes(scope, left, right, rules)
+
+
+def _has_equal_slopes(scope: Scope, left: Term, right: Term, rules: Sequence[Rewrite]) -> bool:
+    """The bodies must agree all around the point, so nothing that confines the variable may be used."""
+    a, variable = scope.a, left.args[1]
+    if variable != right.args[1] or left.args[0].shape != right.args[0].shape or a.setting.constraints:
+        return False
+    unconfined = stand_in(scope, variable, a.traits.get(variable.name, frozenset()) & {Trait.RANDOM})
+    return _is_equal(scope.binding({variable.name: unconfined}), left.args[0], right.args[0], rules)
 
 
 def _differing_parts(left: Term, right: Term) -> tuple[Term, Term]:

@@ -237,8 +237,7 @@ def rounded(case: Case, outcome: Outcome, rule: str) -> Ruling | None:
         def test(instance: Instance, budget: Budget) -> Comparison:
             return within(instance.left, instance.right, tolerance, instance.setting, budget)
 
-        attempt = case.replay(numeric[0].plan, case.question(test))
-        return attempt if attempt and attempt.comparison.holds else None
+        return case.holding(numeric[0].plan, case.question(test))
 
     if not (has_decimals or case.step.relation.name == "≈"):
         slack = min(Fraction(1, 2), Fraction(last.name) / 100) if last.op == "num" and scale == 1 else 0
