@@ -22,6 +22,11 @@ PAIRS = {
     "pole on one side": (r"$$\lim_{x \to 0@} e^{-1/x} = 0$$", "^+", ""),
     "pole in a sentence": (r"As $x \to 0$, $1/x^@ \to \infty$.", "2", "3"),
     "pole of a positive symbol": (r"Let $x > 0$. As $x \to @$, $1/(x - @) \to \infty$.", "0", "2"),
+    "a variance that is carried along": (
+        r"Let $b = E[U] - \theta$. Then $$s = (E[U] - \theta)^2 + \mathrm{Var}[\theta] = b^2 @ \mathrm{Var}[\theta]$$",
+        "+",
+        "-",
+    ),
     "a new mean": (r"Let $U \sim N(0, 1)$. Now let $U$ have mean $m$. Then $$E[2U] = @$$", "2m", "0"),
     "a new mean in a formula": (r"Let $U \sim N(0, 1)$. Now suppose $E[U] = m$. Then $$E[2U] = @$$", "2m", "0"),
     "a moment that is only recalled": (

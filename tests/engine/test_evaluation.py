@@ -175,6 +175,7 @@ FALSE_STEPS = {
     "a far peak": r"\int_{-\infty}^{\infty} (e^{-x^2} + e^{-(x-100)^2}) dx = \sqrt{\pi}",
     "a scaled far peak": r"\int_{-\infty}^{\infty} (e^{-x^2} + e^{-(2x-200)^2}) dx = \sqrt{\pi}",
     "a far peak on a half line": r"\int_0^{\infty} (e^{-t} + e^{-(250-t)^2}) dt = 1",
+    "far peaks at the roots of a square": r"\int_{-\infty}^{\infty} (e^{-x^2} + e^{-(x^2-10000)^2}) dx = \sqrt{\pi}",
     "two poles that cancel": r"\int_{-2}^2 \frac{x}{x^2-1} dx = 0",
     "a second peak": r"\int_{-\infty}^{\infty} (e^{-x^2} + e^{-(x-20)^2}) dx = \sqrt{\pi}",
 }

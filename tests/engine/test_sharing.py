@@ -1,5 +1,6 @@
 """Results are shared between subtrees, plans, steps and notes, and that must never show."""
 
+import gc
 from collections.abc import Callable
 from itertools import permutations
 from pathlib import Path
@@ -12,6 +13,7 @@ from verify.meaning.instance import instantiate
 from verify.meaning.kinds import COLUMN, MATRIX, SCALAR, infer
 from verify.meaning.laws import note_moment
 from verify.meaning.lexicon import Lexicon
+from verify.meaning.narrative import Sentence
 from verify.meaning.scope import Scope
 from verify.meaning.setting import Trait
 from verify.meaning.shapes import ShapeError, typed
@@ -215,3 +217,13 @@ def test_a_density_shows_that_its_parameter_is_no_rate(decay: str, audit: Callab
     law = rf"Let $X \sim \mathrm{{Exp}}(\theta)$ with density $f(x) = \frac{{1}}{{\theta}} {decay}$."
     assert not audit(law + r" Then $E[X] = 1/\theta$.")[-1].verdict.confirmed
     assert audit(r"Let $X \sim \mathrm{Exp}(\theta)$. Then $E[X] = 1/\theta$.")[-1].verdict.confirmed
+
+
+def test_a_note_is_freed_without_the_collector(audit: Callable[..., list[Claim]]) -> None:
+    gc.collect()
+    gc.disable()
+    try:
+        audit("Let $y = 2x$. Then $y^2 = 4x^2$. Also $y + x = 3x$.")
+        assert not any(isinstance(each, Sentence) for each in gc.get_objects(0))
+    finally:
+        gc.enable()

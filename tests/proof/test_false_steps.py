@@ -173,7 +173,20 @@ total(f(abs(x)), x) == total(f(x), x) | x > 0
 density([y == 0], [x]) == 1 - density([y == 1], [x])
 """
 
+# Only the part that changes is read in a long step, and equal values at a point are no equal slopes.
+_LONG = "(a + b + c)**2 * exp(a*b + c) * (a*a + b*b + c*c + 1)"
+EQUAL_ONLY_IN_PART = f"""
+{_LONG} * (x + y)**2 == {_LONG} * (x**2 + y**2)
+{_LONG} + x + y == {_LONG} + y
+{_LONG} / (x - y) == {_LONG} / (y - x)
+diff({_LONG} * y**2, y) == diff({_LONG} * y, y) | binary y
+diff({_LONG} * x**2, x) == diff({_LONG} * x, x) | x == 1
+diff({_LONG} * u.T*S*v, S) == diff({_LONG} * v.T*S*u, S) | symmetric S
+diff({_LONG} * x*y, x) == diff({_LONG} * y*x, y)
+"""
+
 _KINDS = (
+    EQUAL_ONLY_IN_PART,
     NEAR_MISSES,
     ONLY_FOR_POSITIVE_VALUES,
     ONLY_FOR_SOME_SIZES,

@@ -271,7 +271,13 @@ w.T*(X.T*X + l*I)*w >= 0 | positive l
 total(density([x], [])*log(density([x], [])/density([x], [], name='q')), x) >= 0
 """
 
-_TOPICS = (SCALARS, SUMS, CALCULUS, MATRICES, PROBABILITY, INEQUALITIES)
+# Multiplied out, these would exhaust the budget.
+LONG_ROWS = """
+(a+b+c+g+h)**40 * (a-b+c)**30 * (x+y)**2 == (a+b+c+g+h)**40 * (a-b+c)**30 * (x*x + 2*x*y + y*y)
+diff((a+b+c+x)**40 * (a-b+x)**30 * (x+y)**2, x) == diff((a+b+c+x)**40 * (a-b+x)**30 * (x*x + 2*x*y + y*y), x)
+"""
+
+_TOPICS = (LONG_ROWS, SCALARS, SUMS, CALCULUS, MATRICES, PROBABILITY, INEQUALITIES)
 STEPS = [line for topic in _TOPICS for line in topic.strip().splitlines()]
 
 

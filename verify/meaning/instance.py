@@ -18,6 +18,7 @@ from verify.meaning.traits import (
     mark_counters,
     random_symbols,
     roles_in,
+    still_varying,
 )
 from verify.syntax.letters import is_capital
 from verify.terms import ONE, ZERO, Shape, Term, rational
@@ -97,12 +98,14 @@ def instantiate(
     terms = [Term("rel" if related else "tuple", "=", sides[:2]), *sides[2:]]
     guessed = {} if variation.commuting else _side_by_side(sides, scope)
     typer, result = _typed(terms, scope, guessed, variation)
-    setting, conventions = _setting(result, scope, variation)
+    setting, conventions = _setting(result, scope, variation, still_varying(*sides[:2], scope))
     left, right = result[0].args
     return Instance(left, right, setting, conventions, tuple([name for name, _ in guessed]), typer)
 
 
-def _setting(terms: list[Term], scope: Scope, variation: Variation) -> tuple[Setting, frozenset[tuple[str, Trait]]]:
+def _setting(
+    terms: list[Term], scope: Scope, variation: Variation, varying: frozenset[str]
+) -> tuple[Setting, frozenset[tuple[str, Trait]]]:
     """With the traits in it that only a convention gives."""
     roles = roles_in(terms)
     traits = dict.fromkeys(roles.named, _NO_TRAITS)
@@ -118,7 +121,7 @@ def _setting(terms: list[Term], scope: Scope, variation: Variation) -> tuple[Set
         traits[name] = traits.get(name, _NO_TRAITS) - (_LABELS if trait in _LABELS else set()) | {trait}
     ranges = mark_counters(terms, roles, traits, scope)
     moments = {}
-    for name in random_symbols(terms, scope, traits) - variation.constants:
+    for name in (random_symbols(terms, scope, traits) | varying) - variation.constants:
         traits[name] |= _RANDOM
         if name[-1] in STANDARD + CENTRED:
             traits[name] &= _RANDOM | _OF_A_SAMPLE

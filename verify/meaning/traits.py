@@ -271,6 +271,18 @@ def _looks_random(
     return is_plain and not any(name in _arrays(term) for term in terms)
 
 
+def still_varying(left: Term, right: Term, scope: Scope) -> frozenset[str]:
+    """The untyped sides both hold Var[θ], so the author does not take it for 0."""
+    if not (left.holds("variance") and right.holds("variance")):
+        return frozenset()
+    return frozenset(map(unbold, _with_variance(left) & _with_variance(right) & left.free)) - scope.constants
+
+
+@gathered
+def _with_variance(term: Term) -> tuple[str, ...]:
+    return (term.args[0].name,) if term.op == "variance" and term.args[0].op == "sym" else ()
+
+
 def random_symbols(terms: Sequence[Term], scope: Scope, traits: Traits) -> set[str]:
     """The cautious reading: a symbol under an expectation is random unless something shows it to be constant."""
     expectations = [each for term in terms if term.holds("expect") for each in _expectations(term)]

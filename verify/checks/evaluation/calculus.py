@@ -24,7 +24,7 @@ from verify.checks.evaluation.unknowns import smooth_in
 from verify.checks.evaluation.world import Indices, Number, Style, Undefined, Unsupported, Value, uniform
 from verify.meaning.setting import Trait
 from verify.meaning.summaries import remembered
-from verify.terms import INFINITY, ZERO, Term, add, div, mul, neg
+from verify.terms import INFINITY, ONE, ZERO, Term, add, div, mul, neg, power, rational
 
 _STEP = arb(2) ** -64
 _SMALL_STEP = _STEP**2
@@ -221,33 +221,36 @@ def _quadrature(ev: Evaluator, term: Term, environment: Environment, lower: arb,
 
 @remembered
 def _shifts(term: Term) -> list[Term]:
-    """Where the integrand may peak: at 0, and at the root of each ax + b."""
+    """Where the integrand may peak: at 0, and at the roots of each axᵏ + b."""
     body, variable = term.args[:2]
     found = [ZERO]
     for part in body.walk():
         if part.op == "add" and not part.shape:
             rest = [arg for arg in part.args if variable.name not in arg.free]
             own = [arg for arg in part.args if arg not in rest]
-            if rest and len(own) == 1 and (root := _solved(own[0], variable, neg(add(*rest)))):
-                found.append(root)
+            if rest and len(own) == 1:
+                found += _roots(own[0], variable, neg(add(*rest)))
     return [each for each in dict.fromkeys(found) if each.free <= term.free]
 
 
-def _solved(multiple: Term, variable: Term, value: Term) -> Term | None:
-    """Where a constant multiple of the variable takes the value."""
-    if multiple == variable:
-        return value
-    holders = [arg for arg in multiple.args if variable.name in arg.free]
-    others = [arg for arg in multiple.args if variable.name not in arg.free]
-    if len(holders) != 1 or any(arg.shape for arg in multiple.args):
-        return None
-    if multiple.op == "neg":
-        return _solved(holders[0], variable, neg(value))
-    if multiple.op == "mul":
-        return _solved(holders[0], variable, div(value, mul(*others)))
-    if multiple.op == "div" and holders[0] is multiple.args[0]:
-        return _solved(holders[0], variable, mul(value, *others))
-    return None
+def _roots(part: Term, variable: Term, value: Term) -> list[Term]:
+    """Where a constant multiple or a power of the variable may take the value."""
+    if part == variable:
+        return [value]
+    holders = [arg for arg in part.args if variable.name in arg.free]
+    others = [arg for arg in part.args if variable.name not in arg.free]
+    if len(holders) != 1 or any(arg.shape for arg in part.args):
+        return []
+    if part.op == "neg":
+        return _roots(holders[0], variable, neg(value))
+    if part.op == "mul":
+        return _roots(holders[0], variable, div(value, mul(*others)))
+    if part.op == "div" and holders[0] is part.args[0]:
+        return _roots(holders[0], variable, mul(value, *others))
+    if part.op == "pow" and holders[0] is part.args[0] and (rational(part.args[1]) or 0) > 0:
+        root = power(Term("norm", "", (value, ONE)), div(ONE, part.args[1]))
+        return _roots(holders[0], variable, root) + _roots(holders[0], variable, neg(root))
+    return []
 
 
 @compiles("sum", "prod")
