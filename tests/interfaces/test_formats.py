@@ -140,6 +140,11 @@ def test_markdown_mathematics_avoids_what_github_refuses() -> None:
     assert r"\begin{aligned} a &= b \\ &= c \end{aligned}" in markup.display_math("a &= b \\\\[2pt]\n &= c")
 
 
+def test_html_is_the_same_from_workers(wrong: FileReport) -> None:
+    reports = [wrong, FileReport("lost.md", None, (), "lost.md: <b>unreadable</b>"), wrong]
+    assert render(reports, "html", jobs=2) == render(reports, "html")
+
+
 def test_html_marks_each_step_and_links_it_to_its_evidence(wrong: FileReport) -> None:
     tags = Tags(render([wrong], "html")).found
     assert ("mrow", {"class": "step refuted"}) in tags

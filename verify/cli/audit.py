@@ -18,6 +18,7 @@ lazy from verify.auditing.batch import audit_notes, gather
 lazy from verify.auditing.config import BadSettings, SettingsFinder
 lazy from verify.auditing.fixes import NotWritten, plan_fixes, write
 lazy from verify.auditing.note import Note
+lazy from verify.auditing.workers import available_cores
 lazy from verify.documents.limits import MAX_FILE_BYTES
 lazy from verify.output.diff import unified
 lazy from verify.output.statistics import counted
@@ -52,7 +53,14 @@ def main(arguments: Sequence[str]) -> NoReturn:
     reports = (_fix if options.fix else audit_notes)(notes, jobs=options.jobs, timeout=options.timeout)
     stream = sys.stderr if options.fix and "-" in options.paths else sys.stdout  # The fixed note has standard output.
     colour = options.output is None and _takes_colour(stream)
-    text = render(reports, options.format, colour=colour, verbose=options.verbose, statistics=options.statistics)
+    text = render(
+        reports,
+        options.format,
+        colour=colour,
+        verbose=options.verbose,
+        statistics=options.statistics,
+        jobs=options.jobs or available_cores(),
+    )
     _deliver(text, options.output, stream)
     failed = any(fails(claim, strict=options.strict) for report in reports for claim in report.claims)
     finish([report.error for report in reports], failed=failed and not options.exit_zero)

@@ -98,7 +98,7 @@ def instantiate(
     terms = [Term("rel" if related else "tuple", "=", sides[:2]), *sides[2:]]
     guessed = {} if variation.commuting else _side_by_side(sides, scope)
     typer, result = _typed(terms, scope, guessed, variation)
-    setting, conventions = _setting(result, scope, variation, still_varying(*sides[:2], scope))
+    setting, conventions = _setting(result, scope, variation, still_varying(sides[0], sides[1], scope))
     left, right = result[0].args
     return Instance(left, right, setting, conventions, tuple([name for name, _ in guessed]), typer)
 

@@ -22,6 +22,8 @@ class Options(NamedTuple):
     """Show every claim, in formats that otherwise show only findings."""
     statistics: bool = False
     """Add counts by rule and by the reason for `unchecked`."""
+    jobs: int = 1
+    """How many processes a slow format may use."""
 
 
 def render(
@@ -31,7 +33,8 @@ def render(
     colour: bool = False,
     verbose: bool = False,
     statistics: bool = False,
+    jobs: int = 1,
 ) -> str:
     module = import_module(f"verify.output.{FORMATS[format]}")
-    text: str = module.render(reports, Options(colour, verbose, statistics))
+    text: str = module.render(reports, Options(colour, verbose, statistics, jobs))
     return text

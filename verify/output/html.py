@@ -11,6 +11,8 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from verify.auditing.batch import TIMEOUT
+from verify.auditing.workers import Lost, run_tasks
 from verify.documents.formats import format_of
 from verify.documents.model import Document, Span
 from verify.output import Options
@@ -52,17 +54,32 @@ def claims_fragment(claims: Sequence[Claim]) -> str:
 
 
 def _fill(template: str, reports: Sequence[FileReport], options: Options) -> str:
-    notes = []
-    for report in reports:
-        # Several results can share a notebook's page, so ids depend on the content.
-        prefix = sha256(ascii([report.path, report.claims]).encode()).hexdigest()[:10]
-        steps = [Step(f"step-{prefix}-{number}", claim) for number, claim in enumerate(report.claims)]
-        blocks = list(_blocks(report.document, steps)) if report.document else []
-        chinese = report.document and _CHINESE.search(report.document.source)
-        notes.append({"report": report, "steps": steps, "blocks": blocks, "language": "zh" if chinese else "en"})
-    statistics = tables(reports) if options.statistics else []
     page = _environment().get_template(template)
-    return page.render(notes=notes, summary=summary(reports), counts=count_verdicts(reports), statistics=statistics)
+    return page.render(
+        reports=reports,
+        articles=_articles(reports, options.jobs),
+        summary=summary(reports),
+        counts=count_verdicts(reports),
+        statistics=tables(reports) if options.statistics else [],
+    )
+
+
+def _articles(reports: Sequence[FileReport], jobs: int) -> list[Markup]:
+    """Typesetting a book takes longer than reading its verdicts from the cache, so workers share the notes."""
+    shared = reports if min(jobs, len(reports)) > 1 else []
+    results = run_tasks(_article, shared, jobs=jobs, timeout=TIMEOUT)
+    done = {id(report): result for report, result in results if not isinstance(result, Lost)}
+    return [done.get(id(report)) or _article(report) for report in reports]
+
+
+def _article(report: FileReport) -> Markup:
+    # Several results can share a notebook's page, so ids depend on the content.
+    prefix = sha256(ascii([report.path, report.claims]).encode()).hexdigest()[:10]
+    steps = [Step(f"step-{prefix}-{number}", claim) for number, claim in enumerate(report.claims)]
+    blocks = list(_blocks(report.document, steps)) if report.document else []
+    language = "zh" if report.document and _CHINESE.search(report.document.source) else "en"
+    article = _environment().get_template("note.html")
+    return Markup(article.render(report=report, steps=steps, blocks=blocks, language=language))
 
 
 @cache
