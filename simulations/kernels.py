@@ -24,6 +24,8 @@ MOST_ROWS = 255
 CELLS = 2**16
 # Towards 0 the logarithm is too steep for one value to stand for a whole cell.
 TAIL_CELLS = 128
+# A product of 2³ uniform values underflows in single precision with a chance near 1e-28.
+_FOLDS = 3
 # Smaller weights change no sum, and lead to subnormal numbers, which are slow.
 _NEGLIGIBLE_WEIGHT = 1e-25
 
@@ -42,22 +44,32 @@ def _weighted_sum(weights: Floats, block: NDArray[Any]) -> Floats:
     return total
 
 
-def log_of_midpoints(words: NDArray[np.uint16]) -> NDArray[np.float32]:
-    """The logarithm of the middle of each word's cell in (0, 1)."""
+def midpoints(words: NDArray[np.uint16]) -> NDArray[np.float32]:
+    """The middle of each word's cell in (0, 1)."""
     block = words.astype(np.float32)
     block += np.float32(0.5)
     block *= np.float32(1 / CELLS)
-    np.log(block, out=block)
     return block
 
 
 def exponential(rng: np.random.Generator, rows: slice, weights: Floats, repetitions: int) -> Floats:
     """Each summand is -log U. In the tail cells U gets 53 more bits."""
     words = _raw_words(rng, "<u2", len(weights), repetitions)
-    block = log_of_midpoints(words)
+    block = midpoints(words)
     tail = np.flatnonzero(words < TAIL_CELLS)
-    block.ravel()[tail] = np.log((words.ravel()[tail] + (1 - rng.random(tail.size))) / CELLS)
-    return _weighted_sum(-weights, block)
+    block.ravel()[tail] = (words.ravel()[tail] + (1 - rng.random(tail.size))) / CELLS
+    if np.all(weights == weights[0]):
+        block = _products(block)
+    return _weighted_sum(-weights[: len(block)], np.log(block, out=block))
+
+
+def _products(block: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Fewer rows with the same sum of logarithms, which cost more than all the rest."""
+    for _ in range(_FOLDS):
+        half = len(block) // 2
+        block, folded = np.split(block, [len(block) - half])
+        block[:half] *= folded
+    return block
 
 
 def uniform(rng: np.random.Generator, rows: slice, weights: Floats, repetitions: int) -> Floats:

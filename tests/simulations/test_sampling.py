@@ -29,7 +29,7 @@ def test_every_exponential_cell_is_within_half_a_cell_of_its_law() -> None:
 
 
 def test_exponential_bias_stays_negligible_in_the_longest_sum() -> None:
-    body = -kernels.log_of_midpoints(EVERY_WORD[kernels.TAIL_CELLS :]).astype(np.float64)
+    body = -np.log(kernels.midpoints(EVERY_WORD[kernels.TAIL_CELLS :])).astype(np.float64)
     # The tail is drawn in full, and beyond its start it is exponential again.
     share = kernels.TAIL_CELLS / kernels.CELLS
     start = -np.log(share)
@@ -45,6 +45,13 @@ def test_the_exponential_tail_is_not_cut_off() -> None:
     values = kernels.exponential(np.random.default_rng(0), ONE_ROW, np.ones(1), 4_000_000)
     for level in (6, 8, 10, 12):
         assert stats.binomtest(int(np.sum(values > level)), values.size, np.exp(-level)).pvalue > 1e-4
+
+
+@pytest.mark.parametrize("weights", [np.ones(7), np.full(8, 2.0), np.full(19, 0.5), np.linspace(1, 2, 16)], ids=len)
+def test_each_exponential_summand_counts_once_with_its_own_weight(weights: np.ndarray) -> None:
+    words = np.random.default_rng(2).integers(kernels.TAIL_CELLS, kernels.CELLS, (len(weights), 4), dtype=np.uint16)
+    sums = kernels.exponential(scripted(words.ravel(), 0.5), slice(0, len(weights)), weights, 4)
+    assert sums == pytest.approx(weights @ -np.log((words + 0.5) / kernels.CELLS), rel=1e-6)
 
 
 def test_uniform_cells_are_centred() -> None:
