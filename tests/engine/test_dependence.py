@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from verify.checks import case
+from verify.checks import case, failure
 from verify.checks.dependence import one_sided
 from verify.checks.evaluation.compare import compare
 from verify.meaning.lexicon import Lexicon
 from verify.meaning.scope import Scope
 from verify.meaning.setting import Setting
-from verify.results import Claim
+from verify.results import Claim, Verdict
 from verify.terms import ONE, TWO, ZERO, Term, add, div, fn, minus, mul, power, sym
 
 Audit = Callable[..., list[Claim]]
@@ -70,3 +70,13 @@ def test_claims_are_those_of_a_search_that_puts_nothing_off(
     claims = audit(note.read_text(encoding="utf-8"))
     monkeypatch.setattr(case, "one_sided", lambda *_: frozenset())
     assert claims == audit(note.read_text(encoding="utf-8"))
+
+
+def test_a_trial_that_was_wrongly_put_off_still_saves_a_true_step(
+    audit: Audit, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    note = r"Let $u = 2v + w - w$. Then $$s = (u + v)^2 = (3v)^2 = u^2 + 5v^2$$"
+    assert audit(note)[-1].verdict.confirmed
+    monkeypatch.setattr(case, "one_sided", lambda left, right, _: (left.free ^ right.free) & {"w"})
+    monkeypatch.setattr(failure, "_weighed", lambda *_, **__: "a refutation")
+    assert all(claim.verdict is not Verdict.REFUTED and claim.reason != "internal-error" for claim in audit(note))

@@ -150,8 +150,13 @@ class Outcome:
         return list(map(self._tried, self.offered))
 
     @property
+    def surely_fails(self) -> bool:
+        """Those that were put off fail too, or cannot be evaluated. A finding must wait for this."""
+        return not any(each.comparison.holds for each in self.attempts)
+
+    @property
     def closest(self) -> list[Attempt]:
-        return list(self.failures())
+        return list(self.failures()) if self.success or self.surely_fails else []
 
     def failures(self, wanted: Callable[[Attempt], object] = bool, *, mismatched: bool = True) -> Iterator[Attempt]:
         """Those in which the sides were most alike come first. `wanted` is asked before an attempt is tried."""

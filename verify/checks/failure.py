@@ -57,6 +57,11 @@ def is_derivative(term: Term) -> bool:
 
 def judge(case: Case, rule: str, outcome: Outcome, message: str, *, strict: bool = False) -> Ruling | None:
     """A refutation or a condition, if the evidence bears one out. `strict` asks for a repair in every case."""
+    ruling = _weighed(case, rule, outcome, message, strict=strict)
+    return ruling if ruling and outcome.surely_fails else None
+
+
+def _weighed(case: Case, rule: str, outcome: Outcome, message: str, *, strict: bool) -> Ruling | None:
     question = outcome.question
     if (
         unread_cause(case.left)

@@ -37,9 +37,9 @@ class Layer:
 
 type Environment = Mapping[str, Layer]
 _TOP: Environment = {}
-type Run = Callable[["Evaluator", Environment], Value]
-type Rule = Callable[["Evaluator", Term, Environment], Value]
-type Compiler = Callable[[Term, "Parts"], Run]
+type Run = Callable[[Evaluator, Environment], Value]
+type Rule = Callable[[Evaluator, Term, Environment], Value]
+type Compiler = Callable[[Term, Parts], Run]
 COMPILERS: dict[str, Compiler] = {}
 
 _ARITHMETIC = frozenset({"num", "sym", "add", "neg", "mul", "div", "pow", "fn"})
