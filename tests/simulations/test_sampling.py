@@ -59,11 +59,11 @@ def test_uniform_cells_are_centred() -> None:
     assert np.array_equal(np.sort(values), (np.arange(kernels.CELLS) + 0.5) / kernels.CELLS)
 
 
-@pytest.mark.parametrize("name", ["exponential", "uniform"])
-def test_single_precision_sums_stay_close_to_double_precision_on_the_same_bits(name: str) -> None:
+@pytest.mark.parametrize(("name", "last"), [("exponential", 1), ("exponential", 1.01), ("uniform", 1)])
+def test_single_precision_sums_stay_close_to_double_precision_on_the_same_bits(name: str, last: float) -> None:
     rows, columns = kernels.MOST_ROWS, 4000
     words = np.random.default_rng(1).integers(kernels.CELLS, size=rows * columns, dtype=np.uint16)
-    weights = np.full(rows, rows**-0.5 * (1 if name == "exponential" else 12**0.5))
+    weights = np.linspace(1, last, rows) * rows**-0.5 * (1 if name == "exponential" else 12**0.5)
     middles = ((words if name == "exponential" else words ^ 2**15).reshape(rows, columns) + 0.5) / kernels.CELLS
     exact = weights @ (-np.log(middles) if name == "exponential" else middles)
     errors = getattr(kernels, name)(scripted(words, 0.5), slice(0, rows), weights, columns) - exact
