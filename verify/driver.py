@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from verify.checks import verdicts
 from verify.checks.case import MOST_STEPS_OF_A_TRIAL, Case
-from verify.checks.dispatch import decide
+from verify.checks.dispatch import decide, reviewed
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.rules import code, index, notation, stray, theorem, update
 from verify.checks.rules.update import UpdateRule
@@ -105,8 +105,9 @@ class _Audit:
 
     def close_proof(self) -> None:
         for step in (chain.steps[0] for chain in self.scope.announced):
-            if step.right in self.claim_of and (ruling := theorem.check(Case(step, self.scope, self.document))):
-                self.claims[self.claim_of[step.right]] = ruling.claim
+            case = Case(step, self.scope, self.document)
+            if step.right in self.claim_of and (ruling := theorem.check(case)):
+                self.claims[self.claim_of[step.right]] = reviewed(case, ruling).claim
         self.scope.announced = []
 
     def sentence(self, sentence: Sentence, chains: list[Chain]) -> None:

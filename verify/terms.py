@@ -42,7 +42,8 @@ from itertools import count
 from operator import is_
 
 type Shape = tuple[str, str]
-"""Rows and columns. Each is a numeral, the name of a size symbol, or "0:d" for entries that run from 0 to d."""
+"""Rows and columns. Each is a numeral, the name of a size symbol, "0:d" for entries that run from 0 to d, or a sum
+of these such as "n+1"."""
 
 BINDERS = frozenset({"sum", "prod", "integral", "total", "limit", "optimum"})
 """Their second argument is bound in their first."""
@@ -251,6 +252,17 @@ def rational(term: Term) -> Fraction | None:
         top, bottom = map(rational, term.args)
         return top / bottom if top is not None and bottom else None
     return None
+
+
+@lru_cache(maxsize=512)
+def stretches(dimension: str) -> list[tuple[str, str]]:
+    """The first and last index, as written, of each part of a side. Only the side of a block matrix has several."""
+    return [(first or "1", last) for first, _, last in (part.rpartition(":") for part in dimension.split("+"))]
+
+
+@lru_cache(maxsize=1024)
+def sizes_in(shape: Shape) -> list[str]:
+    return [last for side in shape for _, last in stretches(side) if not last.isdigit()]
 
 
 @lru_cache(maxsize=512)

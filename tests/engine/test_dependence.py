@@ -7,13 +7,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from verify.checks import case, failure
+from verify.checks import case, failure, verdicts
+from verify.checks.case import Case, Outcome
 from verify.checks.dependence import one_sided
 from verify.checks.evaluation.compare import compare
+from verify.checks.verdicts import Ruling
 from verify.meaning.lexicon import Lexicon
 from verify.meaning.scope import Scope
 from verify.meaning.setting import Setting
-from verify.results import Claim, Verdict
+from verify.results import Claim
 from verify.terms import ONE, TWO, ZERO, Term, add, div, fn, minus, mul, power, sym
 
 Audit = Callable[..., list[Claim]]
@@ -72,11 +74,21 @@ def test_claims_are_those_of_a_search_that_puts_nothing_off(
     assert claims == audit(note.read_text(encoding="utf-8"))
 
 
+@pytest.mark.parametrize(
+    ("note", "symbol"),
+    [
+        (r"Let $u = 2v + w - w$. Then $$s = (u + v)^2 = (3v)^2 = u^2 + 5v^2$$", "w"),
+        (r"Let $c = 2 + k - k$. Then $$s = c (a + b) = c a + 2 b$$", "k"),
+    ],
+)
 def test_a_trial_that_was_wrongly_put_off_still_saves_a_true_step(
-    audit: Audit, monkeypatch: pytest.MonkeyPatch
+    note: str, symbol: str, audit: Audit, monkeypatch: pytest.MonkeyPatch
 ) -> None:
-    note = r"Let $u = 2v + w - w$. Then $$s = (u + v)^2 = (3v)^2 = u^2 + 5v^2$$"
+    def refute(case: Case, rule: str, outcome: Outcome, message: str, **_: object) -> Ruling:
+        return verdicts.refuted(case, rule, outcome.closest[0], message)
+
     assert audit(note)[-1].verdict.confirmed
-    monkeypatch.setattr(case, "one_sided", lambda left, right, _: (left.free ^ right.free) & {"w"})
-    monkeypatch.setattr(failure, "_weighed", lambda *_, **__: "a refutation")
-    assert all(claim.verdict is not Verdict.REFUTED and claim.reason != "internal-error" for claim in audit(note))
+    monkeypatch.setattr(case, "one_sided", lambda left, right, _: (left.free | right.free) & {symbol})
+    monkeypatch.setattr(case.Attempt, "gap", frozenset({symbol}))
+    monkeypatch.setattr(failure, "judge", refute)
+    assert audit(note)[-1].message == "This fails under some definitions, but may hold under others."

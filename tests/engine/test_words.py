@@ -198,7 +198,7 @@ PAIRS = {
     "entropy spelled out": (r"$$s = -\sum_x \sum_y p(x, y) \log p(y \mid x) = H(@)$$", r"Y \mid X", r"X \mid Y"),
     "a lettered constant": (r"$$\log p(v) = -(v-m)^2 + C = -v^2 @ 2vm + C$$", "+", "-"),
     "a constant function and its letter": (r"If $r(k) = 0$ all is well. $$s = a + ar = a(1 @ r)$$", "+", "-"),
-    "range of a series": (r"Let $q @$. Then " + SERIES, "< 1", "> 1"),
+    "range of a series": (r"Let $0 < q @$. Then " + SERIES, "< 1", "< 3"),
     "interval of a series": (r"Let $q \in @$. Then " + SERIES, "(0, 1)", "(1, 3)"),
     "range of an integral": (r"For any $s > @$, " + TAIL, "1", "0"),
     "constant and dimension": (r"For $u \in \mathbb{R}^d$, $\|u\|_1 \le @ \|u\|_2$.", r"\sqrt{d}", "5"),

@@ -122,6 +122,10 @@ class Attempt:
         )
 
     @property
+    def may_diverge(self) -> bool:
+        return self.left.holds("limit", "integral") or self.right.holds("limit", "integral") or self.is_endless
+
+    @property
     def is_complete(self) -> bool:
         """No definition is left that could matter."""
         has_chance = self.left.holds(*CHANCE) or self.right.holds(*CHANCE)
@@ -150,13 +154,8 @@ class Outcome:
         return list(map(self._tried, self.offered))
 
     @property
-    def surely_fails(self) -> bool:
-        """Those that were put off fail too, or cannot be evaluated. A finding must wait for this."""
-        return not any(each.comparison.holds for each in self.attempts)
-
-    @property
     def closest(self) -> list[Attempt]:
-        return list(self.failures()) if self.success or self.surely_fails else []
+        return list(self.failures())
 
     def failures(self, wanted: Callable[[Attempt], object] = bool, *, mismatched: bool = True) -> Iterator[Attempt]:
         """Those in which the sides were most alike come first. `wanted` is asked before an attempt is tried."""
@@ -168,7 +167,7 @@ class Outcome:
         yield from (each for each in ranked if each.mismatch and mismatched)
 
     def _tried(self, attempt: Attempt) -> Attempt:
-        return self.case.tried(attempt, self.question) if attempt.comparison is _NOT_COMPARED else attempt
+        return self.case.caught_up(attempt, self.question)
 
 
 @remembered
@@ -199,6 +198,7 @@ class Case:
         self.workings = Workings(self.view)
         self.budget = budget or Budget(MOST_STEPS, scope.computed)
         self.left, self.right = step.left.term, step.right.term
+        self._put_off: list[tuple[Attempt, Question]] = []
 
     def question(self, test: Test = equal) -> Question:
         return Question(self.left, self.right, test)
@@ -222,8 +222,16 @@ class Case:
         is_constrained = question.variation.constraints or question.variation.traits or self.scope.assumed
         is_plain = question.test is equal and not is_constrained
         if is_plain and attempt.gap and one_sided(attempt.left, attempt.right, self.scope):
+            self._put_off.append((attempt, question))
             return False
         return self.tried(attempt, question).comparison.holds
+
+    def caught_up(self, attempt: Attempt, question: Question) -> Attempt:
+        return self.tried(attempt, question) if attempt.comparison is _NOT_COMPARED else attempt
+
+    def has_overlooked_a_success(self) -> bool:
+        """Makes the trials that were put off. A finding must wait for this."""
+        return any(self.caught_up(*trial).comparison.holds for trial in self._put_off)
 
     def _is_too_particular(self, attempt: Attempt, question: Question) -> bool:
         """A particular value may only remove a symbol that, under the other definitions, just one side has."""

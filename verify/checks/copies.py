@@ -61,7 +61,7 @@ def _carried(case: Case, outcome: Outcome) -> Ruling | None:
         lambda term: replace(outcome.question, right=term),
         [Evidence.STRONG, Evidence.FAIR],
     )
-    if fix and miscopy and not miscopy.has_rival and outcome.surely_fails:
+    if fix and miscopy and not miscopy.has_rival:
         return verdicts.refuted(
             case, "equality", attempt, f"This carries on the error on line {origin.line}.", fix, origin
         )

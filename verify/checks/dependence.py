@@ -1,7 +1,7 @@
 """Sees, without evaluating them, that two sides differ: one depends on a symbol that the other never mentions.
 
 A symbol that stands once in a term, where nothing can cancel it, is sure to matter. What is found here only spares
-work, and is never evidence: `Outcome.surely_fails` makes the trials that a search put off.
+work, and is never evidence: the trials that were put off are made before any finding, in `dispatch.reviewed`.
 """
 
 from collections.abc import Sequence

@@ -20,12 +20,21 @@ from verify.results import Verdict
 
 
 def decide(case: Case) -> Ruling:
-    ruling = _by_relation(case)
+    return reviewed(case, _by_relation(case))
+
+
+def reviewed(case: Case, ruling: Ruling) -> Ruling:
+    """Withdraws a verdict that is in doubt, whichever rule gave it."""
     if ruling.claim.verdict not in (Verdict.GIVEN, Verdict.UNCHECKED) and (cause := beyond_us(case)):
         return verdicts.unchecked(case, ruling.claim.rule, "evaluation", f"This cannot be evaluated: {cause}.")
     if ruling.claim.verdict is Verdict.REFUTED and is_excused(case):
         return verdicts.unchecked(
             case, ruling.claim.rule, "unstated-fact", "This fails as it is written, but its sentence may excuse that."
+        )
+    is_finding = ruling.claim.verdict in (Verdict.REFUTED, Verdict.SLIP, Verdict.CONDITIONAL)
+    if is_finding and case.has_overlooked_a_success():
+        return verdicts.unchecked(
+            case, ruling.claim.rule, "unstated-fact", "This fails under some definitions, but may hold under others."
         )
     return ruling
 
@@ -40,7 +49,7 @@ def _by_relation(case: Case) -> Ruling:
         relation == "≈"
         and (limit.approach_of(case.step) or (case.step.chain.role == "supposes" and case.step.is_first))
     ):
-        return limit.check(case)
+        return approximation.check(case) if limit.is_expansion(case) else limit.check(case)
     if relation == "≈" or (relation in EQUALS and approximation.has_order(case.right) and case.right.op != "order"):
         return approximation.check(case)
     if relation == "∝" or (relation in EQUALS and any(map(proportion.has_constant, (case.left, case.right)))):

@@ -4,7 +4,7 @@ from itertools import islice
 
 from verify.checks import verdicts
 from verify.checks.blame import blame, is_vouched
-from verify.checks.case import Attempt, Case, Outcome, atoms
+from verify.checks.case import Attempt, Case, Outcome, Question, atoms
 from verify.checks.conditions import rescue
 from verify.checks.doubts import (
     for_complements,
@@ -16,7 +16,7 @@ from verify.checks.doubts import (
 )
 from verify.checks.edits import Evidence
 from verify.checks.readings import supposed_values
-from verify.checks.verdicts import Ruling
+from verify.checks.verdicts import Fix, Ruling
 from verify.meaning.resolve import unread_cause
 from verify.meaning.setting import Trait
 from verify.syntax.letters import is_capital, unbold
@@ -57,86 +57,90 @@ def is_derivative(term: Term) -> bool:
 
 def judge(case: Case, rule: str, outcome: Outcome, message: str, *, strict: bool = False) -> Ruling | None:
     """A refutation or a condition, if the evidence bears one out. `strict` asks for a repair in every case."""
-    ruling = _weighed(case, rule, outcome, message, strict=strict)
-    return ruling if ruling and outcome.surely_fails else None
-
-
-def _weighed(case: Case, rule: str, outcome: Outcome, message: str, *, strict: bool) -> Ruling | None:
-    question = outcome.question
-    if (
-        unread_cause(case.left)
-        or unread_cause(case.right)
-        or any(case.scope.lexicon.is_index(symbol.name) for symbol, _ in supposed_values(case))
-    ):
+    question, attempts = outcome.question, _believable(case, outcome)
+    if not attempts:
         return None
-    nearest = next(outcome.failures(), None)
-    if not nearest or len(nearest.gap) > (
-        _WIDEST_GAP if nearest.left.holds("diff", "expect", "variance", "integral", "sum") else _WIDEST_GAP // 2
-    ):
-        return None
-    if holds_as_partial(case, question) or (not case.scope.assertive and may_take_one_branch(case, outcome)):
-        return None
-    attempts = _to_judge(outcome, nearest)
-    attempts = [each for each in attempts if case.scope.assertive or not is_doubtful(case, each)]
-    for unsaid in (for_distinct_indices, for_complements) if attempts else ():
+    for unsaid in for_distinct_indices, for_complements:
         if found := unsaid(case, attempts[0], question):
             return verdicts.conditional(case, rule, *found)
     for attempt in attempts:
         if not attempt.mismatch and (fix := blame(case, attempt, question, Evidence.STRONG)):
             return verdicts.refuted(case, rule, attempt, message, fix)
-    for attempt in attempts[:1]:
-        is_near = (
-            not attempt.mismatch
-            and (len(attempt.lopsided[1]) + len(attempt.lopsided[0]) < 3 or attempt.left.holds("density"))
-            and not strict
-        )
-        if (
-            is_near
-            and not any(each.head.name in case.scope.averaged for each in attempt.open if not each.under_chance)
-            and (saved := rescue(case, attempt, question))
-            and not (case.scope.assertive and "scalars" in saved[1])
-        ):
-            return verdicts.conditional(case, rule, *saved)
+    if not strict and (found := _stock_condition(case, attempts[0], question)):
+        return verdicts.conditional(case, rule, *found)
     for attempt in attempts:
-        closed = is_closed(case, attempt)
-        # A matrix equation that a swap or a transpose would make true is often an eigenvalue problem.
-        is_equation = (
-            case.step.is_first and bool(attempt.used) and case.left.op == "mul" and case.left.holds("transpose")
-        )
-        is_guess = attempt.mismatch and " meets " not in attempt.comparison.reason
-        fix = None if is_equation or is_guess else blame(case, attempt, question, Evidence.FAIR)
-        if not fix and len(atoms(attempt.left)) > 1 and (closed or _is_stray(case, attempt)):
-            fix = blame(case, attempt, question, Evidence.WEAK)
-            fix = fix if closed or (fix and fix.description.startswith("write") and is_vouched(case, fix)) else None
-        if fix:
-            return verdicts.refuted(
-                case,
-                rule,
-                attempt,
-                f"The shapes cannot match: {attempt.comparison.reason}." if attempt.mismatch else message,
-                fix,
-            )
-        is_explicit = (
-            attempt.left.holds("diff")
-            and not attempt.lopsided[0]
-            and shows_its_variables(attempt.left)
-            and not attempt.right.holds("diff")
-        )
-        matrices = {name for name in case.left.free if is_capital(name) and not case.scope.has(name, Trait.ARBITRARY)}
-        is_explicit = (
-            is_explicit
-            and not supposed_values(case)
-            # A square matrix is often symmetric without a word.
-            and not (attempt.instance and attempt.instance.square(set(map(unbold, attempt.left.free - case.left.free))))
-            # Under a new heading, a quite different result is likelier to be about a new function.
-            and all(each.section in (-1, case.scope.section) for each in attempt.used)
-            and matrices <= case.scope.lexicon.differentiated | case.scope.lexicon.sizes
-        )
-        if _is_worked_example(case, attempt) and not strict:
-            return verdicts.refuted(case, rule, attempt, message)
-        if closed and (case.scope.assertive or is_explicit or (not strict and _stands_alone(case, attempt))):
+        if fix := _weaker_fix(case, attempt, question):
+            words = f"The shapes cannot match: {attempt.comparison.reason}." if attempt.mismatch else message
+            return verdicts.refuted(case, rule, attempt, words, fix)
+        if _needs_no_repair(case, attempt, strict=strict):
             return verdicts.refuted(case, rule, attempt, message)
     return None
+
+
+def _believable(case: Case, outcome: Outcome) -> list[Attempt]:
+    """The failures that may be the author's."""
+    if (
+        unread_cause(case.left)
+        or unread_cause(case.right)
+        or any(case.scope.lexicon.is_index(symbol.name) for symbol, _ in supposed_values(case))
+    ):
+        return []
+    nearest = next(outcome.failures(), None)
+    if not nearest or len(nearest.gap) > (
+        _WIDEST_GAP if nearest.left.holds("diff", "expect", "variance", "integral", "sum") else _WIDEST_GAP // 2
+    ):
+        return []
+    if holds_as_partial(case, outcome.question) or (not case.scope.assertive and may_take_one_branch(case, outcome)):
+        return []
+    return [each for each in _to_judge(outcome, nearest) if case.scope.assertive or not is_doubtful(case, each)]
+
+
+def _stock_condition(case: Case, attempt: Attempt, question: Question) -> tuple[Attempt, str] | None:
+    if attempt.mismatch or (sum(map(len, attempt.lopsided)) > 2 and not attempt.left.holds("density")):
+        return None
+    if any(each.head.name in case.scope.averaged for each in attempt.open if not each.under_chance):
+        return None
+    saved = rescue(case, attempt, question)
+    return None if saved and case.scope.assertive and "scalars" in saved[1] else saved
+
+
+def _weaker_fix(case: Case, attempt: Attempt, question: Question) -> Fix | None:
+    """A repair that counts only once no stock condition explains the failure."""
+    # A matrix equation that a swap or a transpose would make true is often an eigenvalue problem.
+    is_equation = case.step.is_first and bool(attempt.used) and case.left.op == "mul" and case.left.holds("transpose")
+    is_guess = attempt.mismatch and " meets " not in attempt.comparison.reason
+    closed = is_closed(case, attempt)
+    if not (is_equation or is_guess) and (fix := blame(case, attempt, question, Evidence.FAIR)):
+        return fix
+    if len(atoms(attempt.left)) < 2 or not (closed or _is_stray(case, attempt)):
+        return None
+    fix = blame(case, attempt, question, Evidence.WEAK)
+    return fix if closed or (fix and fix.description.startswith("write") and is_vouched(case, fix)) else None
+
+
+def _needs_no_repair(case: Case, attempt: Attempt, *, strict: bool) -> bool:
+    """The counterexample is enough."""
+    if not strict and _is_worked_example(case, attempt):
+        return True
+    return is_closed(case, attempt) and (
+        case.scope.assertive or _is_explicit_derivative(case, attempt) or (not strict and _stands_alone(case, attempt))
+    )
+
+
+def _is_explicit_derivative(case: Case, attempt: Attempt) -> bool:
+    matrices = {name for name in case.left.free if is_capital(name) and not case.scope.has(name, Trait.ARBITRARY)}
+    return (
+        attempt.left.holds("diff")
+        and not attempt.lopsided[0]
+        and shows_its_variables(attempt.left)
+        and not attempt.right.holds("diff")
+        and not supposed_values(case)
+        # A square matrix is often symmetric without a word.
+        and not (attempt.instance and attempt.instance.square(set(map(unbold, attempt.left.free - case.left.free))))
+        # Under a new heading, a quite different result is likelier to be about a new function.
+        and all(each.section in (-1, case.scope.section) for each in attempt.used)
+        and matrices <= case.scope.lexicon.differentiated | case.scope.lexicon.sizes
+    )
 
 
 def _to_judge(outcome: Outcome, nearest: Attempt) -> list[Attempt]:

@@ -1,11 +1,15 @@
 """Whether a step has a value on the whole range for which the note states it."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
+from functools import partial
 
 from verify.checks.case import Attempt, Case, Question, Test, equal
-from verify.checks.evaluation.compare import compare_widely
+from verify.checks.evaluation.compare import NO_POINT, Comparison, compare_widely
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.evaluation.inequalities import apart
+from verify.checks.evaluation.strain import at_one_point
 from verify.checks.evaluation.survey import survey
 from verify.meaning.branches import branch_of
 from verify.meaning.cues import says
@@ -17,7 +21,7 @@ from verify.meaning.setting import Trait
 from verify.meaning.steps import Chain, Step
 from verify.meaning.traits import roles_in
 from verify.syntax.letters import latex_of, unbold
-from verify.terms import ONE, ZERO, Term, node, rational, substitute, sym
+from verify.terms import ONE, ZERO, Term, node, num, rational, substitute, sym
 
 _NEAR = 5
 """For how many sentences an excluded point is remembered."""
@@ -25,7 +29,7 @@ _NEAR = 5
 
 def covers_stated_range(case: Case, attempt: Attempt) -> bool:
     """A step that holds only where it converges must not be stated for values at which it does not."""
-    if not attempt.is_endless:
+    if not attempt.may_diverge:
         return True
     names = attempt.left.free | attempt.right.free
     chains = _conditions(case, names)
@@ -35,23 +39,67 @@ def covers_stated_range(case: Case, attempt: Attempt) -> bool:
     def replayed(test: Test) -> Attempt | None:
         return case.replay(attempt.plan, Question(case.left, case.right, test, Variation(constraints=bounds)))
 
+    if attempt.instance and not all(
+        _holds_at(attempt.instance, *each) for each in _outskirts(attempt.instance, bounds)
+    ):
+        return False
+    if not attempt.is_endless:
+        return True
     if any(ZERO not in bound.args for bound in bounds):
         result = replayed(equal) if attempt.comparison.confined else attempt
         return result is not None and result.comparison.holds
     # Signs are respected from the start, so with no other condition, nothing should need confining.
     universal = {symbol.name for chain in chains for symbol in _for_every(chain)}
-    if universal and all(map(_bounds, steps)):
+    if universal and all(_bounds(step) for step in steps if step.relation.name != "~"):
         result = replayed(lambda each, budget: compare_widely(each.left, each.right, each.setting, budget))
         return result is None or universal.isdisjoint(result.comparison.confined)
     return True
 
 
-def failing_end(case: Case, instance: Instance, test: Test = equal) -> str:
-    """Names an end of a stated range at which the step is false. No sample ever lands on one."""
-    sides, setting = (instance.left, instance.right), instance.setting
+def _outskirts(instance: Instance, bounds: tuple[Term, ...]) -> Iterator[tuple[str, Term]]:
+    """Values well inside a stated range, but as far out as sampling would shy away from."""
+    for name in sorted(_plain_symbols(instance)):
+        has = partial(instance.setting.has, name)
+        own = [each for each in bounds if name in each.free]
+        ends = {
+            (each.name if each.args[0].op == "sym" else FLIPPED.get(each.name, "="))[0]: end
+            for each in own
+            if {side.op for side in each.args} >= {"sym"} and len(each.free) == 1
+            for side in each.args
+            if (end := rational(side)) is not None
+        }
+        if not ends or len(ends) < len(own) or "=" in ends or has(Trait.SIZE, Trait.COUNT, Trait.INDEX, Trait.RANDOM):
+            continue
+        low = ends.get(">", 0 if has(Trait.POSITIVE, Trait.NONNEGATIVE, Trait.UNIT) else None)
+        high = ends.get("<", 1 if has(Trait.UNIT) else 0 if has(Trait.NEGATIVE) else None)
+        if low is not None and high is not None:
+            yield from ((name, num(Fraction(low) + (high - low) * Fraction(share, 8))) for share in (1, 7))
+        else:
+            yield name, num(ends[">"] + 3 if high is None else high - 3)
+
+
+def _holds_at(instance: Instance, name: str, value: Term) -> bool:
+    there = _at(instance, name, value)
+    result = at_one_point(there.left, there.right, there.setting)
+    return not (result.fails or result.reason == NO_POINT)
+
+
+def _plain_symbols(instance: Instance) -> frozenset[str]:
+    sides = instance.left, instance.right
     roles = roles_in(sides)
     names = (instance.left.free | instance.right.free) & (roles.bare - roles.family - roles.subscript)
-    names = names.difference(*[survey(side).sizes for side in sides])
+    return names.difference(*[survey(side).sizes for side in sides])
+
+
+def _at(instance: Instance, name: str, value: Term) -> Instance:
+    terms = instance.left, instance.right, *instance.setting.constraints
+    left, right, *rest = (substitute(term, {name: value}) for term in terms)
+    return replace(instance, left=left, right=right, setting=replace(instance.setting, constraints=tuple(rest)))
+
+
+def failing_end(case: Case, instance: Instance, test: Test = equal) -> str:
+    """Names an end of a stated range at which the step is false. No sample ever lands on one."""
+    setting, names = instance.setting, _plain_symbols(instance)
     ends = [(name, ZERO) for name in sorted(names) if setting.has(name, Trait.NONNEGATIVE, Trait.COUNT)]
     for chain in _conditions(case, names):
         is_own = chain in branch_of(case.step.chain) or not says("case", chain.words)
@@ -59,9 +107,7 @@ def failing_end(case: Case, instance: Instance, test: Test = equal) -> str:
             symbol, end = sorted(bound.args, key=lambda side: side.op != "sym")
             ends += [(symbol.name, end)] * (symbol.name in names and rational(end) is not None)
     for name, end in dict.fromkeys(ends):
-        left, right, *rest = (substitute(term, {name: end}) for term in (*sides, *setting.constraints))
-        at_end = replace(instance, left=left, right=right, setting=replace(setting, constraints=tuple(rest)))
-        if not setting.has(name, Trait.RANDOM) and test(at_end, Budget(12_000)).fails:
+        if not setting.has(name, Trait.RANDOM) and test(_at(instance, name, end), Budget(12_000)).fails:
             return f"This holds inside the range that the note states, but not at {latex_of(name)} = {rational(end)}."
     return ""
 
@@ -83,21 +129,23 @@ def touching_point(case: Case, attempt: Attempt) -> str:
     while len(sentences) < _NEAR and (previous := sentences[-1].previous) and previous.section == case.scope.section:
         sentences.append(previous)
     names = attempt.left.free | attempt.right.free
-    if any(_excludes_a_point(each, names | case.left.free | case.right.free) for each in sentences):
+    # Words such as "nonzero" count unless their sentence is about other symbols only.
+    words = " ".join(each.text for each in sentences if _may_be_about(each, names | case.left.free | case.right.free))
+    if says("excludes a point", words):
         return ""
     chains = [chain for each in sentences for chain in each.leading_chains if chain is not case.step.chain]
     stated = [each for chain in chains for step in chain.steps if step.is_complete for each in _exclusions(step)]
     variation = Variation(constraints=tuple(each for each in stated if each.free and each.free <= names))
-    question = Question(case.left, case.right, lambda each, _: apart(each.left, each.right, each.setting), variation)
-    result = case.replay(attempt.plan, question)
+
+    def test(instance: Instance, _: Budget) -> Comparison:
+        return apart(instance.left, instance.right, instance.setting, except_at_zero=says("excludes zero", words))
+
+    result = case.replay(attempt.plan, Question(case.left, case.right, test, variation))
     is_met = result is not None and result.comparison.fails
     return "The two sides seem to meet at one point, where a strict inequality fails." if is_met else ""
 
 
-def _excludes_a_point(sentence: Sentence, names: frozenset[str]) -> bool:
-    """Words such as "nonzero" count unless their sentence is about other symbols only."""
-    if not says("excludes a point", sentence.text):
-        return False
+def _may_be_about(sentence: Sentence, names: frozenset[str]) -> bool:
     mentioned = {unbold(name) for chain in sentence.chains for name in chain.mentioned}
     return not mentioned or not mentioned.isdisjoint(map(unbold, names))
 
@@ -133,16 +181,18 @@ def _conditions(case: Case, names: frozenset[str]) -> list[Chain]:
     ]
 
 
-def wider_than_convention(case: Case, attempt: Attempt) -> list[str]:
-    """The symbols that a convention makes positive, though the step's own sentence states it for every real one."""
+def wider_than_convention(case: Case, attempt: Attempt) -> str:
+    """The condition, if a convention makes a symbol positive though it is normal, or said to be any real number."""
     names = [
         symbol.name
         for chain in case.step.chain.neighbours
         if chain is not case.step.chain and (says("a real", chain.formula.lead[-30:]) or _is_real(chain))
         for symbol in _for_every(chain)
     ]
+    names += [name for name, moments in case.scope.moments.items() if moments.get("law", ZERO).name == "normal"]
     conventions = attempt.instance.conventions if attempt.instance else frozenset()
-    return [name for name in names if (name, Trait.POSITIVE) in conventions and name not in "στ"]
+    wider = [name for name in names if (name, Trait.POSITIVE) in conventions and name not in "στ"]
+    return f"{latex_of(wider[0])} is positive" if wider else ""
 
 
 def _is_real(chain: Chain) -> bool:

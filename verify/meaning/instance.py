@@ -8,7 +8,7 @@ from verify.meaning.kinds import MATRIX, Key, Kind, Kinds, infer
 from verify.meaning.laws import CENTRED, STANDARD
 from verify.meaning.preparation import free_in, prepared
 from verify.meaning.scope import FOREVER, Scope
-from verify.meaning.setting import Setting, Trait
+from verify.meaning.setting import STRUCTURES, Setting, Trait
 from verify.meaning.shapes import ShapeError, Typer
 from verify.meaning.summaries import gathered, remembered
 from verify.meaning.traits import (
@@ -20,7 +20,7 @@ from verify.meaning.traits import (
     roles_in,
     still_varying,
 )
-from verify.syntax.letters import is_capital
+from verify.syntax.letters import is_capital, undecorated
 from verify.terms import ONE, ZERO, Shape, Term, rational
 
 _MENTIONED = frozenset(Trait) - {Trait.INDEX, Trait.SIZE, Trait.RANDOM, Trait.ARBITRARY}
@@ -97,7 +97,7 @@ def instantiate(
     sides = prepared((left, right, *variation.constraints), scope)
     terms = [Term("rel" if related else "tuple", "=", sides[:2]), *sides[2:]]
     guessed = {} if variation.commuting else _side_by_side(sides, scope)
-    typer, result = _typed(terms, scope, guessed, variation)
+    typer, result = _typed(terms, scope, guessed | _between_bars(sides, scope), variation)
     setting, conventions = _setting(result, scope, variation, still_varying(sides[0], sides[1], scope))
     left, right = result[0].args
     return Instance(left, right, setting, conventions, tuple([name for name, _ in guessed]), typer)
@@ -111,7 +111,7 @@ def _setting(
     traits = dict.fromkeys(roles.named, _NO_TRAITS)
     for name in traits:
         if stated := scope.traits.get(name.rstrip(STANDARD + CENTRED)):
-            traits[name] = frozenset(stated) - _RANDOM
+            traits[name] = frozenset(stated) - (_RANDOM | {Trait.SIMPLEX} if name in scope.disclaimed else _RANDOM)
     conventions = set()
     for name, trait in conventional_traits(roles):
         if trait not in traits[name] and _OVERRIDING.isdisjoint(traits[name]) and name not in scope.disclaimed:
@@ -165,7 +165,7 @@ def _typed(terms: list[Term], scope: Scope, guessed: dict[Key, Kind], variation:
 def _ladder(terms: list[Term], scope: Scope, guessed: dict[Key, Kind]) -> Iterator[tuple[Kinds, Mapping[Key, Shape]]]:
     """Letters get reused, so what was said elsewhere gives way when it cannot fit. A matrix stays a matrix."""
     hints = guessed | scope.hints if guessed else scope.hints
-    if guessed and any(map(_has_inverse, terms)):
+    if guessed and (scope.speaks_of_matrices or any(map(_has_inverse, terms))):
         yield infer(terms, guessed | scope.kinds, hints), scope.shapes
     yield (kinds := infer(terms, scope.kinds, hints)), scope.shapes
     if scope.kinds or hints:
@@ -196,6 +196,22 @@ def _side_by_side(sides: tuple[Term, ...], scope: Scope) -> dict[Key, Kind]:
         ]
         found.update(capitals if len(capitals) > 1 else ())
     return {key: MATRIX for name in sorted(found) if (key := (name, 0)) not in scope.kinds and key not in scope.hints}
+
+
+def _between_bars(sides: tuple[Term, ...], scope: Scope) -> dict[Key, Kind]:
+    """The bars of |cΣ| are a determinant, if Σ is a covariance or has a property that only a matrix can have."""
+    names = sorted({name for side in sides if side.holds("bars") for name in _barred(side)})
+    return {
+        key: MATRIX
+        for name in names
+        if undecorated(name) == "Σ" or any(scope.has(name, trait) for trait in STRUCTURES)
+        if (key := (name, 0)) not in scope.kinds and key not in scope.hints
+    }
+
+
+@gathered
+def _barred(term: Term) -> Iterable[str]:
+    return filter(is_capital, term.free) if term.op == "bars" else ()
 
 
 @gathered

@@ -61,6 +61,7 @@ class Sentence:
 class Formula:
     span: Span
     number: int
+    """Negative in an `assume` comment."""
     sentence: Sentence = field(repr=False)
     statements: list[Statement]
     problem: Unreadable | None = None

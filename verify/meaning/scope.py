@@ -86,6 +86,8 @@ class Scope:
     complex: set[str] = field(default_factory=set)
     has_other_norm: bool = False
     """In this section, bars with no subscript are not the Euclidean norm."""
+    speaks_of_matrices: bool = False
+    """The sentence at hand does, so its capitals are matrices even where they could be numbers."""
     oblong: set[str] = field(default_factory=set)
     """The matrices that this section gives two different sizes."""
     kinds: dict[Key, Kind] = field(default_factory=dict)

@@ -37,6 +37,10 @@ class Trait(StrEnum):
     """The note says that nothing more is assumed."""
 
 
+STRUCTURES = Trait.SYMMETRIC, Trait.DEFINITE, Trait.DIAGONAL, Trait.ORTHONORMAL
+"""Only a matrix can have one of these."""
+
+
 @dataclass(frozen=True)
 class Setting:
     traits: Mapping[str, frozenset[Trait]] = field(default_factory=dict)

@@ -12,7 +12,7 @@ from verify.meaning.setting import Trait
 from verify.meaning.summaries import gathered, remembered
 from verify.syntax.letters import is_capital, unbold, undecorated
 from verify.syntax.vocabulary import BAR, HAT
-from verify.terms import ONE, Shape, Term, bounds, rational
+from verify.terms import ONE, Term, bounds, rational, sizes_in
 
 _USUAL_CONSTANTS = frozenset("abcαβγλμνσθτ")
 _SIZE, _INDEX = frozenset({Trait.SIZE}), frozenset({Trait.INDEX})
@@ -60,13 +60,8 @@ def _sorted_roles(pairs: frozenset[tuple[str, str]]) -> Roles:
 @gathered
 def _roles(term: Term) -> Iterable[tuple[str, str]]:
     """Pairs of a field of `Roles` and a name."""
-    sizes = _sizes(term.shape) if term.shape else ()
+    sizes = [("size", size) for size in sizes_in(term.shape)] if term.shape else []
     return sizes if term.op in _ARITHMETIC else (*sizes, *_parts_played(term))
-
-
-@lru_cache(maxsize=1024)
-def _sizes(shape: Shape) -> frozenset[tuple[str, str]]:
-    return frozenset([("size", size) for side in shape if not (size := side.rpartition(":")[2]).isdigit()])
 
 
 def _parts_played(term: Term) -> Iterator[tuple[str, str]]:
@@ -295,7 +290,8 @@ def random_symbols(terms: Sequence[Term], scope: Scope, traits: Traits) -> set[s
     averaged = set(map(unbold, scope.averaged))
     settled = _parameters(terms, scope) - averaged
     random: set[str] = set()
-    for body, *given in (part.args for part in dict.fromkeys(reversed(expectations))):
+    for expectation in dict.fromkeys(reversed(expectations)):
+        body, *given = expectation.args
         names = body.free & candidates
         for name in names:
             stem = undecorated(name)
@@ -304,8 +300,13 @@ def random_symbols(terms: Sequence[Term], scope: Scope, traits: Traits) -> set[s
             is_declared = name[-1] in STANDARD + CENTRED or scope.has(name, Trait.RANDOM) or is_sample_mean
             if ((name in scope.constants or name in settled) and not is_declared) or name.startswith("mean of "):
                 continue
+            # The x of E_x is what is averaged over, unless it is a parameter, a law or a time.
+            is_averaged_over = (
+                name == expectation.name and name.isascii() and name not in "pqPQt" and not is_usual_constant
+            )
             if (
                 is_declared
+                or is_averaged_over
                 or _looks_random(name, names, terms, scope, is_conditional=bool(given))
                 or (name in averaged and not (is_usual_constant and name in outside))
                 or not (is_usual_constant or name in outside)

@@ -17,6 +17,8 @@ from verify.terms import ONE, ZERO, Term, rational
 
 type Approach = list[tuple[Term, Term | None]]
 """Symbols, each with the point that it nears; None for infinity."""
+_ROUNDING = 1e-90
+"""An error that shrinks exponentially is soon lost in that of the arithmetic."""
 
 
 def _approaches(error: Term, yardsticks: Sequence[Term], setting: Setting) -> Iterator[Approach]:
@@ -99,7 +101,8 @@ def shrinks(
             sticks = [min(size(ev.value(stick, point)) for stick in yardsticks) for point in points]
             if not all(value.is_finite() for value in errors + sticks):
                 raise Undefined(ONE)
-            vanishes = sticks[1] < sticks[0] / 4
+            # Where the note names the limit, a term need not vanish to show that it is the one meant.
+            vanishes = sticks[1] < sticks[0] / 4 or bool(stated)
             if not (
                 vanishes
                 or (strictly and len(yardsticks) == 1)
@@ -111,11 +114,8 @@ def shrinks(
             is_limit = (
                 vanishes or not strictly or (approach[0][0].name not in yardsticks[0].free and approach[0][1] is None)
             )
-            return bool(
-                is_limit
-                and sticks[1] > 0
-                and errors[1] * sticks[0] <= errors[0] * sticks[1] * (0.25 if strictly else 1.05)
-            )
+            is_falling = errors[1] * sticks[0] <= errors[0] * sticks[1] * (0.25 if strictly else 1.05)
+            return bool(is_limit and sticks[1] > 0 and (is_falling or errors[1] < sticks[1] * _ROUNDING))
 
         try:
             results = (sampler.sample(number, ratio_falls, exact=True) for number in range(3))

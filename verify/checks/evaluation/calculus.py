@@ -18,13 +18,13 @@ from verify.checks.evaluation.evaluator import (
     evaluates,
     label,
 )
+from verify.checks.evaluation.peaks import peaks
 from verify.checks.evaluation.quadrature import NEGLIGIBLE, integrate
 from verify.checks.evaluation.survey import KINKS, is_computable, is_concrete
 from verify.checks.evaluation.unknowns import smooth_in
 from verify.checks.evaluation.world import Indices, Number, Style, Undefined, Unsupported, Value, uniform
 from verify.meaning.setting import Trait
-from verify.meaning.summaries import remembered
-from verify.terms import INFINITY, ONE, ZERO, Term, add, div, mul, neg, power, rational
+from verify.terms import INFINITY, Term
 
 _STEP = arb(2) ** -64
 _SMALL_STEP = _STEP**2
@@ -195,8 +195,7 @@ def _quadrature(ev: Evaluator, term: Term, environment: Environment, lower: arb,
     if lower < 0 < upper and any(part.name in KINKS or part.op == "rel" for part in body.walk()):
         return _quadrature(ev, term, environment, lower, arb(0)) + _quadrature(ev, term, environment, arb(0), upper)
     # The rule looks closely only near the ends of its range, so a peak far inside must be made an end.
-    for shift in _shifts(term):
-        centre = arb(ev.number(shift, environment))
+    for centre in peaks(term, lambda part: ev.number(part, environment)) if upper - lower > 2 * _FAR else ():
         if lower + _FAR < centre < upper - _FAR and (abs(centre) > _FAR or lower.is_finite() or upper.is_finite()):
             return _quadrature(ev, term, environment, lower, centre) + _quadrature(ev, term, environment, centre, upper)
     name, place = variable.name, ev.indices(variable.args, environment)
@@ -217,40 +216,6 @@ def _quadrature(ev: Evaluator, term: Term, environment: Environment, lower: arb,
     ) is None:
         raise Undefined(body)
     return result[0] if ev.differentiating else widened(*result)
-
-
-@remembered
-def _shifts(term: Term) -> list[Term]:
-    """Where the integrand may peak: at 0, and at the roots of each axᵏ + b."""
-    body, variable = term.args[:2]
-    found = [ZERO]
-    for part in body.walk():
-        if part.op == "add" and not part.shape:
-            rest = [arg for arg in part.args if variable.name not in arg.free]
-            own = [arg for arg in part.args if arg not in rest]
-            if rest and len(own) == 1:
-                found += _roots(own[0], variable, neg(add(*rest)))
-    return [each for each in dict.fromkeys(found) if each.free <= term.free]
-
-
-def _roots(part: Term, variable: Term, value: Term) -> list[Term]:
-    """Where a constant multiple or a power of the variable may take the value."""
-    if part == variable:
-        return [value]
-    holders = [arg for arg in part.args if variable.name in arg.free]
-    others = [arg for arg in part.args if variable.name not in arg.free]
-    if len(holders) != 1 or any(arg.shape for arg in part.args):
-        return []
-    if part.op == "neg":
-        return _roots(holders[0], variable, neg(value))
-    if part.op == "mul":
-        return _roots(holders[0], variable, div(value, mul(*others)))
-    if part.op == "div" and holders[0] is part.args[0]:
-        return _roots(holders[0], variable, mul(value, *others))
-    if part.op == "pow" and holders[0] is part.args[0] and (rational(part.args[1]) or 0) > 0:
-        root = power(Term("norm", "", (value, ONE)), div(ONE, part.args[1]))
-        return _roots(holders[0], variable, root) + _roots(holders[0], variable, neg(root))
-    return []
 
 
 @compiles("sum", "prod")

@@ -16,6 +16,7 @@ from verify.terms import ONE, Term
 
 type Cell = tuple[str, Indices]
 _SIGNS = Trait.POSITIVE, Trait.NONNEGATIVE, Trait.NEGATIVE, Trait.UNIT
+_CLOSE = 1e-2
 
 
 @comparison
@@ -83,7 +84,7 @@ def ordered(
 
 
 @comparison
-def apart(left: Term, right: Term, setting: Setting) -> Comparison:
+def apart(left: Term, right: Term, setting: Setting, *, except_at_zero: bool) -> Comparison:
     """Fails if the sides touch at some point, which is too rare for sampling to meet."""
     sampler = Sampler([left, right], setting, Budget(40_000))
 
@@ -94,9 +95,13 @@ def apart(left: Term, right: Term, setting: Setting) -> Comparison:
         found = sampler.sample(number, margin, sizes=dict.fromkeys([*sampler.sizes, *sampler.indices], 1 + number % 2))
         world = found and _descent(sampler, margin, found.ev.world, found.result[1], trials=240)
         with suppress(Undefined):
-            if world and _touches(sampler, world):
+            if world and not (except_at_zero and _has_a_zero(world)) and _touches(sampler, world):
                 return Comparison(fails=True)
     return Comparison(holds=True)
+
+
+def _has_a_zero(world: World) -> bool:
+    return any(abs(value) < _CLOSE for value in world.cells.values())
 
 
 def _distance(ev: Evaluator, left: Term, right: Term) -> float:
@@ -112,7 +117,7 @@ def _touches(sampler: Sampler, world: World) -> bool:
 
     ev = sampler.evaluator(world, exact=False)
     excluded = [each.args for each in sampler.setting.constraints if each.name in ("<", ">", "!=")]
-    if (gap := gap_with({})) > 1e-7 or any(_distance(ev, *sides) < 1e-2 for sides in excluded):
+    if (gap := gap_with({})) > 1e-7 or any(_distance(ev, *sides) < _CLOSE for sides in excluded):
         return False
     return any(
         all(gap_with({key: _moved(world, key, world.cells[key], way, 0.05)}) > 1e3 * gap + 1e-12 for way in (1, -1))

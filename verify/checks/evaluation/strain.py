@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from flint import ctx
 
-from verify.checks.evaluation.compare import PRECISION, Comparison, agreeing, both, comparison
+from verify.checks.evaluation.compare import PRECISION, Comparison, agreeing, both, comparison, equal
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.evaluation.sampler import Sampler
 from verify.checks.evaluation.world import Style, Unsupported
@@ -29,6 +29,14 @@ def fails_at_other_sizes(left: Term, right: Term, setting: Setting) -> bool:
             if found and not found.result:
                 return True
     return False
+
+
+@comparison
+def at_one_point(left: Term, right: Term, setting: Setting) -> Comparison:
+    """A side that diverges gives no point, and not the failure of its stand-in."""
+    sampler = Sampler([left, right], setting, Budget(12_000))
+    result = equal(sampler, both, [0])
+    return result if result.holds else equal(sampler, both, [0], exact=True)
 
 
 def _at_other_scales(sampler: Sampler, left: Term, right: Term) -> Comparison:

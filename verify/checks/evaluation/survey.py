@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from verify.meaning.summaries import gathered, remembered
-from verify.terms import INFINITY, ONE, ZERO, Shape, Term, rational
+from verify.terms import INFINITY, ONE, ZERO, Shape, Term, rational, sizes_in
 
 KINKS = frozenset({"abs", "sign", "max", "min", "floor", "ceil"})
 CHANCE, SUPPORTS, EXACTNESS = "\nchance", "\nsupports", "\nexactness"
@@ -37,7 +36,7 @@ def survey(term: Term) -> Survey:
     for part in term.walk():
         op = part.op
         if part.shape:
-            found.sizes.update(_sizes(part.shape))
+            found.sizes.update(sizes_in(part.shape))
         if op == "sym":
             if part.shape:
                 found.shapes[part.name] = part.shape
@@ -82,12 +81,6 @@ def is_concrete(body: Term) -> bool:
     return not body.holds("density", "opaque", "call")
 
 
-@lru_cache(maxsize=1024)
-def _sizes(shape: Shape) -> list[str]:
-    sides = (size.rpartition(":")[2] for side in shape for size in side.split("+"))
-    return [size for size in sides if not size.isdigit()]
-
-
 def _rooted(term: Term) -> Iterable[str]:
     exponent = rational(term.args[-1]) if term.op == "pow" and term.args[-1].name != "2" else None
     is_root = term.name == "sqrt" or (exponent is not None and exponent.denominator > 1)
@@ -111,7 +104,7 @@ def _variables(term: Term) -> Iterable[tuple[str, Support | None]]:
 
 @gathered
 def _sources(term: Term) -> Iterable[str]:
-    found = list(_sizes(term.shape)) if term.shape else []
+    found = list(sizes_in(term.shape)) if term.shape else []
     if term.op not in _NAMELESS:
         found.append(term.name or term.op)
     if term.op in ("integral", "total", "limit", "diff") or term.name == "inf":

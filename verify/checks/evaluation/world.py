@@ -12,7 +12,7 @@ from flint import arb, arb_mat, ctx
 
 from verify.checks.evaluation.survey import Support
 from verify.meaning.setting import Setting, Trait
-from verify.terms import Shape, Term, bounds, rational
+from verify.terms import Shape, Term, bounds, rational, stretches
 
 type Number = int | arb
 type Value = int | arb | arb_mat
@@ -134,10 +134,11 @@ class Extents(dict[Shape, tuple[range, range]]):
     def along(self, dimension: str) -> range:
         if dimension in self.sizes:
             return range(1, self.sizes[dimension] + 1)
-        if "+" in dimension:
-            return range(1, 1 + sum(len(self.along(part)) for part in dimension.split("+")))
-        first, _, last = dimension.rpartition(":")
-        return range(int(first or 1), (int(last) if last.isdigit() else self.sizes.get(last, 2)) + 1)
+        parts = [
+            range(int(first), (int(last) if last.isdigit() else self.sizes.get(last, 2)) + 1)
+            for first, last in stretches(dimension)
+        ]
+        return parts[0] if len(parts) == 1 else range(1, 1 + sum(map(len, parts)))
 
 
 @dataclass(slots=True)

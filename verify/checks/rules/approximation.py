@@ -54,7 +54,7 @@ def _stated_limit(case: Case) -> Approach:
             sign = formula.span.text[step.relation.start : step.relation.end]
             if sign in (r"\gg", "≫") or (step.relation.name == "→" and step.right.term == INFINITY):
                 found.append((symbol, None))
-            elif step.relation.name == "→" and not step.right.term.free:
+            elif step.relation.name in ("→", "≈") and not step.right.term.free:
                 found.append((symbol, step.right.term))
     return found[:1]
 

@@ -26,7 +26,6 @@ from verify.meaning.facts import is_name
 from verify.meaning.instance import Instance
 from verify.meaning.resolve import unread_cause
 from verify.results import Verdict
-from verify.syntax.letters import latex_of
 from verify.terms import ZERO, Term, node, num, rational
 
 RULE = "equality"
@@ -77,35 +76,32 @@ def check(case: Case) -> Ruling:
     ruling = failure.judge(case, RULE, outcome, _DIFFER, strict=names_it) if is_judged else None
     if ruling and not (step.is_first and _is_another_example(case, ruling)):
         return ruling
-    if (
-        names_it
-        or (is_new and is_definable(case.left))
-        or (
-            is_name(case.right)
-            and not case.scope.lexicon.is_index(case.right.name)
-            and not case.view.options(case.right)
-            and not atoms(case.right) <= atoms(case.left)
-        )
-    ):
+    if names_it or (is_new and is_definable(case.left)) or _names_its_result(case):
         return verdicts.given(case, "This is a definition.", conflicts=is_conflict)
-    if (
-        step.is_first
-        and case.left.op in ("expect", "variance")
-        and case.left.args[0].op == "sym"
-        and not case.right.holds(*CHANCE, "sum", "integral", "total")
-    ):
-        return verdicts.given(case, "This states a moment.")
-    is_claimed = case.scope.assertive or (step.chain.role == "concludes" and says("derives", step.chain.formula.lead))
-    if (
-        step.is_first
-        and not is_claimed
-        and not _is_calculation(case.left)
-        and not (unread_cause(case.left) or unread_cause(case.right))
-    ):
-        return verdicts.given(
-            case, "This equation does not hold for all values, so it is taken as a condition on them."
-        )
-    return failure.undecided(case, RULE, outcome)
+    message = _why_stated(case) if step.is_first else ""
+    return verdicts.given(case, message) if message else failure.undecided(case, RULE, outcome)
+
+
+def _names_its_result(case: Case) -> bool:
+    """The right side is a new name."""
+    return (
+        is_name(case.right)
+        and not case.scope.lexicon.is_index(case.right.name)
+        and not case.view.options(case.right)
+        and not atoms(case.right) <= atoms(case.left)
+    )
+
+
+def _why_stated(case: Case) -> str:
+    """For a lone equation that fails, and in which no error was found."""
+    left, chain = case.left, case.step.chain
+    is_moment = left.op in ("expect", "variance") and left.args[0].op == "sym"
+    if is_moment and not case.right.holds(*CHANCE, "sum", "integral", "total"):
+        return "This states a moment."
+    is_claimed = case.scope.assertive or (chain.role == "concludes" and says("derives", chain.formula.lead))
+    if is_claimed or _is_calculation(left) or unread_cause(left) or unread_cause(case.right):
+        return ""
+    return "This equation does not hold for all values, so it is taken as a condition on them."
 
 
 def _confirmed(case: Case, attempt: Attempt, *readings: str) -> Ruling:
@@ -114,31 +110,28 @@ def _confirmed(case: Case, attempt: Attempt, *readings: str) -> Ruling:
     ]
     if case.step.is_first and restated and not attempt.lapsed_premise:
         return verdicts.given(case, f"This restates {'that ' * (restated[0].section < 0)}{restated[0].description}.")
-    if names := wider_than_convention(case, attempt):
-        return verdicts.conditional(case, RULE, attempt, f"{latex_of(names[0])} is positive")
+    if condition := wider_than_convention(case, attempt):
+        return verdicts.conditional(case, RULE, attempt, condition)
     ruling = verdicts.confirmed(case, RULE, attempt, proves, "The two sides are equal.", *readings)
+    verdict = ruling.claim.verdict
+    doubt = verdict.confirmed and _special_values(case, attempt, is_proved=verdict is Verdict.PROVED)
+    return verdicts.unchecked(case, RULE, "special-values", doubt) if doubt else ruling
+
+
+def _special_values(case: Case, attempt: Attempt, *, is_proved: bool) -> str:
+    """Where a step that held is false after all, if it is."""
     instance = attempt.instance
-    if (
-        ruling.claim.verdict is Verdict.TESTED
-        and instance
-        and strained(instance.left, instance.right, instance.setting).fails
-    ):
-        return verdicts.unchecked(
-            case,
-            RULE,
-            "special-values",
-            "This holds at ordinary points, but not at a larger size, at its own constants or to every digit.",
-        )
-    if ruling.claim.verdict is Verdict.TESTED and instance and (message := omitted_values(case, instance)):
-        return verdicts.unchecked(case, RULE, "special-values", message)
-    # A proof takes series and integrals to converge, which they often stop doing at the end of a range.
-    is_open = ruling.claim.verdict is Verdict.TESTED or (ruling.claim.verdict is Verdict.PROVED and attempt.is_endless)
-    if is_open and instance and (message := failing_end(case, instance)):
-        return verdicts.unchecked(case, RULE, "special-values", message)
-    if ruling.claim.verdict.confirmed and not covers_stated_range(case, attempt):
-        message = "This holds where both sides converge, but not on the whole range that the note states."
-        return verdicts.unchecked(case, RULE, "special-values", message)
-    return ruling
+    assert instance
+    if not is_proved and strained(instance.left, instance.right, instance.setting).fails:
+        return "This holds at ordinary points, but not at a larger size, at its own constants or to every digit."
+    if not is_proved and (message := omitted_values(case, instance)):
+        return message
+    # A proof takes series, limits and integrals to converge, which they often stop doing at the end of a range.
+    if (not is_proved or attempt.may_diverge) and (message := failing_end(case, instance)):
+        return message
+    if not covers_stated_range(case, attempt):
+        return "This holds where both sides converge, but not on the whole range that the note states."
+    return ""
 
 
 def is_definable(head: Term) -> bool:

@@ -18,7 +18,7 @@ from verify.checks.evaluation.evaluator import Budget
 from verify.checks.evaluation.inequalities import ordered
 from verify.checks.evaluation.strain import has_extremes
 from verify.checks.proof import prove
-from verify.checks.ranges import failing_end, touching_point
+from verify.checks.ranges import failing_end, touching_point, wider_than_convention
 from verify.checks.repair import find_fix, holds
 from verify.checks.verdicts import Fix, Ruling
 from verify.meaning.declarations import is_bound
@@ -71,6 +71,8 @@ def check(case: Case) -> Ruling:
         return verdicts.given(case, "This is a hypothesis.")
     outcome = case.search(case.question(_test(relation)), 4)
     if attempt := outcome.success:
+        if condition := wider_than_convention(case, attempt):
+            return verdicts.conditional(case, RULE, attempt, condition)
         held = verdicts.confirmed(
             case, RULE, attempt, lambda instance: _proves(relation, instance), "The inequality holds."
         )

@@ -22,6 +22,7 @@ from verify.meaning.cues import says
 from verify.meaning.instance import Instance, Variation
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Step
+from verify.syntax.letters import unbold
 from verify.terms import INFINITY, ONE, ZERO, Term, add, neg, node, num, rational
 
 RULE = "limit"
@@ -51,6 +52,12 @@ def approach_of(step: Step) -> Step | None:
     approach, result = pair[::-1] if says("trailing condition", lead) else pair
     is_moving = bool(approach.left.term.free) and approach.left.term != step.left.term
     return approach if result == step and is_moving and _is_point(approach.right.term) else None
+
+
+def is_expansion(case: Case) -> bool:
+    """The right side still holds what moves, so the step says more than that both have one limit."""
+    approach = approach_of(case.step)
+    return approach is not None and not case.view.reaches(case.right).isdisjoint(map(unbold, approach.left.term.free))
 
 
 def _test(instance: Instance, budget: Budget) -> Comparison:

@@ -1,20 +1,22 @@
 """A solution or a rearranged equation is checked against the equation, or the objective, that it comes from.
 
 A value is right if it satisfies the last equation that the note set up, or makes the derivative of the note's objective
-vanish. The check does not show that there is no other solution, though it looks for one after an arrow.
+vanish. The check does not show that there is no other solution, though it looks for one after an arrow, and where
+the unknown has more entries than the equation.
 
 Wrong: `2w - 6 = 0`, so `w = -3`
 
 Right: `2w - 6 = 0`, so `w = 3`
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from verify.checks import verdicts
-from verify.checks.case import Case, Outcome, Plan, Question, atoms, proves
+from verify.checks.case import Attempt, Case, Outcome, Plan, Question, atoms, proves
 from verify.checks.conditions import rescue
 from verify.checks.curvature import is_hill
 from verify.checks.edits import Evidence
@@ -62,7 +64,7 @@ def check(case: Case) -> Ruling | None:
         if all(outcome.success for outcome in outcomes) and (attempt := outcomes[0].success):
             if not _is_binding(case, attempt.plan, premise) or _is_wrong_way(case, premise) or _is_out_of_range(case):
                 continue
-            if _loses_a_root(case, premise):
+            if _loses_a_root(case, premise) or _is_one_of_many(case, attempt, premise):
                 message = f"This satisfies {premise.words}, but so does another value."
                 return replace(verdicts.unchecked(case, RULE, "unstated-fact", message), solved=True)
             return replace(
@@ -126,9 +128,10 @@ def _is_out_of_range(case: Case) -> bool:
 
 
 def _loses_a_root(case: Case, premise: Premise) -> bool:
-    """An arrow says that this is the only solution of a small equation."""
+    """An arrow, or a word, says that this is the only solution of a small equation."""
     chain, unknown = case.step.chain, _unknown(case)
-    is_last = chain is chain.neighbours[-1] and chain.statement.lead == "so" and case.right.op != "either"
+    is_only = chain.statement.lead == "so" or says("only solution", chain.words)
+    is_last = chain is chain.neighbours[-1] and is_only and case.right.op != "either"
     is_small = len(premise.vanishing.free) < 3 and not premise.vanishing.holds("diff", "sum", "call", "transpose")
     if not (is_last and unknown and is_small):
         return False
@@ -139,6 +142,21 @@ def _loses_a_root(case: Case, premise: Premise) -> bool:
     return found is not None and found.comparison.fails
 
 
+def _is_one_of_many(case: Case, attempt: Attempt, premise: Premise) -> bool:
+    """The unknown has more entries than the equation, which also holds at a point where this value is not taken."""
+    put_in = attempt.instance.left if attempt.instance else ZERO
+    if put_in.op != "let":
+        return False
+    unknown = put_in.args[1]
+    if unknown.name in case.scope.averaged and premise.vanishing.holds("variance"):
+        return True
+    spare_sides = Counter(unknown.shape or ()) - Counter([*(put_in.shape or ()), "1", "1"])
+    if not spare_sides and unknown.free - {unknown.name} <= premise.vanishing.free:
+        return False
+    found = case.replay((), _under_premise(case, premise, case.right))
+    return found is not None and found.comparison.fails
+
+
 def _is_wrong_way(case: Case, premise: Premise) -> bool:
     """The point is called a maximum of a bowl, or a minimum of a hill."""
     called = last_of(case.step.chain.words, "maximum", "minimum")
@@ -146,6 +164,11 @@ def _is_wrong_way(case: Case, premise: Premise) -> bool:
     slope = slope.args[0] if slope.op == "add" and slope.args[1:] == (neg(ZERO),) else slope
     if slope.op == "let" and slope.args[0].op == "diff" and slope.args[2].op == "sym":
         slope = node("diff", substitute(slope.args[0].args[0], {slope.args[1].name: slope.args[2]}), slope.args[2])
+    if called and slope.op != "diff" and (unknown := _unknown(case)):
+        # The equation is the derivative, already worked out, of the objective just before it.
+        here = case.step.chain.formula.number
+        nearby = [each.term for each in case.scope.objectives[-1:] if here - each.chain.formula.number <= _REACH]
+        slope = next((node("diff", each, unknown) for each in nearby if unknown.name in each.free), slope)
     if not called or slope.op != "diff":
         return False
     is_point = case.left.op == "sym" and _unknown(case) is not None
@@ -235,7 +258,11 @@ def _asker(case: Case, premise: Premise) -> Ask:
         if unknown and all(index.op == "sym" for index in unknown.args) and (case.left.op == "sym" or right.free):
             value = _plain(right) if case.left.op == "sym" else fn("sqrt", _plain(right))
             return Question(node("let", premise.vanishing, unknown, value), premise.equals, generic=True)
-        constraint = node("rel", premise.vanishing, premise.equals, name="=")
-        return Question(_plain(case.left), _plain(right), variation=Variation(constraints=(constraint,)), generic=True)
+        return _under_premise(case, premise, right)
 
     return ask
+
+
+def _under_premise(case: Case, premise: Premise, right: Term) -> Question:
+    constraint = node("rel", premise.vanishing, premise.equals, name="=")
+    return Question(_plain(case.left), _plain(right), variation=Variation(constraints=(constraint,)), generic=True)

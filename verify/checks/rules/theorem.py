@@ -45,9 +45,7 @@ def check(case: Case) -> Ruling | None:
                 if result.derived
                 else verdicts.given(case, message)
             )
-        failures += [
-            (result, attempt) for attempt in outcome.attempts[:1] if attempt.comparison.fails and outcome.surely_fails
-        ]
+        failures += [(result, attempt) for attempt in outcome.attempts[:1] if attempt.comparison.fails]
     is_alone = (
         sum(
             chain.expressions[0] is not None and chain.expressions[0].term == case.left

@@ -16,7 +16,14 @@ from verify.meaning.wording.properties import (
     hear_unit_vectors,
 )
 from verify.meaning.wording.speech import Named
-from verify.meaning.wording.withdrawals import hear_any_function, hear_any_variable, hear_new_meanings, hear_withdrawals
+from verify.meaning.wording.withdrawals import (
+    hear_any_function,
+    hear_any_variable,
+    hear_contradictions,
+    hear_fresh_start,
+    hear_new_meanings,
+    hear_withdrawals,
+)
 
 
 def hear(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> None:
@@ -26,9 +33,12 @@ def hear(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> No
         if chain.expressions[0] and not chain.continues:
             named.setdefault(chain.formula.number - sentence.formulas[0].number, subjects(chain.expressions[0].term))
     scope.states_limit_condition |= says("tends to", sentence.text)
+    scope.speaks_of_matrices = says("a matrix", sentence.text)
     enter_sentence(chains[0], scope)
     hear_withdrawals(sentence, chains, scope)
     hear_any_variable(chains, scope)
+    hear_fresh_start(sentence, named, scope)
+    hear_contradictions(chains, scope)
     hear_new_meanings(chains, scope)
     if any(named.values()):
         hear_denials(sentence, named, scope)

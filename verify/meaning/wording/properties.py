@@ -14,7 +14,7 @@ from verify.meaning.declarations import (
 from verify.meaning.kinds import Kind
 from verify.meaning.narrative import Sentence
 from verify.meaning.scope import Scope
-from verify.meaning.setting import Trait
+from verify.meaning.setting import STRUCTURES, Trait
 from verify.meaning.steps import Chain
 from verify.meaning.wording.chance import group_independent, is_conditional
 from verify.meaning.wording.speech import COPULA, Named, conjoined, described, is_said_of_either
@@ -23,25 +23,24 @@ from verify.terms import INFINITY, ONE, ZERO
 
 _FAR_REACHING = (Trait.SIMPLEX, Trait.INDEPENDENT, Trait.IDENTICAL, Trait.SIGN, Trait.BINARY, Trait.RANDOM)
 """These are often said a clause away from their subject."""
-_STRUCTURES = (Trait.SYMMETRIC, Trait.DEFINITE, Trait.DIAGONAL, Trait.ORTHONORMAL)
-SUPPOSABLE = (*_STRUCTURES, *SIGNS, Trait.INDEPENDENT, Trait.IDENTICAL, Trait.CENTRED)
+SUPPOSABLE = (*STRUCTURES, *SIGNS, Trait.INDEPENDENT, Trait.IDENTICAL, Trait.CENTRED)
 """An "if" may suppose these for one case only."""
 _DENIALS = {
-    "any matrix": _STRUCTURES,
+    "any matrix": STRUCTURES,
     "dependent": (Trait.INDEPENDENT,),
     "any sign": SIGNS,
-    "not symmetric": _STRUCTURES[:3],
+    "not symmetric": STRUCTURES[:3],
 }
 _DISCLAIMERS = ("any sign", "not symmetric")
 """After these, neither a convention nor a stock condition may bring the property back."""
-_STRONGER = {Trait.SYMMETRIC.value: _STRUCTURES[:3]}
+_STRONGER = {Trait.SYMMETRIC.value: STRUCTURES[:3]}
 """To deny a property is to deny all that imply it."""
 _BARE_NORM = re.compile(r"(\\left)?(\\\||\|\||\\l?Vert)\\cdot(\\right)?(\\\||\|\||\\r?Vert)")
 
 
 def hear_denials(sentence: Sentence, named: Named, scope: Scope) -> None:
     """Words that rule out what we would otherwise take a symbol to be."""
-    if not possible_cues(sentence.text, [*_DENIALS, "complex", "oblong", "square"]):
+    if not possible_cues(sentence.text, [*_DENIALS, "signed", "complex", "oblong", "square"]):
         return
 
     def names(words: str, *, far: bool = False) -> set[str]:
@@ -54,6 +53,7 @@ def hear_denials(sentence: Sentence, named: Named, scope: Scope) -> None:
             if words in _DISCLAIMERS:
                 scope.declare(name, Trait.ARBITRARY)
                 scope.disclaimed.add(name)
+    scope.disclaimed |= names("signed")
     scope.complex |= names("complex")
     scope.oblong = (scope.oblong | names("oblong")) - names("square", far=True)
 

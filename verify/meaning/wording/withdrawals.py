@@ -1,21 +1,23 @@
 """Hears a note take back what it said before: "for any f", "now drop that assumption"."""
 
+import operator
 import re
 from functools import partial
 
 from verify.meaning.cues import says
-from verify.meaning.declarations import (
-    SIGNS,
-    subjects,
-)
+from verify.meaning.declarations import FLIPPED, SIGNS, subjects
 from verify.meaning.definitions import Definition, head_key
 from verify.meaning.distributions import FAMILIES
-from verify.meaning.narrative import Sentence
+from verify.meaning.narrative import MOST_NEIGHBOURS, Sentence
 from verify.meaning.scope import FOREVER, Scope
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Chain
 from verify.meaning.wording.properties import SUPPOSABLE
-from verify.terms import Term
+from verify.meaning.wording.speech import Named, conjoined
+from verify.syntax.letters import unbold
+from verify.terms import Term, rational
+
+_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "!=": operator.ne}
 
 
 def hear_withdrawals(sentence: Sentence, chains: list[Chain], scope: Scope) -> None:
@@ -48,6 +50,54 @@ def hear_new_meanings(chains: list[Chain], scope: Scope) -> None:
         if "law" in moments and not re.search(FAMILIES[moments["law"].name].words, heading, re.IGNORECASE):
             about = (each for forms in scope.definitions.values() for each in forms if name in each.head.free)
             scope.redescribed.update(each for each in about if each.under_chance and each.section < scope.section)
+
+
+def hear_fresh_start(sentence: Sentence, named: Named, scope: Scope) -> None:
+    """ "Let A be a matrix", in a new section or after "now", is about a new A."""
+    for at, formula in enumerate(sentence.formulas[:MOST_NEIGHBOURS]):
+        if not (named.get(at) and says("lets", formula.lead)):
+            continue
+        symbols = conjoined(sentence.gaps, named, at, 1)
+        last = max(place for place, each in named.items() if each and each[-1] is symbols[-1])
+        is_member = any(relation.name == "∈" for each in formula.statements for relation in each.relations)
+        if is_member or says("is declared", sentence.formulas[last].tail):
+            for symbol in symbols:
+                _withdraw_before(scope.section + says("anew", formula.lead), symbol.name, scope)
+
+
+def _withdraw_before(section: int, name: str, scope: Scope) -> None:
+    stated = scope.traits.get(unbold(name), {})
+    scope.deny(name, *(trait for trait in SUPPOSABLE if stated.get(trait, section) < section))
+    if stated.get(Trait.RANDOM, section) < section:
+        scope.forget_law(name)
+
+
+def hear_contradictions(chains: list[Chain], scope: Scope) -> None:
+    """After "for λ > 0" or "in general", an earlier λ = 0 is over. That of an "if" lapses with its premise."""
+    sentence = chains[0].formula.sentence
+
+    def is_loose(definition: Definition) -> bool:
+        is_assumed = definition.origin is not None and definition.origin.formula.number < 0
+        return definition.head.op == "sym" and not (is_assumed or definition.premise or _is_from(definition, sentence))
+
+    if says("in general", sentence.text):
+        scope.forget(lambda each: each.special and not each.value.free and is_loose(each))
+    for step in (step for chain in chains for step in chain.steps if step.is_complete):
+        relation, left, right = step.relation.name, step.left.term, step.right.term
+        if relation in FLIPPED and right.op == "sym" != left.op:
+            relation, left, right = FLIPPED[relation], right, left
+        if relation in _COMPARISONS and left.op == "sym" and (forms := scope.definitions.get(head_key(left))):
+            forms[:] = [each for each in forms if not (is_loose(each) and _breaks(each, left, relation, right))]
+
+
+def _breaks(definition: Definition, symbol: Term, relation: str, bound: Term) -> bool:
+    value, limit = (0, 0) if definition.value == bound else (rational(definition.value), rational(bound))
+    return (
+        definition.head == symbol
+        and value is not None
+        and limit is not None
+        and not _COMPARISONS[relation](value, limit)
+    )
 
 
 def hear_any_function(chains: list[Chain], scope: Scope) -> None:

@@ -10,7 +10,7 @@ from verify.checks.proof.reading import arrays, binders, scalars, unknowns
 from verify.checks.proof.reading.products import Products
 from verify.checks.proof.reading.scope import Scope
 from verify.meaning.setting import Trait
-from verify.terms import Term
+from verify.terms import Term, stretches
 
 _RULES = scalars.RULES | arrays.RULES | binders.RULES | unknowns.RULES
 
@@ -24,9 +24,8 @@ def outer_scope(a: Algebra, parts: Sequence[Term]) -> Scope:
     for part in parts:
         by_op[part.op].append(part)
     for shape in {part.shape for part in parts if part.shape}:
-        for size in "+".join(shape).split("+"):
-            first, _, last = size.rpartition(":")
-            _add_trait(a, last, Trait.COUNT if first else Trait.SIZE)
+        for first, last in stretches("+".join(shape)):
+            _add_trait(a, last, Trait.SIZE if first == "1" else Trait.COUNT)
     for end in [end for part in by_op["sum"] + by_op["prod"] for end in part.args[2:] if end.op == "sym"]:
         _add_trait(a, end.name, Trait.INDEX)
     for part in by_op["sym"]:
