@@ -162,6 +162,32 @@ PAIRS = {
     "a factor that is averaged over": (r"$$E_u[@ g(u)] = @ E_u[g(u)]$$", "c", "u"),
     "a factor that is drawn": (r"Let $@$ be drawn from $q$. $$E_q[u g(v)] = u E_q[g(v)]$$", "v", "u"),
     "a tau with a sign": (r"Here $\tau$ is a @. So $$|\tau| = \tau$$", "scale", "rank correlation"),
+    "a prior after the data": (
+        r"Let $q \sim \mathrm{Beta}(2, 2)$. We see $s = 7$ heads. $$E[q @] = 1/2$$",
+        "",
+        r"\mid s",
+    ),
+    "a prior given a data set": (r"Let $v \sim N(0, 1)$. Then $$E[v @] = 0$$", "", r"\mid D"),
+    "a law given its own parameter": (r"Let $U \sim N(m, 1)$. Then $$E[U \mid @] = m$$", "m", "U > 0"),
+    "a law given an event": (r"Let $U \sim N(0, 1)$ and $V$ be @. $$E[U \mid V = 1] = 0$$", "independent", "random"),
+    "an order statistic": (r"Let $V_i \sim U(0, 1)$ be i.i.d. Then $$E[V_@] = 1/2$$", "3", "{(3)}"),
+    "the law of a first member": (r"Let $V_0 \sim N(0, 1)$ and $V_t = 2V_{t-1}$. Then $$E[V_@^4] = 3$$", "0", "1"),
+    "a series with only a start": (r"$$\sum_{j @ 0} \frac{u^j}{j!} = e^u$$", r"\ge", ">"),
+    "two series with different starts": (r"$$\sum_{j \ge 0} 2^{-j} = @ \sum_{j \ge 1} 2^{-j}$$", "1 +", ""),
+    "a series of matrices": (r"$$(I - B)^{-1} v = \sum_{j=@}^\infty B^j v$$", "0", "1"),
+    "rounded bits": (r"A die has entropy $\log 6 = @$ bits.", "2.585", "2.685"),
+    "an inverse sine": (r"$$\frac{d}{dq} \arcsin \sqrt q = \frac{1}{@\sqrt{q(1-q)}}$$", "2", ""),
+    "an inverse cosine": (r"$$\arccos(-1) = @$$", r"\pi", "0"),
+    "a bare E before a sum": (
+        r"Let $U_i$ be random variables. $$E\sum_{i=1}^n U_i^2 = \sum_{i=1}^n @$$",
+        "E[U_i^2]",
+        "E[U_i]^2",
+    ),
+    "class proportions": (
+        r"With class @ $q_k$, $$\sum_{k=1}^K q_k (1 - q_k) = 1 - \sum_{k=1}^K q_k^2$$",
+        "proportions",
+        "scores",
+    ),
     "a property of one of two": (
         r"Let $A, B \in \mathbb{R}^{n \times n}$. Suppose $A$ @ symmetric. Then $$(A+B)^T = A + B$$",
         "and $B$ are",
@@ -195,6 +221,33 @@ def test_each_statement_has_the_condition_behind_it(audit: Audit, joint: str) ->
     text = rf"We have $\sqrt{{u^2}} = u$ if $u > 0${joint} $\sqrt{{u^2}} = @u$ if $u < 0$."
     found = [[claim.verdict.confirmed for claim in audit(text.replace("@", sign))[::2]] for sign in ("-", "")]
     assert found == [[True, True], [True, False]]
+
+
+@pytest.mark.parametrize(
+    ("words", "claim"),
+    [
+        ("With repeated indices summed,", r"\partial(u_i u_i)/\partial u_j = 2u_j"),
+        ("In floating point,", "e^{-900} = 0"),
+        ("In degrees,", r"\sin(30) = 0.5"),
+        ("Squaring entrywise,", r"\begin{bmatrix}1&2\\0&3\end{bmatrix}^2 = \begin{bmatrix}1&4\\0&9\end{bmatrix}"),
+    ],
+)
+def test_words_that_change_the_arithmetic_excuse_a_step(audit: Audit, words: str, claim: str) -> None:
+    verdicts = [audit(f"{lead} ${claim}$.")[-1].verdict for lead in (words, "Then")]
+    assert verdicts == [Verdict.UNCHECKED, Verdict.REFUTED]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $q \sim \mathrm{Beta}(2, 2)$. After $s = 7$ heads in ten tosses, $E[q \mid s] = 9/14 = 0.643$.",
+        r"Let $m \sim N(0, 1)$ and $u \mid m \sim N(m, 1)$. We see $u = 2$. Then $\mathrm{Var}(m \mid u) = 1/2$.",
+        r"Let $V_i \sim U(0, 1)$ be i.i.d. The largest of three has $E[V_{(3)}] = 3/4$.",
+        r"Let $V_0 \sim N(0, 1)$ and $V_t = 2V_{t-1}$. Then $\mathrm{Var}(V_1) = 4$.",
+    ],
+)
+def test_a_law_that_does_not_apply_refutes_nothing(audit: Audit, text: str) -> None:
+    assert all(claim.verdict is not Verdict.REFUTED for claim in audit(text))
 
 
 def test_a_gap_that_only_fades_is_no_touch(audit: Audit) -> None:

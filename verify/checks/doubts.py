@@ -156,6 +156,11 @@ def is_excused(case: Case) -> bool:
     before = previous.text if previous and not previous.formulas and case.left.holds("diff") else ""
     if says("holds fixed", f"{before[-80:]} {formula.before[-80:]} {formula.tail[:40]}"):
         return True
+    words = formula.sentence.text
+    if (says("entry by entry", words) and case.left.holds("matrix")) or (
+        says("in degrees", words) and any(part.name in ("sin", "cos", "tan", "arctan") for part in case.left.walk())
+    ):
+        return True
     if not case.right.free and not case.step.following:
         is_percentage = "%" in case.step.right.latex and num(100) in case.left.walk()
         # Nobody takes 0 for 1: such an equation is the end of a contradiction.

@@ -49,7 +49,8 @@ def call(r: Resolver, items: Items, at: int) -> Found | None:
             if body.holds("expect"):
                 body, after = r.operand(items, at + 1)
             return placed(node("expect" if base.name == "E" else "variance", body), base.start, body.end), after
-        if base.name == "𝔼" and items[at + 1].op not in ("sign", "times", "slash"):
+        is_averaged = base.name == "E" and r.lexicon.plain_e_is_expectation and base_of(items[at + 1]).name == "sum"
+        if is_averaged or (base.name == "𝔼" and items[at + 1].op not in ("sign", "times", "slash")):
             body, after = r.run(items, at + 1)
             return placed(node("expect", body, name=_measure(scripts)), base.start, body.end), after
         return None
@@ -99,7 +100,7 @@ def _function(r: Resolver, items: Items, at: int) -> Found:
     elif name in _ARRAY_FUNCTIONS:
         term = node(_ARRAY_FUNCTIONS[name], argument)
     else:
-        term = fn("sqrt" if name == "root" else name, argument)
+        term = fn("sqrt" if name == "root" else name, argument) if name else node("call", argument, name=base.name)
     if any(spelled(script.args[-1]) == "-1" or script.op == "after" for script in after_call):
         term, after_call = node("call", argument, name=spelled(items[at])), []
     term = placed(term, base.start, argument.end)

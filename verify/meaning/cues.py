@@ -83,11 +83,14 @@ ENGLISH = {
     "if": r"\b(if|when|whenever|unless|suppos\w+|assum\w+|provided|case)\b",
     "excuses": r"\b(ignor\w+|neglect\w*|omit\w*|dropping|up to a|round(ed|ing)|modulo|mod|"
     r"for which|projection|idempotent|instead(?! of)(?=[^◊]*$)|absorb\w*|integer division|"
+    r"floating[- ]point|(under|over)flow\w*|"
     r"(may|can) (take|choose)|for convenience|"
     r"(single|one) (training )?(example|sample|point))\b|\?",
     "holds fixed": r"\b((hold|keep|treat|regard)\w*\b.{0,40}\b(fixed|constants?)|held (fixed|constant)|frozen|"
     r"detach\w*|(stop|semi)[- ]gradient|(local|direct) (derivative|gradient)s?)\b",
-    "summation convention": r"\b(summation|einstein) (convention|notation|summation)",
+    "summation convention": r"\b(summation|einstein) (convention|notation|summation)|repeated ind(ex|ices)",
+    "in degrees": r"\bdegrees\b(?! of freedom)",
+    "entry by entry": r"\b(element|entry|component)[- ]?wise|\bmask|\bconvol\w+|cross-correlation",
     "unit": r"^\s*(thousand|[mb]illion|trillion|per ?cent|(second|minute|hour|day|week|month|year|cent|degree)s|"
     r"[kcm]m|ms|kg|(?-i:[kKMGT]i?B?|B))\b",
     "shapes": r"\b(shapes?|dimensions)\b",
@@ -125,7 +128,8 @@ ENGLISH = {
     "between 0 and 1": r"between (0|zero) and (1|one)",
     "0 or 1": r"\b(0|zero) or (1|one)\b|\b(1|one) or (0|zero)\b|\bbinary\b|\ban indicator\b(?! func)",
     "plus or minus one": r"plus (one )?or minus one|[+]1 or [-−]1|[-−]1 or [+]?1|rademacher",
-    "a probability vector": r"(add|sum)(s|ing)? (up )?to (one|1|unity)|one-hot|probability vector",
+    "a probability vector": r"(add|sum)(s|ing)? (up )?to (one|1|unity)|one-hot|probability vector|"
+    r"\b(class|mixing) proportions|\bmixing (weights|coefficients)",
     "centred": r"\bcent(e?red|ered)\b(?! (at|on|around))|sums? to zero",
     "symmetric": r"\bsymmetric\b(?! (about|around))|positive[- ]semi-?definite",
     "symmetric positive definite": r"positive[- ]definite|(?<!cross[- ])(covariance|precision|correlation) matri\w+",
@@ -226,9 +230,11 @@ CHINESE = {
     "names a rule": r"贝叶斯|乘法公式|链式法则|全概率",
     "otherwise": r"否则|反之|不然",
     "if": r"若|如果|当|假设|假定|倘若",
-    "excuses": r"忽略|省略|舍去|略去|取整|整除|幂等|不妨|可以?取|改用|吸收|方便|单个样本|？",
+    "excuses": r"忽略|省略|舍去|略去|取整|整除|浮点|[上下]溢|幂等|不妨|可以?取|改用|吸收|方便|单个样本|？",
     "holds fixed": r"固定|[视看当][为作成做]常[数量]|局部[导梯]|不回传|停止梯度|半梯度|冻结",
-    "summation convention": r"求和约定",
+    "summation convention": r"求和约定|重复的?[指下]标",
+    "in degrees": r"角度",
+    "entry by entry": r"[逐按]元素|掩码|卷积|互相关",
     "unit": r"^\s*([万亿千百秒天年度]|分钟|小时|[厘毫]?米)",
     "shapes": r"形状|维度",
     "deviation": r"标准差",
@@ -256,7 +262,7 @@ CHINESE = {
     "a positive integer": r"正整数",
     "0 or 1": r"0\s*或\s*1|1\s*或\s*0|0-1\s*变量|零或一|示性变量",
     "plus or minus one": r"[+]?1\s*或\s*-1|-1\s*或\s*[+]?1|正负一",
-    "a probability vector": r"和为\s*[1一]|和等于\s*[1一]|独热",
+    "a probability vector": r"和为\s*[1一]|和等于\s*[1一]|独热|混合系数",
     "centred": r"中心化|去均值",
     "symmetric": r"对称|半正定",
     "symmetric positive definite": r"(?<!半)正定|(?<!互)协方差矩阵",

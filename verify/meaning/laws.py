@@ -12,7 +12,7 @@ from verify.meaning.narrative import Sentence
 from verify.meaning.scope import Scope
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Chain, Step
-from verify.syntax.letters import is_capital, unbold
+from verify.syntax.letters import is_capital, unbold, undecorated
 from verify.syntax.vocabulary import BAR
 from verify.terms import (
     INFINITY,
@@ -127,7 +127,7 @@ def _density(variable: Term, law: Term, scope: Scope, description: str) -> Defin
         subject, value = first.args[0].args if first.args[0].op == "rel" else (first.args[0], first.args[0])
         conditions = {name for item in given.args for name in item.free if not scope.lexicon.is_index(name)}
         random = {name for name in law.free if scope.has(name, Trait.RANDOM)}
-        if not random <= conditions <= law.free or len(subject.args) != len(variable.args):
+        if not random <= conditions <= law.free or not _is_member(subject, variable, scope):
             return None
         indices = {old.name: new for old, new in zip(variable.args, subject.args, strict=True) if old.op == "sym"}
         return node("named", value, *substitute(law, indices).args, name=law.name)
@@ -191,7 +191,7 @@ def note_expectations(
         others = [
             name for name in term.free - {variable.name} if scope.has(name, Trait.RANDOM) or name in scope.averaged
         ]
-        if len(uses) != 1 or others or len(term.args) != 1 or len(next(iter(uses)).args) != len(variable.args):
+        if len(uses) != 1 or others or len(term.args) != 1 or not _is_member(next(iter(uses)), variable, scope):
             return None
         (used,) = uses
         if term.op == "variance":
@@ -222,6 +222,40 @@ def note_expectations(
         for head in heads
     ]
     scope.define(made, replacing=True)
+
+
+def informed_by_conditions(moment: Term, scope: Scope) -> frozenset[str]:
+    """The symbols whose stated law does not hold under its conditions, as a prior does not once there are data."""
+    count = 2 if moment.op == "covariance" else 1
+    bodies, conditions = moment.args[:count], moment.args[count:]
+    given = {name for each in conditions if not _is_random_condition(each, scope) for name in each.free}
+    found = set()
+    for name in {name for body in bodies if given for name in body.free if name in scope.moments}:
+        others = given.difference(scope.lexicon.indices, *[each.free for each in scope.moments[name].values()])
+        is_apart = undecorated(name) == "ε" or any(others | {name} <= group for group in scope.independent)
+        if others and (name in others or not is_apart):
+            found.add(name)
+    return frozenset(found)
+
+
+def _is_random_condition(condition: Term, scope: Scope) -> bool:
+    """Evaluation lets every symbol depend on such a one. It does not on an event, a data set or an observed value."""
+    name = condition.name
+    is_random = (
+        scope.has(name, Trait.RANDOM)
+        or name in scope.averaged
+        or (name.isascii() and name != "D" and is_capital(name or "x"))
+    )
+    is_observed = any(each.special and not each.under_chance for each in scope.forms(condition))
+    return condition.op == "sym" and is_random and not is_observed
+
+
+def _is_member(used: Term, variable: Term, scope: Scope) -> bool:
+    """The law of X_i is that of every member, and the law of X_0 only its own."""
+    return len(used.args) == len(variable.args) and (
+        scope.has(variable.name, Trait.IDENTICAL)
+        or all(old.free or old == new for old, new in zip(variable.args, used.args, strict=True))
+    )
 
 
 def _interval(body: Term, variable: Term, lower: Term, upper: Term) -> tuple[Term, Term] | None:

@@ -16,6 +16,9 @@ FUNCTIONS = {
     "softplus": r"\ln(1+e^x)",
     "ReLU": r"\max(x, 0)",
     "relu": r"\max(x, 0)",
+    "arcsin": r"2 \arctan\frac{x}{1 + \sqrt{1 - x^2}}",
+    "arccos": r"\frac{\pi}{2} - 2 \arctan\frac{x}{1 + \sqrt{1 - x^2}}",
+    "cot": r"\frac{\cos x}{\sin x}",
     "Φ": r"\frac{1}{2} + \frac{1}{2}\operatorname{erf}(x / \sqrt{2})",
 }
 """Functions of x, by the names under which notes use them without a definition."""

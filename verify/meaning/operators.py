@@ -10,7 +10,7 @@ from verify.meaning.lexicon import POSSIBLE_INDICES
 from verify.meaning.trees import base_of, letters, only_item, only_letter, parts, placed, row_of, script, spelled
 from verify.syntax.letters import font_of, unbold, undecorated
 from verify.syntax.tree import Tree
-from verify.terms import ONE, Term, add, minus, mul, node, num, power, rational, substitute, sym
+from verify.terms import INFINITY, ONE, Term, add, minus, mul, node, num, power, rational, substitute, sym
 
 if TYPE_CHECKING:
     from verify.meaning.resolve import Items, Resolver
@@ -123,6 +123,9 @@ def _binders(r: Resolver, below: Tree | None, above: Tree | None) -> tuple[list[
             elif term.name == "∈":
                 ranges += [(each, set_label(piece.args[1], each)) for each in (*pending, variable)]
                 pending = []
+            elif term.name in (">", ">=") and not upper and (start := _start(term, r, ranges)) is not None:
+                ranges += [(each, (start, INFINITY)) for each in (*pending, variable)]
+                pending = []
             elif term.name in ("!=", "<", "<=", ">", ">=") and variable.name in POSSIBLE_INDICES | r.lexicon.indices:
                 conditions.append(term)
                 taken = [*r.bound, *(each.name for each, _ in ranges), *(each.name for each in pending)]
@@ -140,6 +143,15 @@ def _binders(r: Resolver, below: Tree | None, above: Tree | None) -> tuple[list[
         is_index = not variable.args and (upper is not None or r.lexicon.is_index(undecorated(variable.name)))
         ranges.append((variable, (ONE, upper or sym(UNSTATED + variable.name)) if is_index else ""))
     return ranges, conditions
+
+
+def _start(bound: Term, r: Resolver, ranges: list[Range]) -> Term | None:
+    """The first index of a series over k ≥ 0."""
+    index, least = bound.args[0], rational(bound.args[1])
+    is_taken = index.name in r.bound or any(index == each for each, _ in ranges)
+    if least is None or least.denominator > 1 or is_taken or index.args or not r.lexicon.is_index(index.name):
+        return None
+    return num(least + (bound.name == ">"))
 
 
 def _unknown_range(r: Resolver, below: Tree | None, above: Tree | None) -> tuple[list[Range], list[Term]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
-from verify.meaning.definitions import CHANCE, Bindings, Definition, HeadKey, Premise, candidates
+from verify.meaning.definitions import CHANCE, Bindings, Definition, HeadKey, Premise, candidates, head_key
 from verify.meaning.kinds import Key, Kind, key_of
 from verify.meaning.lexicon import Lexicon
 from verify.meaning.setting import Trait
@@ -190,6 +190,9 @@ class Scope:
 
     def has(self, name: str, trait: Trait) -> bool:
         return trait in self.traits.get(unbold(name), ())
+
+    def forms(self, head: Term) -> list[Definition]:
+        return self.definitions.get(head_key(head), [])
 
     def matching(self, forms: list[Definition], term: Term) -> dict[Definition, Bindings]:
         """The `candidates` among these forms. Step after step holds the same terms against the same forms."""

@@ -107,7 +107,9 @@ def _subscript(r: Resolver, name: str, below: Tree) -> tuple[str, list[Term]]:
     )
     if is_word or not varies:
         return "_" + spelled(below), []
-    label, indices = "", []
+    # X_{(1)} is the least of a sample, and not its first.
+    only = only_item(below)
+    label, indices = "_(·)" * bool(name and only and only.op == "bracket" and only.name == "("), []
     for part in parts(below):
         if part.op != "row" or not part.args:
             return "_" + spelled(below), [sym(letter) for letter in sorted(used) if r.lexicon.is_index(letter)]

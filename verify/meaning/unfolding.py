@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from verify.meaning.definitions import CHANCE, Bindings, Definition
+from verify.meaning.laws import informed_by_conditions
 from verify.meaning.resolve import DEEPEST
 from verify.meaning.sequences import tidied
 from verify.meaning.summaries import named_parts
@@ -150,6 +151,8 @@ class Unfolding:
                 return self.binding(term, context, within)
             if _HELD in context.moving:
                 context = self.workings.context(context.bound, context.moving - {_HELD} | {_AVERAGED})
+            if informed := informed_by_conditions(term, self.view.scope):
+                context = self.workings.context(context.bound | informed, context.moving)
         # This is `Term.map`, without a call for each of the many arguments that are plain.
         args, plain, is_same = [], self.plain, True
         for arg in term.args:

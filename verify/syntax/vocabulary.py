@@ -26,8 +26,9 @@ FUNCTIONS = {
     "exp": "exp", "log": "log", "ln": "ln", "lg": "lg", "sin": "sin", "cos": "cos", "tan": "tan", "tanh": "tanh",
     "sinh": "sinh", "cosh": "cosh", "arctan": "arctan", "erf": "erf", "sign": "sign", "sgn": "sign", "det": "det",
     "tr": "tr", "Tr": "tr", "trace": "tr", "diag": "diag", "abs": "abs", "sqrt": "root",
+    "arcsin": "", "arccos": "", "cot": "",
 }  # fmt: skip
-"""Words that take an argument, with or without brackets."""
+"""Words that take an argument, with or without brackets. One with no name here has a formula in `meaning.library`."""
 
 OPTIMISERS = frozenset({"max", "min", "sup", "inf", "argmax", "argmin"})
 
@@ -81,9 +82,7 @@ TOKENS: dict[str, tuple[str, str]] = {
     **_spellings("letter", _greek()),
     **_spellings("letter", {"∞": r"\infty ∞", "⊤": r"\top \intercal ⊤", "∅": r"\emptyset \varnothing", "μ": "µ"}),
     **_spellings("word", {name: "\\" + name for name in [*FUNCTIONS, *OPTIMISERS, "arg", "lim", "Pr"]}),
-    **_spellings(
-        "word", {name: "\\" + name for name in ["arcsin", "arccos", "cot", "sec", "csc", "dim", "Var", "Cov"]}
-    ),
+    **_spellings("word", {name: "\\" + name for name in ["sec", "csc", "dim", "Var", "Cov"]}),
     **_spellings(
         "word", {"sum": r"\sum ∑", "prod": r"\prod ∏", "int": r"\int ∫", "iint": r"\iint", "iiint": r"\iiint"}
     ),

@@ -8,6 +8,7 @@ from flint import arb, arb_mat
 from verify.checks.evaluation.world import Number, Unsupported, Value
 
 _LARGEST_EXPONENT = 10**6
+_LARGEST_MATRIX_EXPONENT = 1000
 
 
 def entries(value: Value) -> list[Number]:
@@ -83,7 +84,7 @@ def raised(base: Number, exponent: Number) -> Number:
 
 def matrix_power(base: arb_mat, exponent: Number) -> arb_mat:
     halves = whole(2 * exponent)
-    if halves is None or abs(halves) > 64:
+    if halves is None or abs(halves) > _LARGEST_MATRIX_EXPONENT * 2:
         raise Unsupported("this power of a matrix")
     base = _matrix_root(base) if halves % 2 else base
     count = halves if halves % 2 else halves // 2

@@ -29,6 +29,7 @@ from verify.terms import INFINITY, Term
 _STEP = arb(2) ** -64
 _SMALL_STEP = _STEP**2
 _FAR = 12
+_DIVERGED = 1e60
 NODES = 3
 """How many points stand for a range that is not computed."""
 
@@ -236,6 +237,8 @@ def _series(ev: Evaluator, term: Term, environment: Environment) -> Value:
         value = run(ev, bind(environment, index.name, {(): at}))
         running += value if ev.exact or at < 4 else value * weight("series", at)
         mass += size(value)
+        if ev.exact and mass > _DIVERGED:
+            break
         small = small + 1 if size(value) <= mass * NEGLIGIBLE and mass > 0 else 0
         if ev.exact and small > 2 and (not ev.differentiating or size(value) < mass * 1e-45):
             return running if ev.differentiating else widened(running, mass * 1e-18)

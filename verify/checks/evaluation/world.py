@@ -226,7 +226,9 @@ class World:
                     return self._nearly_singular(name, indices)
                 if self.style is Style.SIMPLE:
                     return 3 + int(2 * draw) if row == column else int(2 * draw)
-                return arb(2.5 + 2 * draw if row == column else 1.2 * draw - 0.6)
+                # The powers of a small matrix die out.
+                scale = 16 if self.narrowed.get(name) is Range.SMALL else 1
+                return arb((2.5 + 2 * draw if row == column else 1.2 * draw - 0.6) / scale)
         return self.drawn(name, (() if self.style is _LEVEL else indices,))
 
     def _nearly_singular(self, name: str, indices: Indices) -> Number:

@@ -8,10 +8,11 @@ Wrong: `\\log \\prod_{i=1}^n p_i = \\sum_{i=1}^n p_i`
 Right: `\\log \\prod_{i=1}^n p_i = \\sum_{i=1}^n \\log p_i`
 """
 
+from dataclasses import replace
 from fractions import Fraction
 
 from verify.checks import failure, verdicts
-from verify.checks.case import MOST_TRIALS, Attempt, Case, Outcome, atoms, proves
+from verify.checks.case import MOST_TRIALS, Attempt, Case, Outcome, Question, atoms, proves
 from verify.checks.copies import copied_error
 from verify.checks.evaluation.compare import Comparison, within
 from verify.checks.evaluation.evaluator import Budget
@@ -226,11 +227,14 @@ def rounded(case: Case, outcome: Outcome, rule: str) -> Ruling | None:
         return None
     unit = scale / 10 ** len(last.name.partition(".")[2])
 
-    def close(tolerance: Term) -> Attempt | None:
+    def question(tolerance: Term) -> Question:
         def test(instance: Instance, budget: Budget) -> Comparison:
             return within(instance.left, instance.right, tolerance, instance.setting, budget)
 
-        return case.holding(numeric[0].plan, case.question(test))
+        return case.question(test)
+
+    def close(tolerance: Term) -> Attempt | None:
+        return case.holding(numeric[0].plan, question(tolerance))
 
     if not (has_decimals or case.step.relation.name == "≈"):
         slack = min(Fraction(1, 2), Fraction(last.name) / 100) if last.op == "num" and scale == 1 else 0
@@ -238,8 +242,12 @@ def rounded(case: Case, outcome: Outcome, rule: str) -> Ruling | None:
         return (
             verdicts.unchecked(case, rule, "rounding", "This is right only once it is rounded.") if is_whole else None
         )
-    if last.op == "num" and ("." in last.name or case.step.relation.name == "≈") and (attempt := close(num(unit / 2))):
-        return verdicts.confirmed(case, rule, attempt, lambda _: False, "The value is right to the digits shown.")
+    if last.op == "num" and ("." in last.name or case.step.relation.name == "≈"):
+        attempt = close(num(unit / 2))
+        found = (attempt,) if attempt else other_reading(case, replace(outcome, question=question(num(unit / 2))))
+        if found and not any(is_ruled_out(case, reading) for reading in found[1:]):
+            message = "The value is right to the digits shown."
+            return verdicts.confirmed(case, rule, found[0], lambda _: False, message, *found[1:])
     is_rough = case.step.relation.name == "≈" or any(
         "." in part.name for part in numeric[0].left.walk() if part.op == "num"
     )

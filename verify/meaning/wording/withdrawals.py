@@ -6,7 +6,7 @@ from functools import partial
 
 from verify.meaning.cues import says
 from verify.meaning.declarations import FLIPPED, SIGNS, subjects
-from verify.meaning.definitions import Definition, head_key
+from verify.meaning.definitions import Definition
 from verify.meaning.distributions import FAMILIES
 from verify.meaning.narrative import MOST_NEIGHBOURS, Sentence
 from verify.meaning.scope import FOREVER, Scope
@@ -43,7 +43,7 @@ def hear_new_meanings(chains: list[Chain], scope: Scope) -> None:
         is_renamed = not chain.steps and says("now", chain.formula.lead[-40:])
         for symbol in subjects(chain.first.term) if is_renamed and chain.first else ():
             for head in (symbol, chain.first.term if chain.first else symbol):
-                forms = scope.definitions.get(head_key(head), ())
+                forms = scope.forms(head)
                 scope.redescribed.update(each for each in forms if symbol.name in {each.head.name, *each.head.free})
     heading = chains[0].formula.sentence.heading
     for name, moments in scope.moments.items() if says("a law", heading) else ():
@@ -86,7 +86,7 @@ def hear_contradictions(chains: list[Chain], scope: Scope) -> None:
         relation, left, right = step.relation.name, step.left.term, step.right.term
         if relation in FLIPPED and right.op == "sym" != left.op:
             relation, left, right = FLIPPED[relation], right, left
-        if relation in _COMPARISONS and left.op == "sym" and (forms := scope.definitions.get(head_key(left))):
+        if relation in _COMPARISONS and left.op == "sym" and (forms := scope.forms(left)):
             forms[:] = [each for each in forms if not (is_loose(each) and _breaks(each, left, relation, right))]
 
 
@@ -106,7 +106,7 @@ def hear_any_function(chains: list[Chain], scope: Scope) -> None:
         name, formula = chain.expressions[0], chain.formula
         is_name = name and name.term.op in ("sym", "call") and not chain.statement.relations
         if name and is_name and (says("any function", formula.lead[-80:]) or says("is any function", formula.tail)):
-            forms = scope.definitions.get(head_key(name.term), [])
+            forms = scope.forms(name.term)
             forms[:] = [each for each in forms if each.head.op != "call" or _is_from(each, formula.sentence)]
 
 
