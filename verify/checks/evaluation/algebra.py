@@ -21,6 +21,7 @@ from verify.checks.evaluation.evaluator import (
     integer,
     label,
 )
+from verify.checks.evaluation.survey import FORKS
 from verify.checks.evaluation.unknowns import unknown
 from verify.checks.evaluation.world import Indices, Number, Undefined, Unsupported, Value
 from verify.terms import INFINITY, TWO, Term, rational, substitute
@@ -161,7 +162,7 @@ def power(term: Term, parts: Parts) -> Run:
 @compiles("fn")
 def function(term: Term, parts: Parts) -> Run:
     arguments, apply = [parts.run(arg) for arg in term.args], arithmetic.FUNCTIONS[term.name]
-    has_arrays, is_kink = any(arg.shape for arg in term.args), term.name in ("abs", "sign", "max", "min")
+    has_arrays, is_kink = any(arg.shape for arg in term.args), term.name in FORKS
 
     def run(ev: Evaluator, environment: Environment) -> Value:
         args = []

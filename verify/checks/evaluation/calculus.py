@@ -130,9 +130,7 @@ def _weighted(values: list[Value], key: object) -> Value:
 def _may_break(ev: Evaluator, body: Term, variable: Term) -> bool:
     """The body may follow another formula where the variable is negative, so positive nodes will not do."""
     is_signed = not ev.world.setting.has(variable.name, Trait.POSITIVE, Trait.NONNEGATIVE, Trait.UNIT)
-    kinks = [
-        part for part in body.walk() if part.name in ("abs", "sign", "max", "min", "sqrt") or part.op in ("rel", "norm")
-    ]
+    kinks = [part for part in body.walk() if part.name in (*KINKS, "sqrt") or part.op in ("rel", "norm")]
     return is_signed and not body.holds("density") and any(variable.name in kink.free for kink in kinks)
 
 

@@ -7,6 +7,7 @@ from flint import ctx
 from verify.checks.evaluation.compare import PRECISION, Comparison, agreeing, both, comparison, equal
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.evaluation.sampler import Sampler
+from verify.checks.evaluation.survey import STAIRS
 from verify.checks.evaluation.world import Style, Unsupported
 from verify.meaning.setting import Setting
 from verify.terms import Term, rational
@@ -78,7 +79,7 @@ def strained(left: Term, right: Term, setting: Setting) -> Comparison:
         (Style.GENERIC, {name: 7}) for name in sampler.sizes[:2]
     ]
     trials += [(Style.MARKED, {})] * (30 * sampler.has_kinks)
-    has_steps = any(part.name in ("floor", "ceil") and part.free for side in (left, right) for part in side.walk())
+    has_steps = any(part.name in STAIRS and part.free for side in (left, right) for part in side.walk())
     if has_steps or (sampler.has_kinks and has_extremes(left, right)):
         return Comparison(fails=True)
     has_slope = left.holds("diff") or right.holds("diff")

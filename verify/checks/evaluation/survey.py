@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from verify.meaning.summaries import gathered, remembered
 from verify.terms import INFINITY, ONE, ZERO, Shape, Term, rational, sizes_in
 
-KINKS = frozenset({"abs", "sign", "max", "min", "floor", "ceil"})
+FORKS, STAIRS = frozenset({"abs", "sign", "max", "min"}), frozenset({"floor", "ceil"})
+KINKS = FORKS | STAIRS
+"""The functions that follow two formulas, or endlessly many."""
 CHANCE, SUPPORTS, EXACTNESS = "\nchance", "\nsupports", "\nexactness"
 """What a value can depend on that has no name in the formula."""
 

@@ -18,8 +18,9 @@ from verify.checks.evaluation.evaluator import Budget
 from verify.checks.evaluation.inequalities import ordered
 from verify.checks.evaluation.strain import has_extremes
 from verify.checks.proof import prove
-from verify.checks.ranges import failing_end, touching_point, wider_than_convention
+from verify.checks.ranges import failing_end, wider_than_convention
 from verify.checks.repair import find_fix, holds
+from verify.checks.touching import touching_point
 from verify.checks.verdicts import Fix, Ruling
 from verify.meaning.declarations import is_bound
 from verify.meaning.instance import Instance
