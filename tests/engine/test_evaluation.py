@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 from flint import arb, ctx
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from verify.checks import case
 from verify.checks.evaluation.compare import PRECISION, compare
@@ -204,3 +206,12 @@ def test_threads_get_the_verdicts_that_one_would_and_leave_the_precision_alone()
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(check_formula, formulas)) == list(map(check_formula, formulas))
     assert ctx.prec == before
+
+
+@settings(derandomize=True, max_examples=30, deadline=None)
+@given(st.integers(2, 5), st.integers(2, 5), st.integers(1, 3))
+def test_a_polynomial_is_integrated_to_every_digit(inner: int, outer: int, edge: int) -> None:
+    integral = rf"\int_0^1 \int_0^{{{edge} v}} u^{inner} v^{outer} du dv"
+    exact = rf"\frac{{{edge ** (inner + 1)}}}{{{(inner + 1) * (inner + outer + 2)}}}"
+    verdicts = [check_formula(f"{integral} = {exact}{error}")[0].verdict.confirmed for error in ("", " + 10^{-40}")]
+    assert verdicts == [True, False]

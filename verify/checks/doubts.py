@@ -6,6 +6,7 @@ from dataclasses import replace
 from verify.checks.case import Attempt, Case, Outcome, Plan, Question
 from verify.checks.evaluation.survey import KINKS
 from verify.meaning.cues import says
+from verify.meaning.definitions import CHANCE
 from verify.syntax.letters import is_capital, unbold
 from verify.terms import ONE, Term, fn, minus, node, num, substitute, sym
 
@@ -41,7 +42,7 @@ def for_complements(case: Case, attempt: Attempt, question: Question) -> tuple[A
     if not {p, q} <= {*case.left.walk(), *case.right.walk()} or case.view.options(q) or case.scope.assertive:
         return None
     left, right = (substitute(side, {"q": minus(ONE, p)}) for side in (question.left, question.right))
-    result = case.holding(attempt.plan, replace(question, left=left, right=right))
+    result = None if left == right else case.holding(attempt.plan, replace(question, left=left, right=right))
     return (result, "$q = 1 - p$") if result else None
 
 
@@ -79,6 +80,10 @@ def is_doubtful(case: Case, attempt: Attempt) -> bool:
         return True
     # Under a derivative, the members of a recurrence that were not unrolled may move too.
     if _has_imaginary_unit(case) or (attempt.left.holds("diff") and any(each.shifted for each in attempt.open)):
+        return True
+    # One moment comes from a law, and another from a formula in letters that the law may not have.
+    is_restated = any(each.head.op in CHANCE and each.origin and not each.derived for each in attempt.used)
+    if is_restated and any(each.under_chance for each in attempt.used):
         return True
     # A stray ln 2 says that the note counts in bits.
     is_in_bits = _LN_2 in case.right.walk() and _LN_2 not in attempt.left.walk() and attempt.left.holds("diff")

@@ -8,6 +8,7 @@ from functools import partial
 
 from verify.checks.sites import OPENING, Change, Site, with_arg
 from verify.meaning.lexicon import Lexicon
+from verify.meaning.operators import UNSTATED
 from verify.syntax.brackets import TextEdit
 from verify.syntax.letters import is_bold, is_capital, latex_of, unbold
 from verify.terms import ONE, TWO, ZERO, Term, add, div, fn, minus, mul, neg, node, num, power, rational, sym
@@ -422,7 +423,9 @@ def _other_symbols(site: Site, *, siblings: bool) -> Iterator[Change]:
         return
     lettered = [sym(name) for name in sorted(site.lexicon.numbered) if siblings]
     others = dict.fromkeys(
-        part for part in [*site.met("sym"), *lettered] if part != term and part.name not in site.lexicon.indices
+        part
+        for part in [*site.met("sym"), *lettered]
+        if part != term and part.name not in site.lexicon.indices and part.name[0] != UNSTATED
     )
     ranked = sorted(
         (part for part in others if are_siblings(part.name, term.name) == siblings),
@@ -481,13 +484,13 @@ def count(site: Site) -> Iterator[Change]:
         for name in sorted(_DIMENSIONS.intersection(site.lexicon.mentions) - {site.source}):
             yield site.rewritten(sym(name), f"write {name} for {site.source}", name)
     if is_size and site.role in ("mul", "div"):
-        new = f"{site.source}-1" if site.role == "div" and "/" not in site.text else f"({site.source}-1)"
+        new = f"{site.source}-1" if site.is_in_fraction else f"({site.source}-1)"
         yield site.rewritten(add(site.term, neg(ONE)), f"write {site.source} - 1", new)
 
 
 def _added_factors(site: Site, factors: list[Term]) -> Iterator[Change]:
     for factor in list(dict.fromkeys(factors))[:6]:
-        if factor.name[0] != "#" and factor.free - {factor.name} <= {*site.bound, *site.other.free}:
+        if factor.name[0] != UNSTATED and factor.free - {factor.name} <= {*site.bound, *site.other.free}:
             words, times = f"add the factor {written(factor)}", r" \cdot " if site.source[:1].isdigit() else " "
             if site.term == ONE:
                 yield site.rewritten(factor, f"write {written(factor)} for 1", written(factor))

@@ -102,6 +102,17 @@ def failing_end(case: Case, instance: Instance, test: Test = equal) -> str:
     return ""
 
 
+def fails_for_whole_exponents(case: Case, attempt: Attempt) -> bool:
+    """A base was kept positive to give its power a value, which it has anyway if the exponent counts."""
+    if not (attempt.comparison.confined and attempt.instance):
+        return False
+    powers = [part for side in (attempt.left, attempt.right) for part in side.walk() if part.op == "pow"]
+    names = {name for each in powers for name in each.args[1].free if case.scope.lexicon.is_index(name)}
+    counts = tuple((name, Trait.COUNT) for name in sorted(names) if not attempt.instance.setting.traits.get(name))
+    found = counts and case.replay(attempt.plan, Question(case.left, case.right, variation=Variation(counts)))
+    return bool(found and found.comparison.fails)
+
+
 def omitted_values(case: Case, instance: Instance) -> str:
     """Evaluation takes a sum of probabilities to run over all values. Names a variable that has more."""
     for name, summed in (each for side in (instance.left, instance.right) for each in survey(side).variables):

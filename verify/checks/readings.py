@@ -5,6 +5,7 @@ from itertools import islice
 
 from verify.checks.case import Attempt, Case, Outcome
 from verify.meaning.resolve import Reading
+from verify.meaning.shapes import NUMERATOR
 from verify.terms import Term, node
 
 
@@ -26,7 +27,7 @@ def other_reading(case: Case, outcome: Outcome) -> tuple[Attempt, str] | None:
     has_arrays = first is not None and (not first.instance or any(part.shape for part in first.instance.left.walk()))
     variations = [
         (replace(question.variation, layout=layout), f"derivatives are laid out in {layout}")
-        for layout in ("rows", "columns")
+        for layout in ("rows", "columns", *[NUMERATOR] * case.scope.lexicon.names_numerator_layout)
     ] * has_derivative
     variations += [(replace(question.variation, size_guess=1), "the other size of the matrix")] * bool(
         first and first.instance and first.instance.left.holds("det", "trace")
@@ -66,7 +67,9 @@ def is_ruled_out(case: Case, reading: str) -> bool:
     lexicon = case.scope.lexicon
     if "laid out" in reading:
         return bool(lexicon.layout)
-    return "the base of log" in reading and case.scope.section in lexicon.sections_with_base
+    return "the base of log" in reading and (
+        lexicon.names_natural_log or case.scope.section in lexicon.sections_with_base
+    )
 
 
 def supposed_values(case: Case) -> list[tuple[Term, Term]]:

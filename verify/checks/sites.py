@@ -77,14 +77,24 @@ class Site:
 
     def wrapped(self, term: Term, description: str, before: str, after: str = "") -> Change:
         start, end = self.term.start, self.term.end
-        if self.text[start - 1 : start] in ("^", "_"):
+        if self.is_bare_argument:
             before, after = "{" + before, after + "}"
         edits = [TextEdit(start, start, before)] * bool(before) + [TextEdit(end, end, after)] * bool(after)
         return Change(term, description, tuple(edits), start, end)
 
     def as_argument(self, new: str) -> str:
-        before = self.text[max(self.term.start - 6, 0) : self.term.start]
-        return f"{{{new}}}" if len(new) > 1 and re.search(r"([_^]|frac\w?|sqrt)$", before) else new
+        return f"{{{new}}}" if len(new) > 1 and self.is_bare_argument else new
+
+    @property
+    def is_in_fraction(self) -> bool:
+        """It is all that stands over or under a bar, and not beside a slash."""
+        return self.role == "div" and self.above is not None and _FRACTION.match(self.above.source) is not None
+
+    @property
+    def is_bare_argument(self) -> bool:
+        """It is a script, or an argument of a command, with no braces to hold more than one token."""
+        before = self.text[max(self.term.start - 12, 0) : self.term.start].rstrip()
+        return before.endswith(("^", "_", r"\sqrt")) or (self.is_in_fraction and not before.endswith("{"))
 
     def enclosed(self, term: Term, description: str, before: str, after: str = "") -> Change:
         """Like `wrapped`, with brackets where the node is a sum or, for a suffix, a product."""
@@ -109,3 +119,4 @@ def with_arg(parent: Term, at: int, arg: Term) -> Term:
 
 
 OPENING = re.compile(r"(\\left|\\[bB]igg?l?)?\s*(\(|\[|\\\{)")
+_FRACTION = re.compile(r"(\\left)?[(\[]?\s*\\[dtc]?frac")

@@ -11,7 +11,7 @@ from verify.meaning.trees import base_of, is_bracket, letters, only_item, only_l
 from verify.syntax.letters import is_bold, is_capital, unbold, undecorated
 from verify.syntax.tree import Tree
 from verify.syntax.vocabulary import FUNCTIONS
-from verify.terms import INFINITY, TWO, Term, div, fn, mul, node, num, rational, sym
+from verify.terms import INFINITY, TWO, ZERO, Term, div, fn, mul, neg, node, num, rational, sym
 
 if TYPE_CHECKING:
     from verify.meaning.resolve import Items, Resolver
@@ -228,6 +228,9 @@ def _applied(r: Resolver, item: Tree, bracket: Tree) -> tuple[Term | None, list[
         if special := _SPECIAL.get((head.name, len(first))):
             return fn(special, *first), rest
     name = head.name + "^-1" * bool(inverted) + f"|{len(first)}" * bool(second)
+    # F(a - 0) is the limit from the left.
+    if len(first) == 1 and first[0].op == "add" and first[0].args[-1] in (ZERO, neg(ZERO)):
+        name += spelled(inside)[-2:]
     term = node("call", *head.args, *first, *second, name=name)
     if primes and len(first + second) == 1:
         return derivative_of_call(term, len(primes)), rest

@@ -21,7 +21,8 @@ ENGLISH = {
     "names": r"\b(with|write|writing|take|taking|here)\W*$",
     "supposes": r"\b((assum\w+|suppos\w+|requir\w+|such|condition|hypothesis|given) that|if|when|whenever|unless|"
     r"suppose|supposing|assum\w+|provided|case|hypothes\w+|iff|whether|against|versus|"
-    r"subject to|s\.t\.|satisf\w+|requir\w+|constraint|condition|want|until|solve|such that|must|need)\b",
+    r"subject to|s\.t\.|satisf\w+|requir\w+|constraint|condition|want|until|solve|such that|must|need|"
+    r"a random variable (has|with))\b",
     "concludes": r"\b(then|so|thus|hence|therefore|gives?|giving|yields?|yielding|get|obtain\w*|becomes?|follows?|"
     r"leaving|leaves|have|find|implies|shows?|observe|note|is|are|equals?|as|now|reads?|finally|correct)\b",
     "derives": r"\b(then|so|thus|hence|therefore|gives?|giving|yields?|get|obtain\w*|becomes?|leaving|simplif\w+|"
@@ -45,7 +46,9 @@ ENGLISH = {
     "signed": r"\bcorrelation\b(?! (matri|time|length))|\b(treatment|causal) effect",
     "only solution": r"\b(only|unique) (solution|root)",
     "any matrix": r"\b(any|arbitrary|general|every)( real| square)* matri(x|ces)",
-    "dependent": r"(?<!linearly )(?<!-)\b(dependent(?! variable)|correlated|pairwise correlation)\b",
+    "dependent": r"(?<!linearly )(?<!-)\b(dependent(?! variable)|correlated|pairwise correlation)\b|"
+    r"\b(has|have|with) (a )?correlation\b(?! (of )?(0(?!\.\d)|zero))",
+    "real values": r"\breal([- ]valued| numbers?)\b|\b(all|any|every) real\b",
     "any sign": r"\b(may|can|could|might) (also )?be negative|(either|any) sign|positive or negative|"
     r"cross[- ]covariance",
     "oblong": r"\b(rectangular|non-?square)\b|\b(tall|wide|fat)\b(?= matri)|design matrix|more rows than",
@@ -103,6 +106,8 @@ ENGLISH = {
     r"not (true|correct|right))|^\W*(is|are) (false|wrong|incorrect|not true)|^\W*(does|do) not hold|contradiction",
     "solves": r"\b(solv\w+|zero|vanish\w*|stationary|rearrang\w+|minimi[sz]\w+|maximi[sz]\w+|minimum|maximum|optim\w+|"
     r"mode|flat|critical|MAP|MLE)\b",
+    "exercise": r"^\W*(example|exercise|problem|question)\s+\d",
+    "refers back": r"\b(continu\w+|previous|preceding|above|same|last)\b",
     "theorem": r"^\W*(theorem|lemma|proposition|corollary)\b",
     "proof": r"^\W*(proof|solution)\b",
     "single sample": r"\b(stochastic|single|one|each|per|individual|alone|sample|example|observation|instance)\b",
@@ -120,7 +125,8 @@ ENGLISH = {
     "large": r"\b(for|when|as) (very |sufficiently )?(large|big)\b",
     "descent": r"\b(descen\w+|downhill)\b",
     "ascent": r"\b(ascen\w+|uphill|climb\w*)\b",
-    "adversary": r"\b(adversar\w+|attack\w*|perturb\w*|discriminator|dual|multiplier|unlearn\w*)\b",
+    "adversary": r"\b(adversar\w+|attack\w*|perturb\w*|discriminator|dual|multiplier|unlearn\w*|"
+    r"players?|minimax|saddle)\b",
     # Properties of a symbol.
     "positive": r"\bpositive\b(?![- ](semi|definite|integer|or neg))|standard deviations?|learning rate|step size",
     "nonnegative": r"\bnon-?negative\b(?! integer)",
@@ -156,6 +162,8 @@ ENGLISH = {
     "is the variance": r"^\s*(is|denotes|being) (the|its) variance",
     "has mean zero": r"^\s*(has|have|is|are|be)\b((?!\b(not|and|but|if)\b)[\w .-]){0,50}"
     r"(\bmean (zero|0)\b|(?<!non-)\bzero[- ]mean)",
+    "scale convention": r"\b(shape[-– ](and )?scale|scale (convention|paramet(e?ri[sz]ation)))",
+    "natural log": r"\bnatural log|\bnats\b",
     "scale": r"(?<!inverse )\bscale\b",
     "density": r"\b(density|pdf)( function)?\W*$",
     "distributed": r"distribut\w+|\bon\W*$|with parameters?|\w\($",
@@ -180,7 +188,7 @@ _SAMPLE = r"简单随机样本|(?<=总体)\s*◊?\s*的(一个|一组)?样本"
 CHINESE = {
     "defines": r"令|记为|记作|记\W*$|定义[为成]?|设|取\W*$|称|其中|例如|比如|引入|代换|替换|换成",
     "introduces": r"(对于?|在|由于|因为|根据|将|把)\W*$",
-    "supposes": r"若|如果|当|假设|假定|倘若|满足|使得|要求|约束|条件|对于|是否|只要|希望",
+    "supposes": r"若|如果|当|假设|假定|倘若|已知|满足|使得|要求|约束|条件|对于|是否|只要|希望",
     "concludes": r"则|得|有|所以|因此|于是|故|即|那么|从而|可知|就是|成|为|是|这时",
     "derives": r"得|所以|因此|于是|故|从而|改写|化简|展开|代入|整理",
     "any function": r"(任意|任一|一般)\w{0,8}函数\s*$",
@@ -196,7 +204,8 @@ CHINESE = {
     "signed": r"相关系数(?!矩阵)|(处理|因果)效应",
     "only solution": r"唯一的?[解根]",
     "any matrix": r"(任意|任一|一般)的?实?(矩阵|方阵)",
-    "dependent": r"(?<![不性])相关(?![的系])",
+    "dependent": r"(?<![不性])相关(?![的系])|相关系数[为是](?!\s*[零0](?!\.\d))",
+    "real values": r"实数|实值",
     "any sign": r"可[以能]?[为是取]负|可正可负|互协方差",
     "oblong": r"长方|不是方阵|设计矩阵",
     "is small": r"^\s*(很|较|足够|充分)小",
@@ -217,6 +226,7 @@ CHINESE = {
     "all of them": r"(两个?样本|它们|二者|两者)(之间)?(相互|彼此)?$",
     "unit vector": r"单位向量",
     "conditioned on": r"给定\s*$",
+    "is a condition": r"^\s*的?条件下",
     "conditionally": r"条件$",
     "depends on": r"^\s*(依赖于?|取决于)\s*$",
     "function of": r"(关于|不含|不依赖于?)\s*$",
@@ -241,6 +251,8 @@ CHINESE = {
     "mistake": r"常见错误|常见的错误|误以为|误写|错误地|错误的|易错|不能写成|不能认为|错写",
     "retracted": r"是错|不成立|不对|不正确|矛盾",
     "solves": r"解出|解得|求解|等于零|等于0|为零|为0|驻点|移项|最高点|最低点|极值|最大值|最小值|最优|众数",
+    "exercise": r"^\W*(例题?|习题|练习|问题)\s*\d|^\W*第\s*\w{1,3}\s*题",
+    "refers back": r"[续接]|上[例题]|同上|前[例题]",
     "theorem": r"^\W*(定理|引理|命题|推论)",
     "proof": r"^\W*(证明|证：|解：)",
     "single sample": r"随机梯度|单个|一个样本|每个|某个|单条|个样本",
@@ -256,7 +268,7 @@ CHINESE = {
     "large": r"(很|足够|充分)大时",
     "descent": r"下降",
     "ascent": r"上升",
-    "adversary": r"对抗|攻击|扰动|判别器|对偶|乘子",
+    "adversary": r"对抗|博弈|鞍点|攻击|扰动|判别器|对偶|乘子",
     "positive": r"正数|正实数|为正(?![定交])|学习率|步长|标准差",
     "nonnegative": r"非负(?!整数)",
     "a positive integer": r"正整数",
@@ -284,6 +296,8 @@ CHINESE = {
     "variance": r"方差[为是]?\W*$",
     "is the variance": r"^\s*(为|是|表示)方差",
     "has mean zero": r"^\s*(的?(均值|期望)[为是]\s*[零0](?![.\d])|[为是]零均值)",
+    "scale convention": r"尺度参数化|形状[-–—]?尺度",
+    "natural log": r"自然对数|奈特",
     "scale": r"尺度",
     "density": r"密度(函数)?[为是]?\W*$",
     "distributed": r"服从|分布",

@@ -5,7 +5,7 @@ from verify.meaning.cues import says
 from verify.meaning.ellipses import DOTS
 from verify.meaning.kinds import Kind, key_of
 from verify.meaning.scope import Scope
-from verify.meaning.setting import Trait
+from verify.meaning.setting import LABELS, Trait
 from verify.meaning.steps import Step
 from verify.syntax.letters import is_capital, unbold
 from verify.terms import INFINITY, ONE, Term, node, rational
@@ -86,6 +86,9 @@ def declare(step: Step, scope: Scope, line: int, *, lasting: bool = False) -> bo
         and step.chain.role in ("supposes", "defines")
     ):
         scope.declare(left.name, Trait.SIGN)
+    if relation == "=" and left.op == "covariance" and step.chain.role in ("supposes", "defines") and rational(right):
+        for each in left.args[:2] if left.args[0] != left.args[1] else ():
+            scope.deny(each.name, Trait.INDEPENDENT)
     if relation == "⊥" and step.chain.role in ("supposes", "defines"):
         declare_independent(left, right, scope)
     if relation == "~":
@@ -96,9 +99,8 @@ def declare(step: Step, scope: Scope, line: int, *, lasting: bool = False) -> bo
                 if says(trait.value, step.relation.remark.replace(" ", "").replace(".", "")):
                     scope.declare(symbol.name, trait)
                     scope.group(each.name for each in ([] if is_pair(variable) else subjects(variable)))
-            law = laws.as_law(right) if variable is left and not step.chain.is_announced else None
-            if law := law and laws.as_meant(law, step.chain.formula.sentence):
-                laws.note_law(symbol, law, scope, line)
+            if variable is left and not step.chain.is_announced:
+                _note_distribution(symbol, step, scope, line)
         return True
     if relation not in FLIPPED or not is_bound(step):
         return False
@@ -124,6 +126,25 @@ def declare(step: Step, scope: Scope, line: int, *, lasting: bool = False) -> bo
         elif relation == "<" and bound == 0:
             scope.declare(symbol.name, Trait.NEGATIVE, lasting=lasting)
     return True
+
+
+def _note_distribution(symbol: Term, step: Step, scope: Scope, line: int) -> None:
+    law, sentence = laws.as_law(step.right.term), step.chain.formula.sentence
+    law = law and laws.as_meant(law, sentence)
+    if step.chain.role in ("supposes", "defines"):
+        scope.forget_masses(symbol.name)
+        if not law:
+            scope.forget_law(symbol.name)
+    # "Given X = x, Y ∼ U(0, x)" is not the law of Y itself.
+    is_conditional = any(
+        (says("conditioned on", each.formula.lead) or says("is a condition", each.formula.tail))
+        and each is not step.chain
+        and any(scope.has(name, Trait.RANDOM) for name in each.mentioned)
+        and not each.mentioned.isdisjoint(step.right.term.free)
+        for each in step.chain.neighbours
+    )
+    if law and not is_conditional:
+        laws.note_law(symbol, law, scope, line)
 
 
 def is_bound(step: Step) -> bool:
@@ -162,6 +183,8 @@ def _member(symbol: Term, domain: Term, scope: Scope) -> None:
     elif base.op == "sym" and base.name[0] in "ℝR𝐑":
         if "+" in base.name:
             scope.declare(symbol.name, Trait.POSITIVE)
+        elif base is domain:
+            scope.deny(symbol.name, *LABELS)
         sizes = (
             (domain.args[1].args if domain.args[1].op == "mul" else domain.args[1:])
             if domain.op == "pow"

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import repeat
 from typing import TYPE_CHECKING
 
-from verify.meaning.summaries import names_in
+from verify.meaning.summaries import named_parts, names_in
 from verify.results import Place
 from verify.syntax.letters import unbold
 from verify.terms import BINDERS, Term, substitute
@@ -71,6 +71,11 @@ class Definition:
     def is_law(self) -> bool:
         """Whether it applies depends on what else the note has said, and not only on the form of a term."""
         return self.rewrite is not None and self.head.op != "mul"
+
+    @property
+    def is_assumed(self) -> bool:
+        """It comes from an `assume` comment."""
+        return self.origin is not None and self.origin.formula.number < 0
 
     @cached_property
     def clues(self) -> frozenset[Hashable]:
@@ -171,6 +176,13 @@ def _same_variables(
         if not _matches(wanted, given, parameters, bindings):
             return False
     return True
+
+
+def has_only_components(term: Term, name: str) -> bool:
+    """It holds w_1 or w_2, which move with w in a way that no formula shows, and no other use of w."""
+    uses = [part for part in named_parts(term).values() if part.op == "sym" and part.name.partition("_")[0] == name]
+    numbered = [each for each in uses if (each.args[-1].name if each.args else each.name.partition("_")[2]).isdigit()]
+    return bool(numbered) and not any(each.name == name for each in uses if each not in numbered)
 
 
 def variable_of(item: Term) -> str:

@@ -244,6 +244,8 @@ def _consequences(left: Expression, right: Expression, scope: Scope, line: int) 
             part.name for part in first.args if part.op == "sym" and node("transpose", part) in first.args[:1]
         }:
             scope.declare(name, Trait.ORTHONORMAL, cased=bool(scope.premise))
+    if first.op == "pow" and first.args[1] == TWO and last == ONE and first.args[0].op == "sym" and first.args[0].args:
+        scope.declare(first.args[0].name, Trait.SIGN, cased=bool(scope.premise))
     if first.op == "transpose" and first.args[0] == last and last.op == "sym":
         scope.declare(last.name, Trait.SYMMETRIC, cased=bool(scope.premise))
     if first.op == "fn" and first.name == "log" and first.args[0].op == "call" and is_usable(first.args[0], last):

@@ -8,7 +8,7 @@ from verify.meaning.kinds import MATRIX, Key, Kind, Kinds, infer
 from verify.meaning.laws import CENTRED, STANDARD
 from verify.meaning.preparation import free_in, prepared
 from verify.meaning.scope import FOREVER, Scope
-from verify.meaning.setting import STRUCTURES, Setting, Trait
+from verify.meaning.setting import LABELS, STRUCTURES, Setting, Trait
 from verify.meaning.shapes import ShapeError, Typer
 from verify.meaning.summaries import gathered, remembered
 from verify.meaning.traits import (
@@ -24,7 +24,6 @@ from verify.syntax.letters import is_capital, undecorated
 from verify.terms import ONE, ZERO, Shape, Term, rational
 
 _MENTIONED = frozenset(Trait) - {Trait.INDEX, Trait.SIZE, Trait.RANDOM, Trait.ARBITRARY}
-_LABELS = {Trait.BINARY, Trait.SIGN}
 _OVERRIDING = frozenset({Trait.BINARY, Trait.SIGN, Trait.UNIT, Trait.SIZE, Trait.NEGATIVE})
 """No convention applies to a symbol with one of these."""
 _RANDOM = frozenset({Trait.RANDOM})
@@ -118,7 +117,7 @@ def _setting(
             traits[name] |= {trait}
             conventions.add((name, trait))
     for name, trait in variation.traits:
-        traits[name] = traits.get(name, _NO_TRAITS) - (_LABELS if trait in _LABELS else set()) | {trait}
+        traits[name] = traits.get(name, _NO_TRAITS).difference(LABELS if trait in LABELS else ()) | {trait}
     ranges = mark_counters(terms, roles, traits, scope)
     moments = {}
     for name in (random_symbols(terms, scope, traits) | varying) - variation.constants:

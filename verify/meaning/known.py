@@ -24,7 +24,7 @@ def known_definitions(term: Term, scope: Scope, step: Step | None) -> list[Defin
     elif term.op == "call":
         found = _function(term, has_densities=any(each.term.holds("density") for each in _sides(step)))
     elif step and term.op in ("expect", "density"):
-        found = _average(term, step) if term.op == "expect" else _likelihood(term, step)
+        found = (_likelihood if term.op == "density" else _weighted if term.name else _average)(term, step)
     else:
         return []
     return [_definition(term, *found)] if found else []
@@ -70,12 +70,7 @@ def _average(expectation: Term, step: Step) -> tuple[Term, str] | None:
         if part.op in ("total", "integral")
     }
     random = sorted(name for name in expectation.free if name.lower() in ranged)
-    if (
-        not random
-        or len(expectation.args) > 1
-        or expectation.name
-        or any(is_capital(name) for name in expectation.free.difference(random))
-    ):
+    if not random or len(expectation.args) > 1 or any(is_capital(name) for name in expectation.free.difference(random)):
         return None
     values = [sym(name.lower()) for name in random]
     body = mul(
@@ -85,6 +80,21 @@ def _average(expectation: Term, step: Step) -> tuple[Term, str] | None:
     for value in values:
         body = node("total", body, value)
     return body, "an expectation is a sum or integral against the density"
+
+
+def _weighted(expectation: Term, step: Step) -> tuple[Term, str] | None:
+    """E_q[g(z)] beside q(z | x) is the sum or integral of q(z | x) g(z)."""
+    sides = [side.term for side in _sides(step) if side.term.holds("density")]
+    laws = {part for side in sides for part in side.walk() if part.op == "density" and part.name == expectation.name}
+    if len(laws) != 1 or len(expectation.args) > 1:
+        return None
+    (law,) = laws
+    if any(item.op != "sym" or item.args or item.name not in expectation.free for item in law.args[0].args):
+        return None
+    body = mul(law, expectation.args[0])
+    for variable in reversed(law.args[0].args):
+        body = node("total", body, variable)
+    return body, f"an expectation under {law.name} is a sum or integral against it"
 
 
 def _sample_size(member: str, scope: Scope, step: Step | None) -> Term:

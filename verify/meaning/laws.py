@@ -37,6 +37,7 @@ STANDARD, CENTRED = "°", "º"
 """Name what is left of a random symbol once its mean and variance, or only its mean, are taken out."""
 
 _POINT = sym("x~")
+_CONVENTION_REACH = 20
 _COUNTING = (ZERO, ONE, DOTS), (ZERO, ONE, TWO, DOTS), (ONE, TWO, DOTS), (ONE, TWO, num(3), DOTS)
 
 
@@ -69,10 +70,18 @@ def as_meant(law: Term, sentence: Sentence) -> Term | None:
         return law.with_args([*rest, power(last, ONE)]) if is_variance and is_deviation(last) else law
     if not FAMILIES[law.name].has_rate:
         return law
-    if says("scale", sentence.text) or (not rest and any(says("mean", each.lead) for each in is_named)):
+    if _is_by_scale(sentence) or (not rest and any(says("mean", each.lead) for each in is_named)):
         return law.with_args([*rest, div(ONE, last)])
     quotients = [part for each in sentence.leading_chains for step in each.steps for part in _exponents(step)]
     return None if any(part.op == "div" and part.args[1] == last for part in quotients) else law
+
+
+def _is_by_scale(sentence: Sentence) -> bool:
+    earlier: Sentence | None = sentence
+    for _ in range(_CONVENTION_REACH):
+        if (earlier := earlier and earlier.previous) and says("scale convention", earlier.text):
+            return True
+    return says("scale", sentence.text)
 
 
 def _exponents(step: Step) -> Iterator[Term]:
@@ -278,7 +287,7 @@ def note_equality(head: Term, value: Term, chain: Chain, scope: Scope, line: int
     if head.op in ("expect", "variance") and len(head.args) == 1 and head.args[0].op == "sym" and not head.name:
         part = "mean" if head.op == "expect" else "variance"
         # Without such a word, "let E[X] = μ" only names the mean.
-        if chain.role in ("defines", "supposes") and says("anew", chain.words):
+        if chain.role in ("defines", "supposes") and (says("anew", chain.words) or not value.free):
             withdraw_law(head.args[0], part, value, chain, scope)
         known = scope.moments.get(head.args[0].name, {})
         is_derived = any(

@@ -15,6 +15,7 @@ POSSIBLE_INDICES = frozenset("ijklmnt")
 _PLAIN = frozenset({"sign", "number", "frac", "bracket"})
 """These show nothing about a letter's use."""
 _MOMENTS = frozenset({"Var", "Cov", "var", "cov", "𝔼"})
+_LAST_BUT_SOME = re.compile(r"[A-Z]-\d")
 _SHIFTED = re.compile(r"[a-z][-+]\d")
 
 
@@ -61,6 +62,8 @@ class Lexicon:
     """A repeated index is summed over."""
     layout: str = ""
     """Of derivatives, where the note names one that is not our default."""
+    names_numerator_layout: bool = False
+    names_natural_log: bool = False
     log_base: int | None = None
     sections_with_base: set[int] = field(default_factory=set)
     """Those that state the base outright."""
@@ -177,6 +180,8 @@ def _survey_limits(lexicon: Lexicon, item: Tree) -> None:
             lexicon.indices.update(filter(str.islower, [only_letter(part.args[1])]))
     if above and (letter := only_letter(above)) and letter != "∞":
         lexicon.sizes.add(letter)
+    elif above and _LAST_BUT_SOME.fullmatch(text := spelled(above)):
+        lexicon.sizes.add(text[0])
 
 
 def _survey_derivative(lexicon: Lexicon, following: Tree, operator: str) -> None:

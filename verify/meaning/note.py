@@ -77,7 +77,9 @@ def _lexicon(sentences: list[Sentence]) -> Lexicon:
     lexicon.speaks_of_samples = says("sample variance", words)
     lexicon.sums_silently = says("summation convention", words)
     lexicon.prime_transposes |= says("prime transposes", words)
-    if says("denominator layout", words) and not says("numerator layout", words):
+    lexicon.names_numerator_layout = says("numerator layout", words)
+    lexicon.names_natural_log = says("natural log", words) and not any(says(base, words) for base in _BASES)
+    if says("denominator layout", words) and not lexicon.names_numerator_layout:
         lexicon.layout = "columns"
     for sentence in sentences:
         base = last_of(sentence.text, *_BASES)

@@ -206,7 +206,24 @@ def _is_differential(items: Items, at: int) -> bool:
     )
 
 
+def _with_differential_behind(items: Items, at: int) -> Items:
+    """∫ dt/√t is ∫ 1/√t dt."""
+    fraction = items[at + 1] if at + 1 < len(items) else items[at]
+    top = fraction.args[0].args if fraction.op == "frac" and fraction.args[0].op == "row" else ()
+    if len(top) < 2 or not _is_differential(top, len(top) - 2) or is_derivative(fraction):
+        return items
+    rest = row_of(top[:-2] or (Tree("number", "1", (), -1, -1),))
+    bare = Tree("frac", fraction.name, (rest, fraction.args[1]), fraction.start, fraction.end)
+    return (*items[: at + 1], bare, *top[-2:], *items[at + 2 :])
+
+
 def _integral(r: Resolver, items: Items, at: int) -> Found:
+    spread = _with_differential_behind(items, at)
+    term, after = _plain_integral(r, spread, at)
+    return term, after - (len(spread) - len(items))
+
+
+def _plain_integral(r: Resolver, items: Items, at: int) -> Found:
     waiting, end = 1, at + 1
     while end < len(items):
         waiting += _INTEGRALS.get(base_of(items[end]).name, 0) - _is_differential(items, end)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from verify.meaning.definitions import CHANCE
+from verify.meaning.definitions import CHANCE, has_only_components
 from verify.meaning.laws import CENTRED, STANDARD
 from verify.meaning.operators import UNSTATED
 from verify.meaning.scope import Scope
@@ -13,6 +13,7 @@ from verify.syntax.letters import is_capital, unbold
 from verify.terms import ONE, Term, node, substitute, sym
 
 _NO_LIMIT = sym(UNSTATED)
+_COUNTS = frozenset(map(sym, "nNmM"))
 _LIMITED: Memo[Term] = Memo()
 _REVEALED: Memo[Term] = Memo()
 
@@ -55,14 +56,17 @@ def _stems(names: frozenset[str]) -> list[str]:
 
 
 def _with_limits(sides: tuple[Term, ...], unstated: list[str], free: frozenset[str], scope: Scope) -> tuple[Term, ...]:
-    """A sum that gives no limit has the one that its index has elsewhere."""
+    """A sum that gives no limit has the one that its index has elsewhere, or else the one that it is divided by."""
     stated = {index: limits[1] for index, limits in scope.ranges.items() if limits[1].name in free}
     for side in sides:
         stated |= _stated_limits(side)
     only = next(iter(stated.values())) if len({limit.key for limit in stated.values()}) == 1 else None
+    divisors = frozenset().union(*map(_divisors, sides))
     limits = {}
     for name in unstated:
-        limit = stated.get(name[1:]) or only
+        counts = [count for limit, count in divisors if limit == name]
+        is_average = len(counts) == 1 and scope.ranges.get(name[1:], (ONE, counts[0]))[1] == counts[0]
+        limit = stated.get(name[1:]) or (counts[0] if is_average else only)
         limits[name] = limit if limit and limit.op != "const" and len(limit.free) < 2 else _NO_LIMIT
     choice = frozenset([(name, limit.key) for name, limit in limits.items()])
     return tuple(
@@ -78,6 +82,19 @@ def _stated_limits(term: Term) -> dict[str, Term]:
         if arg.holds("sum", "prod"):
             found |= _stated_limits(arg)
     return found
+
+
+@gathered
+def _divisors(term: Term) -> Iterable[tuple[str, Term]]:
+    """The unstated limit and the n of 1/n Σ."""
+    if term.op not in ("mul", "div") or not term.holds("sum"):
+        return ()
+    factors = [each.args[0] if each.op == "neg" else each for each in term.args] if term.op == "mul" else [term]
+    bottoms = [each.args[1] for each in factors if each.op == "div"]
+    tops = [each.args[0] if each.op == "div" else each for each in factors]
+    counts = [part for each in bottoms for part in (each.args if each.op == "mul" else [each]) if part in _COUNTS]
+    limits = [each.args[3].name for each in tops if each.op == "sum" and each.args[2] == ONE]
+    return [(limit, count) for limit in limits if limit.startswith(UNSTATED) for count in counts]
 
 
 @gathered
@@ -159,14 +176,14 @@ class _Hiding:
             hidden = [variable for variable in variables if unbold(variable.name) in map(unbold, label)]
             if hidden and not (op == "sym" and is_capital(name) and scope.is_array(sym(name, *[ONE] * count))):
                 self.in_label[op, name, count] = hidden
-        self.key = frozenset(
-            [(name, *[each.key for each in hidden]) for name, hidden in (*dependent.items(), *self.in_label.items())]
-        )
+        self.arrays = {each.name for each in variables if scope.is_array(each)}
+        hiding = *dependent.items(), *self.in_label.items()
+        self.key = frozenset([(name, *[each.key for each in hidden]) for name, hidden in hiding])
 
     def revealed(self, term: Term) -> Term:
         if not (self.key or term.holds("diff")):
             return term
-        if (found := _REVEALED.get(key := (term.key, self.key))) is None:
+        if (found := _REVEALED.get(key := (term.key, self.key, *self.arrays))) is None:
             found = _REVEALED.keep(key, self.derivative(term) if term.op == "diff" else self.with_arguments(term))
         return found
 
@@ -180,6 +197,7 @@ class _Hiding:
         )
         if (
             moves_a_law
+            or (not variable.args and variable.name not in self.arrays and has_only_components(body, variable.name))
             or (is_blind and letter not in map(unbold, body.free))
             or (variable.args and not body.free.isdisjoint(self.dependent))
         ):

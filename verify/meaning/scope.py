@@ -57,6 +57,12 @@ class Miscopy(NamedTuple):
     has_rival: bool
 
 
+class Standing(NamedTuple):
+    definitions: set[Definition]
+    lawful: set[str]
+    independent: set[str]
+
+
 @dataclass
 class Scope:
     lexicon: Lexicon
@@ -102,6 +108,8 @@ class Scope:
     extremes: dict[str, tuple[Term, Term]] = field(default_factory=dict)
     """The least and greatest value of a symbol. Words give these loosely, so they only cast doubt on a step."""
     moments: dict[str, dict[str, Term]] = field(default_factory=dict)
+    before_exercise: Standing | None = None
+    """What stood when the numbered exercise at hand began."""
     states_limit_condition: bool = False
     equations: list[Equation] = field(default_factory=list)
     objectives: list[Objective] = field(default_factory=list)
@@ -178,6 +186,15 @@ class Scope:
         self.extremes.pop(unbold(name), None)
         self.forget(lambda each: _is_of_a_law(each) and name in each.head.free)
 
+    def forget_masses(self, name: str) -> None:
+        """Those such as P(X = k) = k/6."""
+        forms = self.definitions.get(("density", "p"), [])
+        forms[:] = [each for each in forms if each.is_law or not _is_mass_of(each.head, name)]
+
+    def standing(self) -> Standing:
+        independent = {name for name in self.traits if self.has(name, Trait.INDEPENDENT)}
+        return Standing({each for forms in self.definitions.values() for each in forms}, set(self.moments), independent)
+
     def forget(self, has_lapsed: Callable[[Definition], bool]) -> None:
         for forms in self.definitions.values():
             forms[:] = [each for each in forms if not has_lapsed(each)]
@@ -222,6 +239,10 @@ class Scope:
 
 def _is_of_a_law(definition: Definition) -> bool:
     return definition.under_chance or definition.description.startswith("the law")
+
+
+def _is_mass_of(density: Term, name: str) -> bool:
+    return [item.args[0].name for item in density.args[0].args if item.op == "rel"] == [name]
 
 
 def _displaces(new: Definition, old: Definition, replacing: bool) -> bool:

@@ -37,6 +37,7 @@ class Trait(StrEnum):
     """The note says that nothing more is assumed."""
 
 
+LABELS = Trait.BINARY, Trait.SIGN
 STRUCTURES = Trait.SYMMETRIC, Trait.DEFINITE, Trait.DIAGONAL, Trait.ORTHONORMAL
 """Only a matrix can have one of these."""
 

@@ -12,6 +12,9 @@ from verify.meaning.summaries import Memo, gathered, names_in, remembered
 from verify.syntax.letters import unbold
 from verify.terms import TWO, ZERO, Shape, Term, minus, mul, node, rational
 
+NUMERATOR = "numerator layout"
+"""A derivative in a matrix is transposed. That is a common error too, so only a note that names this may mean it."""
+
 
 class ShapeError(Exception):
     """The shapes in a formula cannot match."""
@@ -392,7 +395,8 @@ class Typer:
         if not (body.shape and variable.shape):
             gradient = _made(term, [body, variable], body.shape or variable.shape)
             is_vector = variable.shape is not None and variable.shape[1] == "1"
-            return _transposed(gradient) if is_vector and self.layout == "rows" else gradient
+            is_flipped = self.layout == "rows" if is_vector else self.layout == NUMERATOR and bool(variable.shape)
+            return _transposed(gradient) if is_flipped else gradient
         if "1" not in body.shape or "1" not in variable.shape:
             raise ShapeError("this derivative has more than two indices")
         column = body if body.shape[1] == "1" else _transposed(body)

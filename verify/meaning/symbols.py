@@ -174,7 +174,7 @@ def scripted(r: Resolver, term: Term, scripts: list[Tree]) -> Term:
 
 def _apply(r: Resolver, term: Term, script: Tree) -> Term:
     if _is_transpose(r, script, term.name) and term.op != "num":
-        return node("transpose", term)
+        return node("transpose", Term("tuple", "[", term.args) if term.op == "tuple" and term.name == "(" else term)
     if script.op == "after":
         if script.name == "!":
             is_double = term.op == "fn" and term.name == "factorial" and term.end == script.end - 1
@@ -183,6 +183,8 @@ def _apply(r: Resolver, term: Term, script: Tree) -> Term:
             return div(term, num(100))
         return node("opaque", term, name=script.name)
     content = script.args[1]
+    if script.op == "sub" and spelled(content) == "+":
+        return fn("max", term, ZERO)
     if script.op == "sub":
         label, indices = _subscript(r, "", content)
         return node("opaque", term, *indices, name=label) if label else node("entry", term, *indices)

@@ -253,6 +253,12 @@ def _arrays(term: Term) -> tuple[str, ...]:
     return (term.name,) if term.shape else ()
 
 
+@gathered
+def _subjects(term: Term) -> Iterable[tuple[str, str]]:
+    """The q and the z of q(z | x), which E_q averages over."""
+    return [(term.name, item.name) for item in term.args[0].args] if term.op == "density" else ()
+
+
 def _looks_random(
     name: str, beside: frozenset[str], terms: Sequence[Term], scope: Scope, *, is_conditional: bool
 ) -> bool:
@@ -306,6 +312,7 @@ def random_symbols(terms: Sequence[Term], scope: Scope, traits: Traits) -> set[s
             )
             if (
                 is_declared
+                or any((expectation.name, name) in _subjects(term) for term in terms)
                 or is_averaged_over
                 or _looks_random(name, names, terms, scope, is_conditional=bool(given))
                 or (name in averaged and not (is_usual_constant and name in outside))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from verify.meaning.definitions import Bindings, Definition, HeadKey, head_key
+from verify.meaning.definitions import Bindings, Definition, HeadKey, has_only_components, head_key
 from verify.meaning.known import known_definitions
 from verify.meaning.laws import CENTRED, STANDARD
 from verify.meaning.scope import LASTING_SECTIONS, Scope
@@ -160,6 +160,11 @@ class View:
             # After "if ρ(k) = 0", a bare ρ is a number of its own.
             if head.op == "call" and term.op == "sym" and not definition.value.free:
                 return False
+        if head.op == "call" and any(
+            value != sym(name) and not self.scope.is_array(sym(name)) and has_only_components(definition.value, name)
+            for name, value in bindings.items()
+        ):
+            return False
         if bindings and head.op == "call" and definition.value.holds("density", "call", "opaque"):
             # KL[P || Q] = ∫ p log p/q says nothing of KL[P_1 || Q_1]: its value does not follow its arguments.
             changed = {unbold(name) for name, value in bindings.items() if (value.name, value.args) != (name, ())}

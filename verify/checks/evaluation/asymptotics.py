@@ -45,7 +45,9 @@ def _approaches(error: Term, yardsticks: Sequence[Term], setting: Setting) -> It
             centres.setdefault(part.args[0], Term("neg", "", part.args[1:], part.shape))
     if centres:
         yield list(centres.items())
-    for symbol in symbols[:5]:
+    # That two curved functions agree near one point is no reason to call them close.
+    curved = {name for each in yardsticks for part in each.walk() if part.op == "fn" for name in part.free}
+    for symbol in [each for each in symbols[:5] if len(yardsticks) > 1 or each.name not in curved - set("nN")]:
         yield [
             (symbol, None if setting.has(symbol.name, Trait.SIZE) or symbol.name in "nN" else centres.get(symbol, ZERO))
         ]

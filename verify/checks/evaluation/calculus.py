@@ -7,6 +7,7 @@ from flint import arb, arb_mat
 
 from verify.checks.evaluation.algebra import finite_repetition
 from verify.checks.evaluation.arithmetic import entries, is_finite, size, widened
+from verify.checks.evaluation.degrees import degree
 from verify.checks.evaluation.evaluator import (
     Environment,
     Evaluator,
@@ -19,7 +20,7 @@ from verify.checks.evaluation.evaluator import (
     label,
 )
 from verify.checks.evaluation.peaks import peaks
-from verify.checks.evaluation.quadrature import NEGLIGIBLE, integrate
+from verify.checks.evaluation.quadrature import NEGLIGIBLE, Integrand, integrate, of_polynomial
 from verify.checks.evaluation.survey import KINKS, is_computable, is_concrete
 from verify.checks.evaluation.unknowns import smooth_in
 from verify.checks.evaluation.world import Indices, Number, Style, Undefined, Unsupported, Value, uniform
@@ -185,18 +186,8 @@ def integral(ev: Evaluator, term: Term, environment: Environment) -> Value:
     return total * (length / _weighted([1] * NODES, key)) if lower.is_finite() and upper.is_finite() else total
 
 
-def _quadrature(ev: Evaluator, term: Term, environment: Environment, lower: arb, upper: arb) -> Value:
+def _integrand(ev: Evaluator, term: Term, environment: Environment) -> Integrand:
     body, variable = term.args[:2]
-    if lower > upper:
-        return -_quadrature(ev, term, environment, upper, lower)
-    if variable.name not in body.free and lower.is_finite() and upper.is_finite():
-        return ev.value(body, environment) * (upper - lower)
-    if lower < 0 < upper and any(part.name in KINKS or part.op == "rel" for part in body.walk()):
-        return _quadrature(ev, term, environment, lower, arb(0)) + _quadrature(ev, term, environment, arb(0), upper)
-    # The rule looks closely only near the ends of its range, so a peak far inside must be made an end.
-    for centre in peaks(term, lambda part: ev.number(part, environment)) if upper - lower > 2 * _FAR else ():
-        if lower + _FAR < centre < upper - _FAR and (abs(centre) > _FAR or lower.is_finite() or upper.is_finite()):
-            return _quadrature(ev, term, environment, lower, centre) + _quadrature(ev, term, environment, centre, upper)
     name, place = variable.name, ev.indices(variable.args, environment)
     run, inner, below = ev.body(body, environment, name), dict(environment), environment.get(name)
 
@@ -207,6 +198,25 @@ def _quadrature(ev: Evaluator, term: Term, environment: Environment, lower: arb,
             values.append(run(ev, inner))
         return values
 
+    return integrand
+
+
+def _quadrature(ev: Evaluator, term: Term, environment: Environment, lower: arb, upper: arb) -> Value:
+    body, variable = term.args[:2]
+    if lower > upper:
+        return -_quadrature(ev, term, environment, upper, lower)
+    if lower.is_finite() and upper.is_finite():
+        if variable.name not in body.free:
+            return ev.value(body, environment) * (upper - lower)
+        if (highest := degree(body, variable)) >= 0:
+            return of_polynomial(_integrand(ev, term, environment), lower, upper, int(highest))
+    if lower < 0 < upper and any(part.name in KINKS or part.op == "rel" for part in body.walk()):
+        return _quadrature(ev, term, environment, lower, arb(0)) + _quadrature(ev, term, environment, arb(0), upper)
+    # The rule looks closely only near the ends of its range, so a peak far inside must be made an end.
+    for centre in peaks(term, lambda part: ev.number(part, environment)) if upper - lower > 2 * _FAR else ():
+        if lower + _FAR < centre < upper - _FAR and (abs(centre) > _FAR or lower.is_finite() or upper.is_finite()):
+            return _quadrature(ev, term, environment, lower, centre) + _quadrature(ev, term, environment, centre, upper)
+    integrand, name = _integrand(ev, term, environment), variable.name
     is_damped = any(part.name == "exp" and name in part.free for part in body.walk())
     if (
         result := integrate(

@@ -8,14 +8,13 @@ from itertools import product
 from flint import arb, ctx, fmpq, fmpq_poly
 
 from verify.checks.evaluation.arithmetic import ball
+from verify.checks.evaluation.degrees import HIGHEST_DEGREE, degree
 from verify.checks.evaluation.world import Number
 from verify.meaning.summaries import remembered
 from verify.terms import Term, rational
 
 type Powers = dict[Fraction | int, arb]
 """The coefficient of each power of the variable."""
-
-_HIGHEST_DEGREE = 12
 
 
 def peaks(integral: Term, value: Callable[[Term], Number]) -> Iterator[arb]:
@@ -35,25 +34,10 @@ def _polynomials(integral: Term) -> list[Term]:
     return [
         part
         for part in dict.fromkeys([*(each for each in body.walk() if each.op == "add"), *exponents])
-        if part.holds("add") and part.free - {variable.name} <= integral.free and _degree(part, variable) > 0
+        if part.holds("add")
+        and part.free - {variable.name} <= integral.free
+        and degree(part, variable, any_power=True) > 0
     ]
-
-
-def _degree(term: Term, variable: Term) -> Fraction | int:
-    """-1 unless it is a modest polynomial. The variable itself may have any positive power."""
-    if term.shape or term == variable or variable.name not in term.free:
-        return -1 if term.shape else int(term == variable)
-    degrees = [_degree(arg, variable) for arg in term.args]
-    if term.op not in ("add", "neg", "mul", "div", "pow") or min(degrees) < 0:
-        return -1
-    degree = sum(degrees) if term.op == "mul" else max(degrees)
-    if term.op == "pow":
-        exponent = rational(term.args[1]) or Fraction(0)
-        if term.args[0] == variable:
-            return exponent if exponent > 0 else -1
-        degree = degree * exponent if exponent > 0 and exponent.denominator == 1 else -1
-    is_fraction = term.op == "div" and degrees[1] > 0
-    return -1 if is_fraction or (degree > _HIGHEST_DEGREE and term.op in ("mul", "pow")) else degree
 
 
 def _powers(term: Term, variable: Term, value: Callable[[Term], Number]) -> Powers:
@@ -86,7 +70,7 @@ def _roots(powers: Powers) -> list[arb]:
             return [-constant / slope]
         root = abs(constant / slope) ** ball(1 / Fraction(high - low))
         return [root, -root]
-    if len(powers) < 2 or any(power % 1 or power > _HIGHEST_DEGREE for power in powers):
+    if len(powers) < 2 or any(power % 1 or power > HIGHEST_DEGREE for power in powers):
         return []
     largest = max(map(abs, powers.values()))
     scaled = [float(powers.get(power, 0) / largest) for power in range(int(max(powers)) + 1)]

@@ -42,6 +42,18 @@ def integrate(integrand: Integrand, lower: arb, upper: arb, *, is_damped: bool, 
     return None
 
 
+def of_polynomial(integrand: Integrand, lower: arb, upper: arb, degree: int) -> Value:
+    """Gauss's rule, which for a polynomial is exact."""
+    nodes, half = _legendre(degree // 2 + 1, ctx.prec), (upper - lower) / 2
+    values = integrand([lower + half * (1 + point) for point, _ in nodes], 1)
+    return _total([value * weight for value, (_, weight) in zip(values, nodes, strict=True)]) * half
+
+
+@cache
+def _legendre(count: int, _precision: int) -> list[tuple[arb, arb]]:
+    return [arb.legendre_p_root(count, at, weight=True) for at in range(count)]
+
+
 @cache
 def _abscissa(rule: str, step: int) -> tuple[arb, arb]:
     with ctx.workprec(_NODE_PRECISION):

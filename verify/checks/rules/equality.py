@@ -17,7 +17,13 @@ from verify.checks.copies import copied_error
 from verify.checks.evaluation.compare import Comparison, within
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.evaluation.strain import strained
-from verify.checks.ranges import covers_stated_range, failing_end, omitted_values, wider_than_convention
+from verify.checks.ranges import (
+    covers_stated_range,
+    failing_end,
+    fails_for_whole_exponents,
+    omitted_values,
+    wider_than_convention,
+)
 from verify.checks.readings import is_ruled_out, other_reading
 from verify.checks.rules import solution
 from verify.checks.verdicts import Ruling
@@ -130,6 +136,8 @@ def _special_values(case: Case, attempt: Attempt, *, is_proved: bool) -> str:
     # A proof takes series, limits and integrals to converge, which they often stop doing at the end of a range.
     if (not is_proved or attempt.may_diverge) and (message := failing_end(case, instance)):
         return message
+    if fails_for_whole_exponents(case, attempt):
+        return "This holds for a positive base, but a whole exponent allows a negative one."
     if not covers_stated_range(case, attempt):
         return "This holds where both sides converge, but not on the whole range that the note states."
     return ""
@@ -242,7 +250,7 @@ def rounded(case: Case, outcome: Outcome, rule: str) -> Ruling | None:
         return (
             verdicts.unchecked(case, rule, "rounding", "This is right only once it is rounded.") if is_whole else None
         )
-    if last.op == "num" and ("." in last.name or case.step.relation.name == "≈"):
+    if last.op == "num" and ("." in last.name or scale < 1 or case.step.relation.name == "≈"):
         attempt = close(num(unit / 2))
         found = (attempt,) if attempt else other_reading(case, replace(outcome, question=question(num(unit / 2))))
         if found and not any(is_ruled_out(case, reading) for reading in found[1:]):

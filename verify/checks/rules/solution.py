@@ -21,6 +21,7 @@ from verify.checks.conditions import rescue
 from verify.checks.curvature import is_hill
 from verify.checks.edits import Evidence
 from verify.checks.repair import Ask, find_fix
+from verify.checks.stated import bounds_in, conditions_on
 from verify.checks.verdicts import Ruling
 from verify.meaning.cues import last_of, says
 from verify.meaning.instance import Variation
@@ -123,6 +124,9 @@ def _is_out_of_range(case: Case) -> bool:
     least = ZERO if any(map(has, (Trait.POSITIVE, Trait.NONNEGATIVE, Trait.UNIT))) else least
     greatest = ONE if has(Trait.UNIT) else greatest
     ends = [fn(name, value, end) for name, end in (("max", least), ("min", greatest)) if end != value]
+    steps = [step for chain in conditions_on(case, unknown.free) for step in chain.steps if step.is_complete]
+    stated = [each for step in steps for each in bounds_in(step) if each.args[0] == unknown and each.name != "="]
+    ends += [fn("max" if each.name[0] == ">" else "min", value, each.args[1]) for each in stated]
     found = [case.replay((), Question(value, end)) for end in ends if not (end.free or INFINITY in end.walk())]
     return any(each and each.comparison.fails for each in found)
 

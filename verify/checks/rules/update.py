@@ -152,7 +152,8 @@ def _words(case: Case) -> str:
 
 def aims(case: Case) -> Iterator[Aim]:
     target, words = timeless(case, case.left), _words(case)
-    for objective, stated in _objectives(case):
+    is_game = all(says(cue, words) for cue in ("adversary", "minimise", "maximise"))
+    for objective, stated in () if is_game else _objectives(case):
         curved = is_hill(case, objective, target)
         spoken = {"": None, "minimise": False, "descent": False}.get(
             last_of(words, "minimise", "maximise", "descent", "ascent"), True

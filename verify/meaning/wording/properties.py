@@ -14,7 +14,7 @@ from verify.meaning.declarations import (
 from verify.meaning.kinds import Kind
 from verify.meaning.narrative import Sentence
 from verify.meaning.scope import Scope
-from verify.meaning.setting import STRUCTURES, Trait
+from verify.meaning.setting import LABELS, STRUCTURES, Trait
 from verify.meaning.steps import Chain
 from verify.meaning.wording.chance import group_independent, is_conditional
 from verify.meaning.wording.speech import COPULA, Named, conjoined, described, is_said_of_either
@@ -29,6 +29,7 @@ _DENIALS = {
     "any matrix": STRUCTURES,
     "dependent": (Trait.INDEPENDENT,),
     "any sign": SIGNS,
+    "real values": LABELS,
     "not symmetric": STRUCTURES[:3],
 }
 _DISCLAIMERS = ("any sign", "not symmetric")

@@ -6,25 +6,32 @@ from functools import partial
 
 from verify.meaning.cues import says
 from verify.meaning.declarations import FLIPPED, SIGNS, subjects
-from verify.meaning.definitions import Definition
-from verify.meaning.distributions import FAMILIES
+from verify.meaning.definitions import CHANCE, Definition
+from verify.meaning.distributions import FAMILIES, family_in
 from verify.meaning.narrative import MOST_NEIGHBOURS, Sentence
 from verify.meaning.scope import FOREVER, Scope
-from verify.meaning.setting import Trait
+from verify.meaning.setting import LABELS, Trait
 from verify.meaning.steps import Chain
 from verify.meaning.wording.properties import SUPPOSABLE
 from verify.meaning.wording.speech import Named, conjoined
 from verify.syntax.letters import unbold
 from verify.terms import Term, rational
 
+_MOST_UNHEARD = 6
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "!=": operator.ne}
 
 
 def hear_withdrawals(sentence: Sentence, chains: list[Chain], scope: Scope) -> None:
     """Sentences with no formula are not heard on their own, so those just before this one count too."""
-    words, earlier = sentence.text, sentence.previous
-    while earlier and not earlier.chains and len(words) < 600:
-        words, earlier = f"{earlier.text} {words}", earlier.previous
+    unheard, earlier = [sentence.text], sentence.previous
+    while earlier and not earlier.chains and len(unheard) < _MOST_UNHEARD:
+        unheard, earlier = [earlier.text, *unheard], earlier.previous
+    words = " ".join(unheard)
+    is_new_section = earlier is None or earlier.section != sentence.section
+    if any(says("exercise", text) for text in [*unheard, *[sentence.heading] * is_new_section]):
+        _start_exercise(words, scope)
+    elif is_new_section:
+        scope.before_exercise = None
     if earlier and says("counterfactual", earlier.text):
         scope.end_case()
     if (scope.traits or scope.moments) and says("drops an assumption", words):
@@ -35,6 +42,26 @@ def hear_withdrawals(sentence: Sentence, chains: list[Chain], scope: Scope) -> N
     if says("for negative values", sentence.text):
         for name in frozenset().union(*[chain.mentioned for chain in chains]):
             scope.deny(name, *SIGNS)
+
+
+def _start_exercise(words: str, scope: Scope) -> None:
+    """Each has its own random variables and its own numbers, unless it goes on from the one before."""
+    if (before := scope.before_exercise) is None:
+        scope.before_exercise = scope.standing()
+    elif not says("refers back", words):
+        now = scope.standing()
+        for name in sorted(now.lawful - before.lawful):
+            scope.forget_law(name)
+        for name in sorted(now.independent - before.independent):
+            if scope.traits[name][Trait.INDEPENDENT] != FOREVER:
+                scope.deny(name, Trait.INDEPENDENT, Trait.IDENTICAL)
+        scope.forget(lambda each: each not in before.definitions and _is_a_datum(each))
+
+
+def _is_a_datum(definition: Definition) -> bool:
+    is_number = definition.special and not definition.value.free
+    is_of_chance = definition.head.op in (*CHANCE, "density") and not definition.derived
+    return (is_number or is_of_chance) and not definition.is_assumed
 
 
 def hear_new_meanings(chains: list[Chain], scope: Scope) -> None:
@@ -63,11 +90,13 @@ def hear_fresh_start(sentence: Sentence, named: Named, scope: Scope) -> None:
         if is_member or says("is declared", sentence.formulas[last].tail):
             for symbol in symbols:
                 _withdraw_before(scope.section + says("anew", formula.lead), symbol.name, scope)
+                if symbol.name in scope.moments and family_in(sentence.formulas[last].after):
+                    scope.forget_law(symbol.name)
 
 
 def _withdraw_before(section: int, name: str, scope: Scope) -> None:
     stated = scope.traits.get(unbold(name), {})
-    scope.deny(name, *(trait for trait in SUPPOSABLE if stated.get(trait, section) < section))
+    scope.deny(name, *(trait for trait in (*SUPPOSABLE, *LABELS) if stated.get(trait, section) < section))
     if stated.get(Trait.RANDOM, section) < section:
         scope.forget_law(name)
 
@@ -77,8 +106,9 @@ def hear_contradictions(chains: list[Chain], scope: Scope) -> None:
     sentence = chains[0].formula.sentence
 
     def is_loose(definition: Definition) -> bool:
-        is_assumed = definition.origin is not None and definition.origin.formula.number < 0
-        return definition.head.op == "sym" and not (is_assumed or definition.premise or _is_from(definition, sentence))
+        return definition.head.op == "sym" and not (
+            definition.is_assumed or definition.premise or _is_from(definition, sentence)
+        )
 
     if says("in general", sentence.text):
         scope.forget(lambda each: each.special and not each.value.free and is_loose(each))
