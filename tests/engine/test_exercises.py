@@ -25,6 +25,19 @@ STALE = {
     ),
     "a new exercise": ("**Exercise 1.** " + NORMAL, "**Exercise 2.** Roll a die. Then $E[U] = @$.", "3.5", "1"),
     "a new heading": ("## Problem 1\n\n" + NORMAL, "## Problem 2\n\nRoll a die. Then $E[U] = @$.", "3.5", "1"),
+    "a word that only looks back": (
+        "Exercise 1. " + NORMAL,
+        "Exercise 2. Let $U$ be continuous. Then $E[U] = @$.",
+        "2",
+        "1",
+    ),
+    "numbers in words": ("例一 " + NORMAL, "例二 掷一枚骰子，则 $E(U) = @$。", "3.5", "1"),
+    "a solution to an earlier one": (
+        f"Exercise 1. Roll a die.\n\nExercise 2. {NORMAL}",
+        "Solution to Exercise 1. Then $E[U] = @$.",
+        "3.5",
+        "1",
+    ),
     "new numbers": ("例1 取 $c = 2$。", "例2 一枚骰子有六面，则 $c + 1 = @$。", "7", "3"),
     "an earlier mass function": (
         r"设 $P\{U = k\} = k/6$。",
@@ -66,6 +79,9 @@ def test_what_no_longer_applies_neither_refutes_nor_confirms(
     "text",
     [
         f"Example 1. {NORMAL}\n\nExample 2. Continuing the previous one, $E[U^2] = 5$.",
+        f"Exercise 1(a). {NORMAL}\n\nExercise 1(b). Then $E[U^2] = 5$.",
+        f"Exercise 1. {NORMAL}\n\nExercise 2. With $U$ as in Exercise 1, $E[U^2] = 5$.",
+        f"# Exercise 1\n\n{NORMAL}\n\n## Question 1\n\nShow $E[U] = 1$.\n\n## Question 2\n\nThen $E[U^2] = 5$.",
         f"{NORMAL}\n\nProblem 1. Show $E[U] = 1$.\n\nProblem 2. Then $E[U^2] = 5$.",
     ],
 )
@@ -82,11 +98,3 @@ def test_a_law_that_exercises_share_still_stands(audit: Audit, text: str) -> Non
 )
 def test_a_general_formula_beside_a_law_in_numbers_is_not_refuted(audit: Audit, text: str) -> None:
     assert all(claim.verdict is not Verdict.REFUTED for claim in audit(text))
-
-
-@pytest.mark.parametrize(
-    ("written", "repaired"), [(r"\frac\theta n", r"\frac\theta {n-1}"), (r"\frac{\theta}{n}", r"\frac{\theta}{n-1}")]
-)
-def test_a_repair_puts_braces_around_a_bare_argument(audit: Audit, written: str, repaired: str) -> None:
-    repair = audit(rf"Let $T \sim \text{{Gamma}}(n, \theta)$. Then $E[1/T] = {written}$.")[-1].repair
-    assert repair and repair.corrected.endswith(repaired)

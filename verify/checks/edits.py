@@ -134,8 +134,9 @@ def numeric_factor(site: Site) -> Iterator[Change]:
         # A factor in front of the sum comes to the same.
         and not (site.role in _LINEAR and site.above and _is_summand(site.above) and not site.above.is_bracketed)
     ):
-        yield site.enclosed(mul(TWO, term), "add the factor 2", "2 " if not site.source[:1].isdigit() else r"2 \cdot ")
-        yield site.enclosed(mul(div(ONE, TWO), term), "add the factor 1/2", r"\frac{1}{2} ")
+        times = r" \cdot " if site.source[:1].isdigit() else " "
+        yield site.enclosed(mul(TWO, term), "add the factor 2", "2" + times)
+        yield site.enclosed(mul(div(ONE, TWO), term), "add the factor 1/2", r"\frac{1}{2}" + times)
 
 
 def _dropped_factors(site: Site, *, numeric: bool) -> Iterator[Change]:
@@ -170,7 +171,8 @@ def missing_function(site: Site) -> Iterator[Change]:
     term = site.term
     if term.op == "fn" and term.name in ("log", "sqrt") and term.args[0].start >= 0:
         inner = site.text[term.args[0].start : term.args[0].end]
-        is_loose = term.name == "sqrt" and term.args[0].op == "add"
+        is_below_slash = site.role == "div" and site.at == 1 and not site.is_in_fraction
+        is_loose = term.name == "sqrt" and (term.args[0].op == "add" or (is_below_slash and term.args[0].op == "mul"))
         yield site.rewritten(
             term.args[0], f"remove the {term.name.replace('sqrt', 'root')}", f"({inner})" if is_loose else inner
         )
@@ -181,7 +183,8 @@ def missing_function(site: Site) -> Iterator[Change]:
     names = [part.name for part in site.met("fn")]
     spelling = r"\ln" if "ln" in site.text else r"\log"
     if "log" in names:
-        brackets = ("", "") if site.is_bracketed else (" ", "") if term.op == "sym" else (r"\left(", r"\right)")
+        is_bare = term.op == "sym" and not site.is_followed
+        brackets = ("", "") if site.is_bracketed else (" ", "") if is_bare else (r"\left(", r"\right)")
         yield site.wrapped(fn("log", term), f"add the missing {spelling[1:]}", spelling + brackets[0], brackets[1])
     if ("sqrt" in names or (site.role == "div" and site.at == 1)) and not (term.op == "pow" and term.args[1] == TWO):
         yield site.wrapped(fn("sqrt", term), "add the missing root", r"\sqrt{", "}")

@@ -101,6 +101,8 @@ def _stock_condition(case: Case, attempt: Attempt, question: Question) -> tuple[
     if any(each.head.name in case.scope.averaged for each in attempt.open if not each.under_chance):
         return None
     saved = rescue(case, attempt, question)
+    if saved and saved[0].instance and saved[0].instance.square(case.scope.oblong):
+        return None
     return None if saved and case.scope.assertive and "scalars" in saved[1] else saved
 
 

@@ -96,6 +96,7 @@ def _repairs(case: Case, attempt: Attempt, question: Question) -> bool:
 
 def _checked_fix(case: Case, attempt: Attempt, expression: Expression, ask: Ask, change: Change) -> Fix:
     """The change to the text is offered only if that text, read afresh, holds as well."""
+    change = change.spaced(expression.formula.span.text)
     term = reread(case, expression, change)
     is_faithful = term is not None and (term == change.term or holds(case, attempt, ask(term)))
     return Fix(

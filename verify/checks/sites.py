@@ -17,6 +17,19 @@ class Change(NamedTuple):
     start: int
     end: int
 
+    def spaced(self, text: str) -> Change:
+        """So that no command runs into a letter that an edit brings up behind it."""
+        edits = []
+        for edit in self.edits:
+            before, new = text[: edit.start], edit.new
+            new = " " * _runs_on(before, new) + new
+            edits.append(TextEdit(edit.start, edit.end, new + " " * _runs_on(before + new, text[edit.end :])))
+        return self._replace(edits=tuple(edits))
+
+
+def _runs_on(before: str, after: str) -> bool:
+    return after[:1].isalpha() and after[0].isascii() and _COMMAND.search(before[-20:]) is not None
+
 
 @dataclass(slots=True)
 class Site:
@@ -86,6 +99,12 @@ class Site:
         return f"{{{new}}}" if len(new) > 1 and self.is_bare_argument else new
 
     @property
+    def is_followed(self) -> bool:
+        """By a factor or a slash, which a function with no brackets would seem to cover."""
+        is_last = self.parent is None or self.at == len(self.parent.args) - 1
+        return not is_last and (self.role == "mul" or (self.role == "div" and not self.is_in_fraction))
+
+    @property
     def is_in_fraction(self) -> bool:
         """It is all that stands over or under a bar, and not beside a slash."""
         return self.role == "div" and self.above is not None and _FRACTION.match(self.above.source) is not None
@@ -120,3 +139,4 @@ def with_arg(parent: Term, at: int, arg: Term) -> Term:
 
 OPENING = re.compile(r"(\\left|\\[bB]igg?l?)?\s*(\(|\[|\\\{)")
 _FRACTION = re.compile(r"(\\left)?[(\[]?\s*\\[dtc]?frac")
+_COMMAND = re.compile(r"\\[A-Za-z]+\Z")

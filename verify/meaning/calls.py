@@ -97,11 +97,15 @@ def _function(r: Resolver, items: Items, at: int) -> Found:
             implied = 10
         if radix := r.term(below) if below else num(implied) if implied else None:
             term = div(term, fn("log", radix))
+    elif name == "diag" and argument.op == "tuple" and [each.name for each in argument.args[0].args] == [":"]:
+        term = node("diag", sym(argument.args[0].name) if len(argument.args) == 1 else argument)
     elif name in _ARRAY_FUNCTIONS:
         term = node(_ARRAY_FUNCTIONS[name], argument)
     else:
         term = fn("sqrt" if name == "root" else name, argument) if name else node("call", argument, name=base.name)
-    if any(spelled(script.args[-1]) == "-1" or script.op == "after" for script in after_call):
+    if term.op == "fn" and after_call and all(script.op == "after" and script.name == "'" for script in after_call):
+        term, after_call = derivative_of_call(term, len(after_call)), []
+    elif any(spelled(script.args[-1]) == "-1" or script.op == "after" for script in after_call):
         term, after_call = node("call", argument, name=spelled(items[at])), []
     term = placed(term, base.start, argument.end)
     return placed(symbols.scripted(r, term, after_call + outer), base.start, items[after - 1].end), after

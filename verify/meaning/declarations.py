@@ -6,7 +6,7 @@ from verify.meaning.ellipses import DOTS
 from verify.meaning.kinds import Kind, key_of
 from verify.meaning.scope import Scope
 from verify.meaning.setting import LABELS, Trait
-from verify.meaning.steps import Step
+from verify.meaning.steps import Chain, Step
 from verify.syntax.letters import is_capital, unbold
 from verify.terms import INFINITY, ONE, Term, node, rational
 
@@ -101,6 +101,8 @@ def declare(step: Step, scope: Scope, line: int, *, lasting: bool = False) -> bo
                     scope.group(each.name for each in ([] if is_pair(variable) else subjects(variable)))
             if variable is left and not step.chain.is_announced:
                 _note_distribution(symbol, step, scope, line)
+            elif not step.chain.is_announced:
+                laws.note_conditional_law(symbol, step, scope, line)
         return True
     if relation not in FLIPPED or not is_bound(step):
         return False
@@ -157,6 +159,17 @@ def is_bound(step: Step) -> bool:
         and (rational(other) is not None or other == INFINITY)
         for side, other in pairs
     )
+
+
+def note_lists(chain: Chain, scope: Scope) -> None:
+    """Take in X_1, ..., X_m and k = 1, ..., K."""
+    terms = [each.term for each in chain.expressions if each]
+    for at, term in enumerate(terms):
+        for part in term.walk() if term.holds("opaque") else ():
+            owner = part if part.op == "sym" else terms[0] if at and part is term else None
+            spans = [each for each in (part, *part.args) if each.op == "opaque" and each.name == ":"]
+            if owner and owner.op == "sym" and spans:
+                scope.listed[owner.name] = spans[0].args[:2]
 
 
 def note_values(symbol: Term, values: Term, scope: Scope) -> None:

@@ -36,7 +36,7 @@ FAMILIES = {
         r"\binom{a}{x} b^x (1-b)^{a-x}", "0", "a", "a b", r"a b \cdot (1-b)", discrete=True,
     ),
     "poisson": Family(
-        "Poi Pois Poiss Poisson", "poisson|泊松", (_P,),
+        "Po Poi Pois Poiss Poisson", "poisson|泊松", (_P,),
         r"\frac{a^x e^{-a}}{x!}", "0", r"\infty", "a", "a", discrete=True
     ),
     "exponential": Family(

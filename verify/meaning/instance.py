@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from verify.meaning.definitions import CHANCE
+from verify.meaning.definitions import CHANCE, variable_of
 from verify.meaning.kinds import MATRIX, Key, Kind, Kinds, infer
 from verify.meaning.laws import CENTRED, STANDARD
 from verify.meaning.preparation import free_in, prepared
@@ -129,8 +129,34 @@ def _setting(
     sampled = [name for name, found in traits.items() if not _OF_A_SAMPLE.isdisjoint(found)]
     if sampled:
         _doubt_independence(sampled, traits, scope, variation)
+    for law in _product_laws(terms, scope) if scope.independent else ():
+        traits[law] |= {Trait.INDEPENDENT}
     traits = {name: found for name, found in traits.items() if found}
     return Setting(traits, ranges, moments, tuple(terms[1:])), frozenset(conventions)
+
+
+def _product_laws(terms: list[Term], scope: Scope) -> list[str]:
+    """The densities all of whose variables were called independent of each other."""
+    variables: dict[str, set[str]] = {}
+    for law, name in {each for term in terms if term.holds("density") for each in _law_variables(term)}:
+        variables.setdefault(law, set()).add(name)
+    # So many densities collapse under independence that an "if" in passing, or an old one, must not count.
+    stated = {
+        name
+        for name, traits in scope.traits.items()
+        if traits.get(Trait.INDEPENDENT, -1) >= scope.section and (name, Trait.INDEPENDENT) not in scope.cased
+    }
+    groups = [{name.lower() for name in group & stated} for group in scope.independent]
+    return [law for law, names in variables.items() if len(names) > 1 and any(names <= group for group in groups)]
+
+
+@gathered
+def _law_variables(term: Term) -> Iterable[tuple[str, str]]:
+    """The members of a family may depend on each other, so none of them has a name here."""
+    items = [item for group in term.args for item in group.args] if term.op == "density" else []
+    return [
+        (term.name, "" if (item.args[0] if item.op == "rel" else item).args else variable_of(item)) for item in items
+    ]
 
 
 def _doubt_independence(names: list[str], traits: Traits, scope: Scope, variation: Variation) -> None:

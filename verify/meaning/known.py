@@ -73,19 +73,24 @@ def _average(expectation: Term, step: Step) -> tuple[Term, str] | None:
     if not random or len(expectation.args) > 1 or any(is_capital(name) for name in expectation.free.difference(random)):
         return None
     values = [sym(name.lower()) for name in random]
-    body = mul(
-        substitute(expectation.args[0], dict(zip(random, values, strict=True))),
-        node("density", node("tuple", *values), node("tuple"), name="p"),
-    )
+    shown = {each for each in _densities(step) if each.args[0].args == tuple(values)}
+    # The parameters of p(x | η) go unsaid in an expectation, but another variable would not.
+    is_unique = len(shown) == 1 and not any(name.isascii() for each in shown for name in each.args[1].free)
+    law = shown.pop() if is_unique else node("density", node("tuple", *values), node("tuple"), name="p")
+    body = mul(substitute(expectation.args[0], dict(zip(random, values, strict=True))), law)
     for value in values:
         body = node("total", body, value)
     return body, "an expectation is a sum or integral against the density"
 
 
+def _densities(step: Step) -> list[Term]:
+    sides = [side.term for side in _sides(step) if side.term.holds("density")]
+    return [part for side in sides for part in side.walk() if part.op == "density"]
+
+
 def _weighted(expectation: Term, step: Step) -> tuple[Term, str] | None:
     """E_q[g(z)] beside q(z | x) is the sum or integral of q(z | x) g(z)."""
-    sides = [side.term for side in _sides(step) if side.term.holds("density")]
-    laws = {part for side in sides for part in side.walk() if part.op == "density" and part.name == expectation.name}
+    laws = {each for each in _densities(step) if each.name == expectation.name}
     if len(laws) != 1 or len(expectation.args) > 1:
         return None
     (law,) = laws

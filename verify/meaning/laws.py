@@ -93,14 +93,7 @@ def _exponents(step: Step) -> Iterator[Term]:
 def note_law(variable: Term, law: Term, scope: Scope, line: int) -> None:
     family, description = FAMILIES[law.name], f"the law on line {line}"
     scope.declare(variable.name, Trait.RANDOM)
-    for parameter, trait in zip(law.args, family.parameters, strict=True):
-        is_wrapped = parameter.op in ("pow", "div") and not {ONE, TWO}.isdisjoint(parameter.args)
-        symbols = [each for each in (parameter.args if is_wrapped else [parameter]) if each.op == "sym"]
-        if trait and symbols and (trait is Trait.POSITIVE or not is_wrapped):
-            scope.declare(symbols[0].name, trait)
-    if law.name == "normal":
-        for name in filter(is_capital, law.args[1].free):
-            scope.declare(name, Trait.DEFINITE)
+    _note_parameters(law, scope)
     named, scope.moments[variable.name] = scope.moments.get(variable.name, {}), {"law": law}
     for part in ("mean", "variance"):
         _identify(named.get(part), of_law(law.name, part, law.args), variable, scope, description)
@@ -118,6 +111,26 @@ def note_law(variable: Term, law: Term, scope: Scope, line: int) -> None:
             scope.define([_density(model.head, law.with_args([add(*signal), law.args[1]]), scope, description)])
 
 
+def _note_parameters(law: Term, scope: Scope) -> None:
+    for parameter, trait in zip(law.args, FAMILIES[law.name].parameters, strict=True):
+        is_wrapped = parameter.op in ("pow", "div") and not {ONE, TWO}.isdisjoint(parameter.args)
+        symbols = [each for each in (parameter.args if is_wrapped else [parameter]) if each.op == "sym"]
+        if trait and symbols and (trait is Trait.POSITIVE or not is_wrapped):
+            scope.declare(symbols[0].name, trait)
+    if law.name == "normal":
+        for name in filter(is_capital, law.args[1].free):
+            scope.declare(name, Trait.DEFINITE)
+
+
+def note_conditional_law(variable: Term, step: Step, scope: Scope, line: int) -> None:
+    """y | θ ∼ N(θ, 1) gives p(y | θ), and nothing of y alone."""
+    law, given = as_law(step.right.term), step.left.term.args[1]
+    conditions = given.args if given.op == "tuple" else (given,)
+    if (law := law and as_meant(law, step.chain.formula.sentence)) and all(each.op == "sym" for each in conditions):
+        _note_parameters(law, scope)
+        scope.define([_density(variable, law, scope, f"the law on line {line}", conditions)], replacing=True)
+
+
 def _identify(name: Term | None, value: Term, variable: Term, scope: Scope, description: str) -> None:
     """A mean or variance that was only given a name, such as σ_k², now has a value."""
     is_square = name is not None and name.op == "pow" and name.args[1] == TWO
@@ -128,7 +141,9 @@ def _identify(name: Term | None, value: Term, variable: Term, scope: Scope, desc
         scope.define([Definition(symbol, value, frozenset({"ι~"}), description, section=scope.section, derived=True)])
 
 
-def _density(variable: Term, law: Term, scope: Scope, description: str) -> Definition:
+def _density(variable: Term, law: Term, scope: Scope, description: str, stated: tuple[Term, ...] = ()) -> Definition:
+    needed = {each.name for each in stated}
+
     def rewrite(term: Term) -> Term | None:
         first, given = term.args
         if len(first.args) != 1 or variable_of(first.args[0]) != variable_of(variable):
@@ -136,12 +151,15 @@ def _density(variable: Term, law: Term, scope: Scope, description: str) -> Defin
         subject, value = first.args[0].args if first.args[0].op == "rel" else (first.args[0], first.args[0])
         conditions = {name for item in given.args for name in item.free if not scope.lexicon.is_index(name)}
         random = {name for name in law.free if scope.has(name, Trait.RANDOM)}
-        if not random <= conditions <= law.free or not _is_member(subject, variable, scope):
+        if not random <= conditions <= law.free | needed or not _is_member(subject, variable, scope):
             return None
         indices = {old.name: new for old, new in zip(variable.args, subject.args, strict=True) if old.op == "sym"}
+        # y | x ∼ N(x, 1) is not p(y | x_i).
+        if not {substitute(each, indices) for each in stated} <= set(given.args):
+            return None
         return node("named", value, *substitute(law, indices).args, name=law.name)
 
-    head = node("density", node("tuple", variable), node("tuple"), name="p")
+    head = node("density", node("tuple", variable), node("tuple", *stated), name="p")
     return Definition(head, law, description=description, section=scope.section, rewrite=rewrite)
 
 
@@ -238,6 +256,7 @@ def informed_by_conditions(moment: Term, scope: Scope) -> frozenset[str]:
     count = 2 if moment.op == "covariance" else 1
     bodies, conditions = moment.args[:count], moment.args[count:]
     given = {name for each in conditions if not _is_random_condition(each, scope) for name in each.free}
+    given.update(moment.name.partition("|")[2])
     found = set()
     for name in {name for body in bodies if given for name in body.free if name in scope.moments}:
         others = given.difference(scope.lexicon.indices, *[each.free for each in scope.moments[name].values()])
@@ -248,15 +267,10 @@ def informed_by_conditions(moment: Term, scope: Scope) -> frozenset[str]:
 
 
 def _is_random_condition(condition: Term, scope: Scope) -> bool:
-    """Evaluation lets every symbol depend on such a one. It does not on an event, a data set or an observed value."""
+    """Evaluation lets every symbol depend on such a one. Not so an event, data or what may be unfolded."""
     name = condition.name
-    is_random = (
-        scope.has(name, Trait.RANDOM)
-        or name in scope.averaged
-        or (name.isascii() and name != "D" and is_capital(name or "x"))
-    )
-    is_observed = any(each.special and not each.under_chance for each in scope.forms(condition))
-    return condition.op == "sym" and is_random and not is_observed
+    is_random = name in scope.averaged or (name.isascii() and name != "D" and is_capital(name or "x"))
+    return condition.op == "sym" and is_random and not scope.forms(condition)
 
 
 def _is_member(used: Term, variable: Term, scope: Scope) -> bool:

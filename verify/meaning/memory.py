@@ -79,6 +79,8 @@ def remember(
 def _record(
     run: list[Expression], confirmed: list[bool], chain: Chain, scope: Scope, line: int, is_new: bool, solved: bool
 ) -> None:
+    if len(run) == 2 and run[0].term == ZERO and run[1].term.op == "sum":
+        run = run[::-1]
     head = run[0].term
     is_elsewhere = (
         any(each.section != scope.section for each in scope.definitions.get(("name", unbold(head.name)), ())[:1])

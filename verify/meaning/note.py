@@ -73,7 +73,9 @@ def _lexicon(sentences: list[Sentence]) -> Lexicon:
     heads = [each.sides[0].parses[0].tree for each in statements if each.relations and each.sides[0].parses]
     lexicon = survey(trees, heads)
     words = " ".join(sentence.text for sentence in sentences)
-    lexicon.speaks_of_chance = lexicon.speaks_of_chance or says("random", words)
+    lexicon.speaks_of_chance = (
+        lexicon.speaks_of_chance or says("random", words) or says("identically distributed", words)
+    )
     lexicon.speaks_of_samples = says("sample variance", words)
     lexicon.sums_silently = says("summation convention", words)
     lexicon.prime_transposes |= says("prime transposes", words)

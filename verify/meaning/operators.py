@@ -247,6 +247,9 @@ def _plain_integral(r: Resolver, items: Items, at: int) -> Found:
     below, above = script(items[at], "sub"), script(items[at], "sup")
     if below and above:
         lower = r.term(below.args[1] if below.op == "rel" else below)
+        # A limit that names its variable outranks the order of the differentials.
+        named = r.term(below.args[0]) if below.op == "rel" else variable
+        variable = named if named.op == "sym" and named.name in body.free else variable
         return node("integral", body, variable, lower, r.term(above)), after
     label = set_label(below, variable) if below and only_letter(below) != variable.name else ""
     body, label = _weighted(r, body, variable, label, below)

@@ -64,9 +64,8 @@ def _with_limits(sides: tuple[Term, ...], unstated: list[str], free: frozenset[s
     divisors = frozenset().union(*map(_divisors, sides))
     limits = {}
     for name in unstated:
-        counts = [count for limit, count in divisors if limit == name]
-        is_average = len(counts) == 1 and scope.ranges.get(name[1:], (ONE, counts[0]))[1] == counts[0]
-        limit = stated.get(name[1:]) or (counts[0] if is_average else only)
+        averages = [(body, count) for limit, body, count in divisors if limit == name]
+        limit = stated.get(name[1:]) or _count_of(averages, name[1:], scope) or only
         limits[name] = limit if limit and limit.op != "const" and len(limit.free) < 2 else _NO_LIMIT
     choice = frozenset([(name, limit.key) for name, limit in limits.items()])
     return tuple(
@@ -84,17 +83,27 @@ def _stated_limits(term: Term) -> dict[str, Term]:
     return found
 
 
+def _count_of(averages: list[tuple[Term, Term]], index: str, scope: Scope) -> Term | None:
+    """The n of 1/n Σ, unless the note gives the index, or a family that it runs over, another range."""
+    families = {
+        part.name.rstrip(STANDARD + CENTRED) for body, _ in averages for part in body.walk() if sym(index) in part.args
+    }
+    told = [scope.ranges.get(index), *map(scope.listed.get, (index, *families))]
+    ranges = {*filter(None, told), *[(ONE, count) for _, count in averages]}
+    return averages[0][1] if averages and len(ranges) == 1 else None
+
+
 @gathered
-def _divisors(term: Term) -> Iterable[tuple[str, Term]]:
-    """The unstated limit and the n of 1/n Σ."""
+def _divisors(term: Term) -> Iterable[tuple[str, Term, Term]]:
+    """The unstated limit, the body and the n of 1/n Σ."""
     if term.op not in ("mul", "div") or not term.holds("sum"):
         return ()
     factors = [each.args[0] if each.op == "neg" else each for each in term.args] if term.op == "mul" else [term]
     bottoms = [each.args[1] for each in factors if each.op == "div"]
     tops = [each.args[0] if each.op == "div" else each for each in factors]
     counts = [part for each in bottoms for part in (each.args if each.op == "mul" else [each]) if part in _COUNTS]
-    limits = [each.args[3].name for each in tops if each.op == "sum" and each.args[2] == ONE]
-    return [(limit, count) for limit in limits if limit.startswith(UNSTATED) for count in counts]
+    sums = [each.args for each in tops if each.op == "sum" and each.args[2] == ONE]
+    return [(last.name, body, count) for body, *_, last in sums if last.name.startswith(UNSTATED) for count in counts]
 
 
 @gathered

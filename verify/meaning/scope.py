@@ -57,7 +57,10 @@ class Miscopy(NamedTuple):
     has_rival: bool
 
 
-class Standing(NamedTuple):
+class Exercise(NamedTuple):
+    """The one at hand, and what stood before the first of its run."""
+
+    number: str
     definitions: set[Definition]
     lawful: set[str]
     independent: set[str]
@@ -89,6 +92,8 @@ class Scope:
     """This section says that the usual convention does not hold for these."""
     redescribed: set[Definition] = field(default_factory=set)
     """Words have since given their heads what may be another meaning."""
+    shares: set[str] = field(default_factory=set)
+    """Words such as "probabilities" say that these are not negative."""
     complex: set[str] = field(default_factory=set)
     has_other_norm: bool = False
     """In this section, bars with no subscript are not the Euclidean norm."""
@@ -105,11 +110,12 @@ class Scope:
     constants: set[str] = field(default_factory=set)
     ranges: dict[str, tuple[Term, Term]] = field(default_factory=dict)
     """The limits that each index last had."""
+    listed: dict[str, tuple[Term, ...]] = field(default_factory=dict)
+    """The first and last index that a list with dots last gave an index or a family."""
     extremes: dict[str, tuple[Term, Term]] = field(default_factory=dict)
     """The least and greatest value of a symbol. Words give these loosely, so they only cast doubt on a step."""
     moments: dict[str, dict[str, Term]] = field(default_factory=dict)
-    before_exercise: Standing | None = None
-    """What stood when the numbered exercise at hand began."""
+    exercises: dict[str, Exercise] = field(default_factory=dict)
     states_limit_condition: bool = False
     equations: list[Equation] = field(default_factory=list)
     objectives: list[Objective] = field(default_factory=list)
@@ -190,10 +196,6 @@ class Scope:
         """Those such as P(X = k) = k/6."""
         forms = self.definitions.get(("density", "p"), [])
         forms[:] = [each for each in forms if each.is_law or not _is_mass_of(each.head, name)]
-
-    def standing(self) -> Standing:
-        independent = {name for name in self.traits if self.has(name, Trait.INDEPENDENT)}
-        return Standing({each for forms in self.definitions.values() for each in forms}, set(self.moments), independent)
 
     def forget(self, has_lapsed: Callable[[Definition], bool]) -> None:
         for forms in self.definitions.values():

@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from verify.meaning.lexicon import is_upper_index
-from verify.meaning.trees import base_of, letters, only_item, only_letter, parts, peel, placed, spelled
+from verify.meaning.trees import base_of, letters, only_item, only_letter, parts, peel, placed, row_of, spelled
 from verify.syntax.letters import is_bold, is_capital
 from verify.syntax.tree import Tree
 from verify.terms import INFINITY, PI, ZERO, E, Term, div, fn, mul, node, num, power, sym
@@ -45,6 +45,9 @@ def symbol(r: Resolver, base: Tree, scripts: list[Tree], *, after_number: bool =
             upper += found
             if len(script.args[1].args) > 1 and is_upper_index(script.args[1]):
                 rest.append(Tree("after", "⊤", (), script.start, script.end))
+        elif script.op == "sup" and re.fullmatch(r"\*\d", spelled(script.args[1])):
+            name += "^*"
+            rest.append(Tree("sup", script.name, (base, row_of(script.args[1].args[1:])), script.start, script.end))
         elif script.op == "sup" and (_is_label(script.args[1]) or _labels_array(base.name, spelled(script.args[1]))):
             name += "^" + spelled(script.args[1])
         else:
@@ -161,14 +164,16 @@ def _is_transpose(r: Resolver, script: Tree, name: str = "") -> bool:
         return script.name == "⊤" or (script.name == "'" and r.lexicon.prime_transposes)
     letter = only_letter(script.args[1]) if script.op == "sup" else ""
     # T is also the length of a sequence, and then γ^T is a power.
-    is_count = "T" in r.lexicon.sizes and len(name) == 1 and not is_capital(name) and name in "γβλρ"
+    is_count = len(name) == 1 and name in ("γβλρ" if "T" in r.lexicon.sizes else "γλρ" * ("T" in r.lexicon.assigned))
     return letter == "⊤" or (letter == "T" and not is_count)
 
 
 def scripted(r: Resolver, term: Term, scripts: list[Tree]) -> Term:
     """Apply powers, transposes, factorials and entry subscripts."""
-    for script in scripts:
-        term = placed(_apply(r, term, script), term.start, script.end)
+    # (u)^2_+ is the square of the positive part.
+    is_swapped = len(scripts) == 2 and scripts[1].op == "sub" and spelled(scripts[1].args[1]) == "+"
+    for script in scripts[::-1] if is_swapped else scripts:
+        term = placed(_apply(r, term, script), term.start, max(script.end, term.end))
     return term
 
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import repeat
 from typing import NamedTuple
 
+from verify.meaning.definitions import CHANCE
 from verify.meaning.laws import CENTRED, STANDARD
 from verify.meaning.preparation import free_in
 from verify.meaning.scope import Scope
@@ -12,7 +13,7 @@ from verify.meaning.setting import Trait
 from verify.meaning.summaries import gathered, remembered
 from verify.syntax.letters import is_capital, unbold, undecorated
 from verify.syntax.vocabulary import BAR, HAT
-from verify.terms import ONE, Term, bounds, rational, sizes_in
+from verify.terms import ONE, Term, bounds, rational, sizes_in, sym
 
 _USUAL_CONSTANTS = frozenset("abcαβγλμνσθτ")
 _SIZE, _INDEX = frozenset({Trait.SIZE}), frozenset({Trait.INDEX})
@@ -333,4 +334,16 @@ def random_symbols(terms: Sequence[Term], scope: Scope, traits: Traits) -> set[s
             and (item.name in averaged or is_capital(item.name))
             and item.name != "D"
         }
-    return random
+    varying = {name.rstrip(STANDARD + CENTRED) for name in random}
+    varying.update(name for term in terms for each in expectations for law, name in _subjects(term) if law == each.name)
+    inside = candidates.intersection(free_in(each.args[0] for each in expectations))
+    return random | {name for name in inside - random if _is_made_of_chance(name, varying, scope)}
+
+
+def _is_made_of_chance(name: str, varying: set[str], scope: Scope) -> bool:
+    """With u = X², u is as random as X. Data stay fixed, though, while something else is averaged over."""
+    forms = [each for each in scope.forms(sym(name)) if each.head.op == "sym" and not each.under_chance]
+    if not forms or forms[0].section != scope.section or forms[0].value.holds(*CHANCE):
+        return False
+    sources = set(map(unbold, forms[0].value.free))
+    return not sources.isdisjoint(varying) if varying else any(scope.has(each, Trait.RANDOM) for each in sources)

@@ -3,7 +3,10 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 
+from verify.meaning.cues import says
+from verify.meaning.declarations import FLIPPED
 from verify.meaning.definitions import Bindings, Definition, HeadKey, has_only_components, head_key
 from verify.meaning.known import known_definitions
 from verify.meaning.laws import CENTRED, STANDARD
@@ -35,6 +38,18 @@ def _beyond_parameters(names: Iterable[str], definition: Definition) -> frozense
     return frozenset(names).difference(map(unbold, definition.parameters))
 
 
+def _has_tied_support(definition: Definition) -> bool:
+    """f(x, y) = 8xy for y < x says nothing of the rest of the range that an integral may cover."""
+    chains = definition.origin.formula.sentence.leading_chains if definition.origin else []
+    return any(
+        step.is_complete
+        and step.relation.name in FLIPPED
+        and len((step.left.term.free | step.right.term.free) & definition.parameters) > 1
+        for chain in chains
+        for step in chain.steps
+    )
+
+
 class View:
     """The definitions that one step may use."""
 
@@ -49,6 +64,24 @@ class View:
         labels = [*step.relation.cites, *_CITATION.findall(step.chain.formula.before)] if step else []
         self.cited = [definition for label in labels for definition in scope.labelled.get(label, [])]
         self.subject = step.chain.first.term if step and step.chain.first else None
+
+    @cached_property
+    def _observed(self) -> frozenset[str]:
+        """The X of "given that X > 0", whose law is then another."""
+        chains = self.step.chain.neighbours if self.step else []
+        events = [each for each in chains if any(relation.name in FLIPPED for relation in each.statement.relations)]
+        told = [
+            each
+            for each in events
+            if says("given an event", each.formula.lead) or says("is a condition", each.formula.tail)
+        ]
+        return frozenset().union(*[each.mentioned for each in told])
+
+    @cached_property
+    def _integrates(self) -> bool:
+        return self.step is not None and any(
+            each.term.holds("integral", "total") for each in (self.step.left, self.step.right)
+        )
 
     def options(self, term: Term) -> list[Definition]:
         if term.op not in self._definable:
@@ -148,6 +181,8 @@ class View:
             return False
         if term.op == "sym" and len(term.args) > len(head.args) and self.is_stale(definition):
             return False
+        if definition.under_chance and not self._observed.isdisjoint(head.free):
+            return False
         if definition.announced and (head.op != "sym" or head == self.subject):
             return False
         if head.op in ("sym", "call") and not definition.rewrite:
@@ -160,6 +195,8 @@ class View:
             # After "if ρ(k) = 0", a bare ρ is a number of its own.
             if head.op == "call" and term.op == "sym" and not definition.value.free:
                 return False
+        if head.op in ("call", "density") and self._integrates and _has_tied_support(definition):
+            return False
         if head.op == "call" and any(
             value != sym(name) and not self.scope.is_array(sym(name)) and has_only_components(definition.value, name)
             for name, value in bindings.items()

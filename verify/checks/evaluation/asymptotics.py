@@ -116,6 +116,10 @@ def shrinks(
             is_limit = (
                 vanishes or not strictly or (approach[0][0].name not in yardsticks[0].free and approach[0][1] is None)
             )
+            if strictly and len(yardsticks) == 1 and approach[0][0].name in yardsticks[0].free:
+                # Having the same limit is not enough: the error must be small beside the way still to go.
+                way = size(ev.value(yardsticks[0], points[0]) - ev.value(yardsticks[0], points[1]))
+                is_limit &= errors[0] < way / 4
             is_falling = errors[1] * sticks[0] <= errors[0] * sticks[1] * (0.25 if strictly else 1.05)
             return bool(is_limit and sticks[1] > 0 and (is_falling or errors[1] < sticks[1] * _ROUNDING))
 

@@ -220,6 +220,14 @@ def _is_another_example(case: Case, ruling: Ruling) -> bool:
     return not (following and fix.term.free and Case(following, case.scope, case.document).holds_for(fix.term))
 
 
+def _is_in_bits(case: Case) -> bool:
+    """So the step's words say, though the note has named no base for its logs."""
+    formula = case.step.chain.formula
+    words = f"{formula.lead} {formula.tail[:8]}"
+    has_bare_log = "the base of log" in case.step.left.choices and not case.scope.lexicon.log_base
+    return has_bare_log and says("bits", words) and not says("natural log", words)
+
+
 def rounded(case: Case, outcome: Outcome, rule: str) -> Ruling | None:
     """A result in decimals is right if it is right to the digits shown."""
     last = case.right.args[0] if case.right.op == "neg" else case.right
@@ -251,7 +259,7 @@ def rounded(case: Case, outcome: Outcome, rule: str) -> Ruling | None:
             verdicts.unchecked(case, rule, "rounding", "This is right only once it is rounded.") if is_whole else None
         )
     if last.op == "num" and ("." in last.name or scale < 1 or case.step.relation.name == "≈"):
-        attempt = close(num(unit / 2))
+        attempt = None if _is_in_bits(case) else close(num(unit / 2))
         found = (attempt,) if attempt else other_reading(case, replace(outcome, question=question(num(unit / 2))))
         if found and not any(is_ruled_out(case, reading) for reading in found[1:]):
             message = "The value is right to the digits shown."

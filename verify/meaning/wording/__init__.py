@@ -2,7 +2,7 @@
 
 from verify.meaning.branches import enter_sentence
 from verify.meaning.cues import says
-from verify.meaning.declarations import declare, subjects
+from verify.meaning.declarations import declare, note_lists, subjects
 from verify.meaning.narrative import Sentence
 from verify.meaning.scope import Scope
 from verify.meaning.steps import Chain
@@ -38,7 +38,7 @@ def hear(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> No
     hear_withdrawals(sentence, chains, scope)
     hear_any_variable(chains, scope)
     hear_fresh_start(sentence, named, scope)
-    hear_contradictions(chains, scope)
+    hear_contradictions(chains, named, scope)
     hear_new_meanings(chains, scope)
     if any(named.values()):
         hear_denials(sentence, named, scope)
@@ -48,6 +48,7 @@ def hear(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> No
         hear_unit_vectors(sentence, named, scope, line)
     hear_norm(sentence, scope)
     for chain in chains:
+        note_lists(chain, scope)
         for step in chain.steps:
             if step.is_complete:
                 declare(step, scope, line)

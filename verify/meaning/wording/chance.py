@@ -84,6 +84,9 @@ def hear_laws(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) 
             for other in others if says("each", sentence.text) else ():
                 laws.withdraw_law(other, part, term, chain, scope)
                 laws.note_moment(member_of(other), part, term, scope, line)
+        elif variable and term.op == "law" and not chain.steps and says("has the law", formula.lead):
+            if not chain.is_announced and (law := laws.as_meant(term, sentence)):
+                laws.note_law(member_of(variable), law, scope, line)
         elif (
             variable
             and len(chain.expressions) == 1

@@ -78,7 +78,8 @@ def hear_properties(sentence: Sentence, named: Named, scope: Scope) -> None:
                 if is_denied:
                     scope.deny(symbol.name, *_STRONGER.get(words, [meaning] if isinstance(meaning, Trait) else []))
                 elif meaning in SUPPOSABLE and isinstance(meaning, Trait):
-                    scope.declare(symbol.name, meaning, cased=says("case", before))
+                    is_lasting = meaning is not Trait.INDEPENDENT and says("throughout", before)
+                    scope.declare(symbol.name, meaning, lasting=is_lasting, cased=says("case", before))
                     if meaning is Trait.DIAGONAL and not symbol.args:
                         describe(symbol, Kind.MATRIX, scope)
                 else:
@@ -89,6 +90,8 @@ def hear_properties(sentence: Sentence, named: Named, scope: Scope) -> None:
 
 def hear_quantities(sentence: Sentence, named: Named, scope: Scope) -> None:
     """What a symbol is called bounds its values."""
+    for match in mentions("shares", sentence.text):
+        scope.shares.update(unbold(symbol.name) for symbol in described(sentence, named, match, far=True))
     for words, greatest in ("a probability", ONE), ("a variance", INFINITY):
         for match in mentions(words, sentence.text):
             for symbol in described(sentence, named, match):

@@ -1,24 +1,23 @@
 """Hears a note take back what it said before: "for any f", "now drop that assumption"."""
 
-import operator
 import re
 from functools import partial
 
-from verify.meaning.cues import says
+from verify.meaning.cues import mentions, says
 from verify.meaning.declarations import FLIPPED, SIGNS, subjects
-from verify.meaning.definitions import CHANCE, Definition
+from verify.meaning.definitions import Definition
 from verify.meaning.distributions import FAMILIES, family_in
 from verify.meaning.narrative import MOST_NEIGHBOURS, Sentence
 from verify.meaning.scope import FOREVER, Scope
 from verify.meaning.setting import LABELS, Trait
 from verify.meaning.steps import Chain
+from verify.meaning.wording.exercises import hear_exercise
 from verify.meaning.wording.properties import SUPPOSABLE
-from verify.meaning.wording.speech import Named, conjoined
+from verify.meaning.wording.speech import Named, conjoined, described
 from verify.syntax.letters import unbold
-from verify.terms import Term, rational
+from verify.terms import ZERO, Term, rational
 
 _MOST_UNHEARD = 6
-_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "!=": operator.ne}
 
 
 def hear_withdrawals(sentence: Sentence, chains: list[Chain], scope: Scope) -> None:
@@ -27,11 +26,7 @@ def hear_withdrawals(sentence: Sentence, chains: list[Chain], scope: Scope) -> N
     while earlier and not earlier.chains and len(unheard) < _MOST_UNHEARD:
         unheard, earlier = [earlier.text, *unheard], earlier.previous
     words = " ".join(unheard)
-    is_new_section = earlier is None or earlier.section != sentence.section
-    if any(says("exercise", text) for text in [*unheard, *[sentence.heading] * is_new_section]):
-        _start_exercise(words, scope)
-    elif is_new_section:
-        scope.before_exercise = None
+    hear_exercise(unheard, sentence, scope, is_new_section=earlier is None or earlier.section != sentence.section)
     if earlier and says("counterfactual", earlier.text):
         scope.end_case()
     if (scope.traits or scope.moments) and says("drops an assumption", words):
@@ -42,26 +37,6 @@ def hear_withdrawals(sentence: Sentence, chains: list[Chain], scope: Scope) -> N
     if says("for negative values", sentence.text):
         for name in frozenset().union(*[chain.mentioned for chain in chains]):
             scope.deny(name, *SIGNS)
-
-
-def _start_exercise(words: str, scope: Scope) -> None:
-    """Each has its own random variables and its own numbers, unless it goes on from the one before."""
-    if (before := scope.before_exercise) is None:
-        scope.before_exercise = scope.standing()
-    elif not says("refers back", words):
-        now = scope.standing()
-        for name in sorted(now.lawful - before.lawful):
-            scope.forget_law(name)
-        for name in sorted(now.independent - before.independent):
-            if scope.traits[name][Trait.INDEPENDENT] != FOREVER:
-                scope.deny(name, Trait.INDEPENDENT, Trait.IDENTICAL)
-        scope.forget(lambda each: each not in before.definitions and _is_a_datum(each))
-
-
-def _is_a_datum(definition: Definition) -> bool:
-    is_number = definition.special and not definition.value.free
-    is_of_chance = definition.head.op in (*CHANCE, "density") and not definition.derived
-    return (is_number or is_of_chance) and not definition.is_assumed
 
 
 def hear_new_meanings(chains: list[Chain], scope: Scope) -> None:
@@ -101,7 +76,7 @@ def _withdraw_before(section: int, name: str, scope: Scope) -> None:
         scope.forget_law(name)
 
 
-def hear_contradictions(chains: list[Chain], scope: Scope) -> None:
+def hear_contradictions(chains: list[Chain], named: Named, scope: Scope) -> None:
     """After "for λ > 0" or "in general", an earlier λ = 0 is over. That of an "if" lapses with its premise."""
     sentence = chains[0].formula.sentence
 
@@ -112,22 +87,24 @@ def hear_contradictions(chains: list[Chain], scope: Scope) -> None:
 
     if says("in general", sentence.text):
         scope.forget(lambda each: each.special and not each.value.free and is_loose(each))
+    nonzero = {each for match in mentions("excludes zero", sentence.text) for each in described(sentence, named, match)}
+    if nonzero:
+        scope.forget(lambda each: each.head in nonzero and each.value == ZERO and is_loose(each))
     for step in (step for chain in chains for step in chain.steps if step.is_complete):
         relation, left, right = step.relation.name, step.left.term, step.right.term
         if relation in FLIPPED and right.op == "sym" != left.op:
             relation, left, right = FLIPPED[relation], right, left
-        if relation in _COMPARISONS and left.op == "sym" and (forms := scope.forms(left)):
+        if relation in (*FLIPPED, "!=") and left.op == "sym" and (forms := scope.forms(left)):
             forms[:] = [each for each in forms if not (is_loose(each) and _breaks(each, left, relation, right))]
 
 
 def _breaks(definition: Definition, symbol: Term, relation: str, bound: Term) -> bool:
-    value, limit = (0, 0) if definition.value == bound else (rational(definition.value), rational(bound))
-    return (
-        definition.head == symbol
-        and value is not None
-        and limit is not None
-        and not _COMPARISONS[relation](value, limit)
+    """A value at the very end of a range counts too: whoever states the range means the rest of it."""
+    value, limit = rational(definition.value), rational(bound)
+    is_outside = (
+        value is not None and limit is not None and relation != "!=" and (value > limit) != (relation[0] == ">")
     )
+    return definition.head == symbol and (is_outside or definition.value == bound)
 
 
 def hear_any_function(chains: list[Chain], scope: Scope) -> None:
