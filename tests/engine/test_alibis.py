@@ -19,6 +19,8 @@ WRONG = {
     "a symbol that should cancel": r"(a+b)^2 = (a+b+c)^2 - 2c(a+b) + c^2",
     "a factor that should vanish": r"(a+b)^2 = a^2 + 2ab + b^2 + c (2a + 3b - (a + b) - (a + b))",
     "a symbol that an integral loses": r"a + a = 2a \int_0^\infty \lambda e^{-2 \lambda t} dt",
+    "beside a density": r"\log p(u, v) + 2 \log q(u) = \log p(u \mid v) + \log p(v) + 3 \log q(u)",
+    "a law that should cancel": r"\log q(u) + c = \log(q(u) p(v)) + \log p(v) + c",
     "an index": r"\sum_{i=1}^n x_i (y_j + b) = y_j \sum_{i=1}^n x_i + b \sum_{i=1}^n x_j",
 }
 

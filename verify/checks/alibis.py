@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from verify.checks.case import Attempt
 from verify.checks.evaluation.screen import Screen
-from verify.meaning.summaries import gathered
+from verify.meaning.summaries import gathered, source_of
 from verify.terms import Term
 
 _LINEAR = frozenset({"sum", "integral", "total", "expect", "transpose", "trace"})
@@ -34,7 +34,7 @@ def cleared(attempt: Attempt, written: Term, side: int) -> list[Term]:
 
 @gathered
 def _names(term: Term) -> tuple[str, ...]:
-    return (term.name,) if term.op in ("sym", "call", "opaque") else ()
+    return (name,) if (name := source_of(term)) else ()
 
 
 def _match(written: Term, typed: Term) -> bool:
@@ -45,7 +45,7 @@ def _match(written: Term, typed: Term) -> bool:
 def _away_from(name: str, written: Term, typed: Term) -> Iterator[Term]:
     """A symbol that only this side depends on must cancel: where it meets itself, or against a factor that vanishes."""
     holders = [at for at, arg in enumerate(typed.args) if name in _names(arg)]
-    if len(holders) + (typed.name == name) > 1 or (typed.op in _FORGETFUL and name in typed.free):
+    if len(holders) + (source_of(typed) == name) > 1 or (typed.op in _FORGETFUL and name in typed.free):
         return
     if _match(written, typed) or not written.args:
         yield written

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from verify.checks.dependence import one_sided
 from verify.checks.evaluation.compare import Comparison, compare
 from verify.checks.evaluation.evaluator import Budget
-from verify.checks.evaluation.screen import Screen
+from verify.checks.evaluation.screen import Screen, functions_in
 from verify.checks.evaluation.world import Undefined, Unsupported
 from verify.checks.proof import prove
 from verify.documents.model import Document
@@ -101,7 +101,7 @@ class Attempt:
             return atoms(self.left) - atoms(self.right), atoms(self.right) - atoms(self.left)
         screen, sides = self.screen, (self.instance.left, self.instance.right)
         left, right = (
-            frozenset(name for name in atoms(side) - atoms(other) if "(" not in name and screen.matters(side, name))
+            frozenset(name for name in _sources(side) - _sources(other) if screen.matters(side, name))
             for side, other in (sides, sides[::-1])
         )
         return left, right
@@ -175,6 +175,11 @@ def atoms(term: Term) -> frozenset[str]:
     """The symbols and unknown quantities that a term is made of."""
     symbols = _symbols_among(term.free)
     return symbols | _unknowns(term) if term.holds("call", "opaque", "density") else symbols
+
+
+def _sources(term: Term) -> frozenset[str]:
+    """Like `atoms`, but the densities of one name count as one, since they come from one law."""
+    return _symbols_among(term.free) | functions_in(term)
 
 
 @lru_cache(maxsize=512)

@@ -11,7 +11,7 @@ from verify.meaning.laws import CENTRED, STANDARD
 from verify.meaning.scope import Scope
 from verify.meaning.setting import Trait
 from verify.meaning.shapes import SIZE_LETTERS
-from verify.meaning.summaries import named_parts, remembered
+from verify.meaning.summaries import named_parts, remembered, source_of
 from verify.syntax.letters import unbold
 from verify.terms import ONE, Term, rational
 
@@ -110,5 +110,5 @@ def _of_density(term: Term) -> Dependence:
     """It depends on its law, and on the values of its subjects. A condition may be independent of them."""
     subjects, conditions = ([dependence(item) for item in items.args] for items in term.args)
     mentioned, sure = _together([*subjects, *(Dependence(each.mentioned) for each in conditions)])
-    law = frozenset([term.name + "("])
+    law = frozenset([source_of(term)])
     return Dependence(mentioned | law, sure | law if sure else _NONE, True)

@@ -7,6 +7,7 @@ from verify.meaning.definitions import CHANCE, variable_of
 from verify.meaning.kinds import MATRIX, Key, Kind, Kinds, infer
 from verify.meaning.laws import CENTRED, STANDARD
 from verify.meaning.preparation import free_in, prepared
+from verify.meaning.randomness import independent_of_others_only, random_symbols, still_varying
 from verify.meaning.scope import FOREVER, Scope
 from verify.meaning.setting import LABELS, STRUCTURES, Setting, Trait
 from verify.meaning.shapes import ShapeError, Typer
@@ -14,11 +15,8 @@ from verify.meaning.summaries import gathered, remembered
 from verify.meaning.traits import (
     Traits,
     conventional_traits,
-    independent_of_others_only,
     mark_counters,
-    random_symbols,
     roles_in,
-    still_varying,
 )
 from verify.syntax.letters import is_capital, undecorated
 from verify.terms import ONE, ZERO, Shape, Term, rational

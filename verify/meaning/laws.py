@@ -1,18 +1,18 @@
 """What a note says about the law of a random symbol, as definitions: its density, its moments and its expectations."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial, reduce
 
 from verify.meaning.cues import last_of, says
 from verify.meaning.definitions import Definition, variable_of
-from verify.meaning.distributions import FAMILIES, ONLY_AFTER_TILDE, family_in
+from verify.meaning.distributions import FAMILIES, family_in
 from verify.meaning.ellipses import DOTS
-from verify.meaning.library import is_deviation, of_law
-from verify.meaning.narrative import Sentence
+from verify.meaning.law_names import as_law, as_meant
+from verify.meaning.library import of_law
 from verify.meaning.scope import Scope
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Chain, Step
-from verify.syntax.letters import is_capital, unbold, undecorated
+from verify.syntax.letters import is_capital, unbold
 from verify.syntax.vocabulary import BAR
 from verify.terms import (
     INFINITY,
@@ -37,57 +37,7 @@ STANDARD, CENTRED = "°", "º"
 """Name what is left of a random symbol once its mean and variance, or only its mean, are taken out."""
 
 _POINT = sym("x~")
-_CONVENTION_REACH = 20
 _COUNTING = (ZERO, ONE, DOTS), (ZERO, ONE, TWO, DOTS), (ONE, TWO, DOTS), (ONE, TWO, num(3), DOTS)
-
-
-def as_law(term: Term) -> Term | None:
-    """The distribution on the right of ∼."""
-    if term.op == "fn" and term.name == "beta":
-        return node("law", *term.args, name="binomial") if term.args[0].name in ("n", "N", "m", "1") else None
-    if term.op == "density" and not term.args[1].args:
-        term = node("call", *term.args[0].args, name="P")
-    elif term.op == "expect":
-        term = node("call", *term.args, name="E")
-    family = ONLY_AFTER_TILDE.get(term.name) if term.op == "call" else None
-    # P(x) and π(a) name any law at all, so one parameter must look like a rate.
-    is_rate = len(term.args) == 1 and (term.args[0].op == "num" or term.args[0].name[:1] == "λ")
-    if family and len(term.args) == len(FAMILIES[family].parameters) and (len(term.args) > 1 or is_rate):
-        return node("law", *term.args, name=family)
-    return term if term.op == "law" else None
-
-
-def as_meant(law: Term, sentence: Sentence) -> Term | None:
-    """The law in the parameters of our table, going by its sentence; None if that has a density of its own for it."""
-    *rest, last = law.args
-    is_named = [
-        each.formula for each in sentence.leading_chains if each.first and each.first.term == last and not each.steps
-    ]
-    if law.name == "normal":
-        if not last.free and says("deviation", sentence.text):
-            return law.with_args([*rest, power(last, TWO)])
-        is_variance = any(says("variance", each.lead) or says("is the variance", each.tail) for each in is_named)
-        return law.with_args([*rest, power(last, ONE)]) if is_variance and is_deviation(last) else law
-    if not FAMILIES[law.name].has_rate:
-        return law
-    if _is_by_scale(sentence) or (not rest and any(says("mean", each.lead) for each in is_named)):
-        return law.with_args([*rest, div(ONE, last)])
-    quotients = [part for each in sentence.leading_chains for step in each.steps for part in _exponents(step)]
-    return None if any(part.op == "div" and part.args[1] == last for part in quotients) else law
-
-
-def _is_by_scale(sentence: Sentence) -> bool:
-    earlier: Sentence | None = sentence
-    for _ in range(_CONVENTION_REACH):
-        if (earlier := earlier and earlier.previous) and says("scale convention", earlier.text):
-            return True
-    return says("scale", sentence.text)
-
-
-def _exponents(step: Step) -> Iterator[Term]:
-    for part in step.right.term.walk() if step.is_complete else ():
-        if part.op == "fn" and part.name == "exp":
-            yield from part.args[0].walk()
 
 
 def note_law(variable: Term, law: Term, scope: Scope, line: int) -> None:
@@ -249,28 +199,6 @@ def note_expectations(
         for head in heads
     ]
     scope.define(made, replacing=True)
-
-
-def informed_by_conditions(moment: Term, scope: Scope) -> frozenset[str]:
-    """The symbols whose stated law does not hold under its conditions, as a prior does not once there are data."""
-    count = 2 if moment.op == "covariance" else 1
-    bodies, conditions = moment.args[:count], moment.args[count:]
-    given = {name for each in conditions if not _is_random_condition(each, scope) for name in each.free}
-    given.update(moment.name.partition("|")[2])
-    found = set()
-    for name in {name for body in bodies if given for name in body.free if name in scope.moments}:
-        others = given.difference(scope.lexicon.indices, *[each.free for each in scope.moments[name].values()])
-        is_apart = undecorated(name) == "ε" or any(others | {name} <= group for group in scope.independent)
-        if others and (name in others or not is_apart):
-            found.add(name)
-    return frozenset(found)
-
-
-def _is_random_condition(condition: Term, scope: Scope) -> bool:
-    """Evaluation lets every symbol depend on such a one. Not so an event, data or what may be unfolded."""
-    name = condition.name
-    is_random = name in scope.averaged or (name.isascii() and name != "D" and is_capital(name or "x"))
-    return condition.op == "sym" and is_random and not scope.forms(condition)
 
 
 def _is_member(used: Term, variable: Term, scope: Scope) -> bool:

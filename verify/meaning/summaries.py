@@ -9,6 +9,8 @@ from collections.abc import Callable, Hashable, Iterable
 from verify.terms import Term
 
 MOST_ENTRIES = 1024
+LAW = "("
+"""Follows the name of a density, to tell the law behind p(x) from a number p."""
 
 
 class Memo[T](dict[Hashable, T]):
@@ -41,6 +43,11 @@ def gathered[T](find: Callable[[Term], Iterable[T]]) -> Callable[[Term], frozens
         return memo.keep(term.key, frozenset(find(term)).union(*map(gather, term.args))) if found is None else found
 
     return gather
+
+
+def source_of(term: Term) -> str:
+    """The name under which a symbol, an unknown function or a density gets its values; empty for anything else."""
+    return term.name + LAW if term.op == "density" else term.name if term.op in ("sym", "call", "opaque") else ""
 
 
 @gathered

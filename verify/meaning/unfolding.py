@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from verify.meaning.conditioning import informed_by_conditions
 from verify.meaning.definitions import CHANCE, Bindings, Definition
-from verify.meaning.laws import informed_by_conditions
 from verify.meaning.resolve import DEEPEST
 from verify.meaning.sequences import tidied
 from verify.meaning.summaries import named_parts

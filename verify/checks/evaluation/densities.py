@@ -16,6 +16,7 @@ from verify.checks.evaluation.arithmetic import entries, scalar
 from verify.checks.evaluation.evaluator import Environment, Evaluator, Parts, Run, compiles, integer, label, places_in
 from verify.checks.evaluation.world import Indices, Number, Value, uniform
 from verify.meaning.setting import Trait
+from verify.meaning.summaries import LAW
 from verify.terms import Term
 
 type Variable = tuple[str, Indices]
@@ -38,7 +39,9 @@ def density(term: Term, parts: Parts) -> Run:
         for read in conditions:
             read(ev, environment, given)
         ev.spend(len(first) + len(given))
-        one, other = _shares(ev.world.seed, law, Trait.INDEPENDENT in ev.world.setting.traits.get(law, ()))
+        one, other = _shares(
+            ev.world.seed_of(law + LAW), law, Trait.INDEPENDENT in ev.world.setting.traits.get(law, ())
+        )
         for variable, value in given.items():
             factors = _factors(ev, law, variable, value)
             one, other = one * factors[0], other * factors[1]
@@ -130,7 +133,7 @@ def _factors(ev: Evaluator, law: str, variable: Variable, value: Number) -> tupl
     if (factors := ev.known.get(key)) is None:
         support = ev.world.cast.supports.get(variable[0])
         points = range(ev.integer(support[0]), ev.integer(support[1]) + 1) if support else None
-        waves = _waves(ev.world.seed, law, variable, points, ctx.prec)
+        waves = _waves(ev.world.seed_of(law + LAW), law, variable, points, ctx.prec)
         one, other = [((rate * value + phase).sin() + _LIFT) / mass for rate, phase, mass in waves]
         ev.budget.steps -= 2
         factors = ev.known[key] = one, other, value

@@ -10,14 +10,14 @@ from verify.checks.evaluation.compare import PRECISION, Pair, Pairing, agreement
 from verify.checks.evaluation.evaluator import Budget, Evaluator
 from verify.checks.evaluation.sampler import Sampler
 from verify.checks.evaluation.world import Undefined, Unsupported
-from verify.meaning.summaries import gathered
+from verify.meaning.summaries import gathered, source_of
 from verify.terms import Term
 
 
 @gathered
 def functions_in(term: Term) -> tuple[str, ...]:
-    """The names of the unknown ones."""
-    return (term.name,) if term.op in ("call", "opaque") else ()
+    """The names of the unknown ones, and of the laws."""
+    return (source_of(term),) if term.op in ("call", "opaque", "density") else ()
 
 
 class Screen:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from verify.meaning.summaries import gathered, remembered
+from verify.meaning.summaries import gathered, remembered, source_of
 from verify.terms import INFINITY, ONE, ZERO, Shape, Term, rational, sizes_in
 
 FORKS, STAIRS = frozenset({"abs", "sign", "max", "min"}), frozenset({"floor", "ceil"})
@@ -112,7 +112,7 @@ def _sources(term: Term) -> Iterable[str]:
     if term.op in ("integral", "total", "limit", "diff") or term.name == "inf":
         found.append(EXACTNESS)
     elif term.op in ("expect", "density"):
-        found.append(CHANCE if term.op == "expect" else SUPPORTS)
+        found += [CHANCE] if term.op == "expect" else [SUPPORTS, source_of(term)]
     return found
 
 

@@ -191,7 +191,7 @@ class World:
         is_tied = name in self.narrowed or not STRUCTURED.isdisjoint(self.setting.traits.get(name, ()))
         if is_tied or self.style is _LEVEL:
             return [self.cell(name, place) for place in places]
-        keys, values = _block(self.domain(name), self.reseeded.get(name, self.seed), name, places)
+        keys, values = _block(self.domain(name), self.seed_of(name), name, places)
         return list(map(self.cells.setdefault, keys, values, strict=True))
 
     def domain(self, name: str) -> Domain:
@@ -203,8 +203,11 @@ class World:
     def drawn(self, name: str, key: tuple[object, ...]) -> Number:
         return _drawn(self.domains.get(name) or self.domain(name), self.reseeded.get(name, self.seed), name, key)
 
+    def seed_of(self, name: str) -> int:
+        return self.reseeded.get(name, self.seed)
+
     def draw(self, name: str, *key: object) -> float:
-        return uniform(self.reseeded.get(name, self.seed), name, key)
+        return uniform(self.seed_of(name), name, key)
 
     def _entry(self, name: str, indices: Indices) -> Number:
         """A cell that may be tied to the others of its symbol."""

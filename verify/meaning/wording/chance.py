@@ -12,6 +12,7 @@ from verify.meaning.declarations import (
     subjects,
 )
 from verify.meaning.distributions import FAMILIES, family_in
+from verify.meaning.law_names import as_meant
 from verify.meaning.narrative import Sentence
 from verify.meaning.scope import Scope
 from verify.meaning.setting import Trait
@@ -85,7 +86,7 @@ def hear_laws(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) 
                 laws.withdraw_law(other, part, term, chain, scope)
                 laws.note_moment(member_of(other), part, term, scope, line)
         elif variable and term.op == "law" and not chain.steps and says("has the law", formula.lead):
-            if not chain.is_announced and (law := laws.as_meant(term, sentence)):
+            if not chain.is_announced and (law := as_meant(term, sentence)):
                 laws.note_law(member_of(variable), law, scope, line)
         elif (
             variable
@@ -97,7 +98,7 @@ def hear_laws(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) 
             if len(parameters) == len(FAMILIES[family].parameters) and not (
                 family == "normal" or variable.name in term.free
             ):
-                law = laws.as_meant(node("law", *parameters, name=family), sentence)
+                law = as_meant(node("law", *parameters, name=family), sentence)
                 if law:
                     laws.note_law(member_of(variable), law, scope, line)
         elif not part and (found := subjects(term)) and not is_size(formula.tail):

@@ -1,0 +1,155 @@
+"""Which symbols of a typed claim are random, and which of those are independent."""
+
+from collections.abc import Iterable, Sequence
+
+from verify.meaning.definitions import CHANCE
+from verify.meaning.laws import CENTRED, STANDARD
+from verify.meaning.preparation import free_in
+from verify.meaning.scope import Scope
+from verify.meaning.setting import Trait
+from verify.meaning.summaries import gathered, remembered
+from verify.meaning.traits import Traits
+from verify.syntax.letters import is_capital, unbold, undecorated
+from verify.syntax.vocabulary import BAR, HAT
+from verify.terms import Term, sym
+
+_USUAL_CONSTANTS = frozenset("abcαβγλμνσθτ")
+_FREE_OF_OTHERS = frozenset({Trait.RANDOM, Trait.INDEPENDENT})
+
+
+def independent_of_others_only(traits: Traits, scope: Scope) -> list[str]:
+    """The random symbols that were called independent, but not of all the rest of those in this claim."""
+    stems = {name: name.rstrip(STANDARD + CENTRED) for name, found in traits.items() if found >= _FREE_OF_OTHERS}
+    if not stems:
+        return []
+    groups = [*scope.independent, *({stem} for stem in sorted(stems.values()))]
+    kept = max((set(stems.values()) & group for group in groups), key=len)
+    return [name for name, stem in stems.items() if stem not in kept]
+
+
+def _parameters(terms: Sequence[Term], scope: Scope) -> set[str]:
+    """What the note's laws and moments are given in, and the t of a generating function e^{tX}."""
+    found = {name for moments in scope.moments.values() for each in moments.values() for name in map(unbold, each.free)}
+    return found.union(*[_generating(term) for term in terms if term.holds("fn")])
+
+
+@gathered
+def _generating(term: Term) -> tuple[str, ...]:
+    if term.op != "fn" or term.name != "exp" or term.args[0].op != "mul":
+        return ()
+    first = term.args[0].args[0]
+    return (first.name,) if first.name in ("t", "s") and not first.args else ()
+
+
+@remembered
+def _expectations(term: Term) -> list[Term]:
+    inner = [each for arg in term.args if arg.holds("expect") for each in _expectations(arg)]
+    return [term, *inner] if term.op == "expect" else inner
+
+
+@remembered
+def _outside(term: Term) -> frozenset[str]:
+    """The symbols that stand outside every expectation."""
+    if term.op == "expect":
+        return frozenset()
+    return frozenset([term.name] if term.op == "sym" else []).union(*map(_outside, term.args))
+
+
+@gathered
+def _arrays(term: Term) -> tuple[str, ...]:
+    return (term.name,) if term.shape else ()
+
+
+@gathered
+def _subjects(term: Term) -> Iterable[tuple[str, str]]:
+    """The q and the z of q(z | x), which E_q averages over."""
+    return [(term.name, item.name) for item in term.args[0].args] if term.op == "density" else ()
+
+
+def _looks_random(
+    name: str, beside: frozenset[str], terms: Sequence[Term], scope: Scope, *, is_conditional: bool
+) -> bool:
+    """It is random though it also stands outside the expectation: a sample, a noise, an estimator, or a plain X."""
+    stem = undecorated(name)
+    # The ε of P(|X| > ε) is a tolerance.
+    is_noise = stem == "ε" and not any(term.holds("indicator") for term in terms)
+    if scope.has(name, Trait.IDENTICAL) or is_noise or (HAT in name and not stem.isascii() and not is_conditional):
+        return True
+    is_plain = stem in "XYZ" and name == stem and all(map(is_capital, beside))
+    return is_plain and not any(name in _arrays(term) for term in terms)
+
+
+def still_varying(left: Term, right: Term, scope: Scope) -> frozenset[str]:
+    """The untyped sides both hold Var[θ], so the author does not take it for 0."""
+    if not (left.holds("variance") and right.holds("variance")):
+        return frozenset()
+    return frozenset(map(unbold, _with_variance(left) & _with_variance(right) & left.free)) - scope.constants
+
+
+@gathered
+def _with_variance(term: Term) -> tuple[str, ...]:
+    return (term.args[0].name,) if term.op == "variance" and term.args[0].op == "sym" else ()
+
+
+def random_symbols(terms: Sequence[Term], scope: Scope, traits: Traits) -> set[str]:
+    """The cautious reading: a symbol under an expectation is random unless something shows it to be constant."""
+    expectations = [each for term in terms if term.holds("expect") for each in _expectations(term)]
+    if not expectations:
+        return set()
+    outside = frozenset().union(*map(_outside, terms))
+    free = free_in(terms)
+    counters = {Trait.SIZE, Trait.INDEX}
+    candidates = {name for name in free if counters.isdisjoint(traits.get(name, ()))}
+    averaged = set(map(unbold, scope.averaged))
+    settled = _parameters(terms, scope) - averaged
+    random: set[str] = set()
+    for expectation in dict.fromkeys(reversed(expectations)):
+        body, *given = expectation.args
+        names = body.free & candidates
+        for name in names:
+            stem = undecorated(name)
+            is_usual_constant = stem in _USUAL_CONSTANTS and HAT not in name and BAR not in name
+            is_sample_mean = name.endswith(BAR) and scope.has(name[:-1], Trait.INDEPENDENT)
+            is_declared = name[-1] in STANDARD + CENTRED or scope.has(name, Trait.RANDOM) or is_sample_mean
+            if ((name in scope.constants or name in settled) and not is_declared) or name.startswith("mean of "):
+                continue
+            # The x of E_x is what is averaged over, unless it is a parameter, a law or a time.
+            is_averaged_over = (
+                name == expectation.name and name.isascii() and name not in "pqPQt" and not is_usual_constant
+            )
+            if (
+                is_declared
+                or any((expectation.name, name) in _subjects(term) for term in terms)
+                or is_averaged_over
+                or _looks_random(name, names, terms, scope, is_conditional=bool(given))
+                or (name in averaged and not (is_usual_constant and name in outside))
+                or not (is_usual_constant or name in outside)
+            ):
+                random.add(name)
+        if names.isdisjoint(random):
+            random |= (
+                {name for name in names - outside if not name.startswith("mean of ")}
+                if not any(name[-1] in STANDARD + CENTRED for name in free)
+                else set()
+            )
+        random |= {
+            item.name
+            for item in given
+            if item.op == "sym"
+            and item.name in candidates
+            and (item.name in averaged or is_capital(item.name))
+            and item.name != "D"
+        }
+    varying = {name.rstrip(STANDARD + CENTRED) for name in random}
+    varying.update(name for term in terms for each in expectations for law, name in _subjects(term) if law == each.name)
+    inside = candidates.intersection(free_in(each.args[0] for each in expectations))
+    return random | {name for name in inside - random if _is_made_of_chance(name, varying, scope)}
+
+
+def _is_made_of_chance(name: str, varying: set[str], scope: Scope) -> bool:
+    """With u = X², u is as random as X. Data stay fixed, though, while something else is averaged over."""
+    forms = [each for each in scope.forms(sym(name)) if each.head.op == "sym" and not each.under_chance]
+    if not forms or forms[0].section != scope.section or forms[0].value.holds(*CHANCE):
+        return False
+    sources = set(map(unbold, forms[0].value.free))
+    return not sources.isdisjoint(varying) if varying else any(scope.has(each, Trait.RANDOM) for each in sources)
