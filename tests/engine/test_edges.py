@@ -316,10 +316,56 @@ PAIRS = {
     ),
     "a prime on a named function": (r"$$2 \tanh'(u) = 2 (1 @ \tanh^2(u))$$", "-", "+"),
     "a star and a square": (r"$$(1 - c^*)^2 = 1 @ 2c^* + c^{*2}$$", "-", "+"),
-    "a power that looks like a transpose": (
-        r"Let $T = \sum_{i=1}^n u_i$. $$\prod_{i=1}^n \lambda^{u_i} = \lambda^@$$",
-        "T",
-        "n",
+    "a transpose in a note with a horizon": (
+        r"Let $G = \sum_{t=0}^{T-1} r_t$. $$\|v - Z\beta\|^2 = v^T v @ 2\beta^T Z^T v + \beta^T Z^T Z \beta$$",
+        "-",
+        "+",
+    ),
+    "a bound on weights of any sign": (
+        r"Let $\sum_{i=1}^n v_i = 1$. Then $$\sum_{i=1}^n v_i^2 @$$",
+        r"\ge \frac1n",
+        r"\le 1",
+    ),
+    "weights that words call nonnegative": (
+        r"The weights are @ and $\sum_i v_i = 1$. $$2 \sum_i |v_i| = 2$$",
+        "nonnegative",
+        "fixed",
+    ),
+    "a summary of a random variable": (
+        r"Let $U$ be random and $c = @$. $$E[cU] = c E[U]$$",
+        r"\operatorname{median}(U)",
+        "g(U)",
+    ),
+    "the limits of a triangle": (
+        r"Let $g(u, v) = 2$ for $0 < @ < 1$. Then $$\int_0^v g(u, v) du = 2v$$",
+        "u < v",
+        "v < u",
+    ),
+    "a sum over classes": (
+        r"There are $n$ points@. $$\frac1n \sum_k (c_k + 1) = \frac1n \sum_k c_k + 1$$",
+        "",
+        " in $K$ classes",
+    ),
+    "any random variables": (
+        r"Let $U \sim N(0, 1)$. @, $$E[(U - c)^2] = E[U^2] + c^2$$",
+        "Then",
+        "For any random variables",
+    ),
+    "the law of something else": (
+        r"@ $V_1, \dots, V_n$ are i.i.d. $N(0, 1)$. $$E[V_i^2] + 1 = 2$$",
+        "Here",
+        "The errors of",
+    ),
+    "a plain sample": (
+        r"Let $U_1, \dots, U_n$ be a sample from $N(c, 4)$. $$Var(\frac1n \sum_{i=1}^n U_i) = @$$",
+        "4/n",
+        "4",
+    ),
+    "counts beside a matrix": (r"A matrix for $N$ and $M$ points has $$(N + M)^2 = N^2 + @NM + M^2$$", "2", "3"),
+    "one solution of many": (
+        r"Let $Z$ be an $n \times d$ matrix. We solve $$Zv = t.$$ @ $v = Z^T (Z Z^T)^{-1} t$.",
+        "One solution is",
+        "So",
     ),
     "a sum that zero equals": (
         r"We get $0 = \sum_i a_i t_i$. So $$\sum_i a_i t_i (u_i + c) = \sum_i a_i t_i @$$",

@@ -93,8 +93,9 @@ def test_a_law_that_exercises_share_still_stands(audit: Audit, text: str) -> Non
     "text",
     [
         r"Let $U \sim \text{Bin}(10, 0.3)$. Then $E[U] = np = 3$ and $\text{Var}(U) = np(1-p) = 2.1$.",
+        r"Let $t_i = c + e_i$, with $e_i$ i.i.d. $N(0, 4)$. $$Var(\sum_{i=1}^n t_i) = \sum_{i=1}^n Var(t_i) = 4n$$",
         r"设 $V \sim U(0, 6)$，则 $E(V) = \frac{a+b}{2} = 3$，$D(V) = \frac{(b-a)^2}{12} = 3$。",
     ],
 )
-def test_a_general_formula_beside_a_law_in_numbers_is_not_refuted(audit: Audit, text: str) -> None:
+def test_a_step_that_knows_more_of_a_law_than_we_do_is_not_refuted(audit: Audit, text: str) -> None:
     assert all(claim.verdict is not Verdict.REFUTED for claim in audit(text))

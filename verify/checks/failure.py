@@ -17,6 +17,7 @@ from verify.checks.doubts import (
 from verify.checks.edits import Evidence
 from verify.checks.readings import supposed_values
 from verify.checks.verdicts import Fix, Ruling
+from verify.meaning.definitions import CHANCE
 from verify.meaning.resolve import unread_cause
 from verify.meaning.setting import Trait
 from verify.syntax.letters import is_capital, unbold
@@ -35,6 +36,10 @@ def is_closed(case: Case, attempt: Attempt) -> bool:
         return False
     if case.scope.assertive:
         return True
+    # With y = f + ε left aside, y has been taken for any random variable at all.
+    models = [each.value.free for each in attempt.open if each.special and attempt.left.holds(*CHANCE)]
+    if any(case.scope.has(name, Trait.RANDOM) for names in models for name in names):
+        return False
     lost, new = attempt.lopsided
     lost = frozenset(
         name for name in lost if not (case.scope.has(name, Trait.SIGN) or case.scope.has(name, Trait.BINARY))

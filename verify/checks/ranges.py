@@ -9,20 +9,16 @@ from verify.checks.case import Attempt, Case, Question, Test, equal
 from verify.checks.evaluation.compare import NO_POINT, compare_widely
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.evaluation.strain import at_one_point
-from verify.checks.evaluation.survey import FORKS, survey
+from verify.checks.evaluation.survey import survey
 from verify.checks.stated import bounds_in, closed_bounds, conditions_on, for_every
 from verify.meaning.branches import branch_of
 from verify.meaning.cues import says
-from verify.meaning.declarations import FLIPPED
 from verify.meaning.instance import Instance, Variation
 from verify.meaning.operators import UNSTATED
-from verify.meaning.preparation import free_in
-from verify.meaning.scope import FOREVER
 from verify.meaning.setting import Trait
-from verify.meaning.steps import Chain
 from verify.meaning.traits import roles_in
 from verify.syntax.letters import latex_of, unbold
-from verify.terms import ONE, TWO, ZERO, Term, num, rational, substitute, sym
+from verify.terms import ONE, ZERO, Term, num, rational, substitute
 
 
 def covers_stated_range(case: Case, attempt: Attempt) -> bool:
@@ -127,38 +123,3 @@ def omitted_values(case: Case, instance: Instance) -> str:
         if first not in (summed[0], ONE) or last != summed[1]:
             return f"This holds if the sum runs over all values of {latex_of(name)}, but the note gives it others."
     return ""
-
-
-def wider_than_convention(case: Case, attempt: Attempt) -> str:
-    """The condition, if a convention makes a symbol positive though it is normal, or said to be any real number."""
-    names = [
-        symbol.name
-        for chain in case.step.chain.neighbours
-        if chain is not case.step.chain and (says("a real", chain.formula.lead[-30:]) or _is_real(chain))
-        for symbol in for_every(chain)
-    ]
-    names += [name for name, moments in case.scope.moments.items() if moments.get("law", ZERO).name == "normal"]
-    conventions = attempt.instance.conventions if attempt.instance else frozenset()
-    wider = [name for name in names if (name, Trait.POSITIVE) in conventions and name not in "στ"]
-    if wider:
-        return f"{latex_of(wider[0])} is positive"
-    return next((f"{latex_of(name)} is nonnegative" for name in _weights_of_any_sign(case, attempt)), "")
-
-
-def _weights_of_any_sign(case: Case, attempt: Attempt) -> list[str]:
-    """Weights that sum to one are sampled as probabilities, which matters to an inequality or an absolute value."""
-    instance, scope = attempt.instance, case.scope
-    weights = (
-        [name for name, traits in instance.setting.traits.items() if traits == {Trait.SIMPLEX}] if instance else []
-    )
-    if not (instance and weights):
-        return []
-    parts = [part for side in (instance.left, instance.right) for part in side.walk()]
-    kinks = [part for part in parts if part.name in FORKS or (part.op == "norm" and part.args[1] != TWO)]
-    signed = free_in(parts if case.step.relation.name in FLIPPED else kinks)
-    said = scope.shares | {name for name in weights if scope.traits.get(name, {}).get(Trait.SIMPLEX) == FOREVER}
-    return sorted(signed.intersection(weights).difference(said, "pqπ"))
-
-
-def _is_real(chain: Chain) -> bool:
-    return any(step.is_complete and step.right.term == sym("ℝ") for step in chain.steps)

@@ -11,6 +11,7 @@ from verify.meaning.keywords import KeywordIndex
 
 _IID = r"\bi\.i\.?d\b|\bii\.d\b|\biid\b"
 """Spelled out, since otherwise its only keyword would be the i that so many words start with."""
+_RANDOM_SAMPLE = r"\ba (random sample|sample(?= from))|" + _IID
 ENGLISH = {
     # The role of a statement.
     "defines": r"\b(let|letting|define[sd]?( as| by| to be)?|defining|denot\w+|put|call|name|"
@@ -21,8 +22,7 @@ ENGLISH = {
     "names": r"\b(with|write|writing|take|taking|here)\W*$",
     "supposes": r"\b((assum\w+|suppos\w+|requir\w+|such|condition|hypothesis|given) that|if|when|whenever|unless|"
     r"suppose|supposing|assum\w+|provided|case|hypothes\w+|iff|whether|against|versus|"
-    r"subject to|s\.t\.|satisf\w+|requir\w+|constraint|condition|want|until|solve|such that|must|need|"
-    r"a random variable (has|with))\b",
+    r"subject to|s\.t\.|satisf\w+|requir\w+|constraint|condition|want|until|solve|such that|must|need)\b",
     "concludes": r"\b(then|so|thus|hence|therefore|gives?|giving|yields?|yielding|get|obtain\w*|becomes?|follows?|"
     r"leaving|leaves|have|find|implies|shows?|observe|note|is|are|equals?|as|now|reads?|finally|correct)\b",
     "derives": r"\b(then|so|thus|hence|therefore|gives?|giving|yields?|get|obtain\w*|becomes?|leaving|simplif\w+|"
@@ -30,19 +30,24 @@ ENGLISH = {
     "any function": r"\b(for|any|an?|every)\b((?!\b(the|this|our)\b)[\w ,-]){0,40}"
     r"\b(convex|concave|differentiable|smooth|continuous|arbitrary|general)( function)?\s*$|\b(any|every) function\s*$",
     "is any function": r"^\s*be (an?|any) ([\w-]+,? ){0,4}function",
+    "gives data": r"\ba random variable (has|with)\s*$",
+    "this case": r"\b(here|in (this|our) (case|example))\b",
+    "some solution": r"\b(one|a|particular|possible|norm) solution",
     "case": r"\b(if|when|whenever|case)\b",
     "in general": r"\b(all|every|any|arbitrary) real\b|\bin general\b|\b(more )?generally\b|\bgeneral case\b",
     "opens a case": r"\b(if|when|whenever)\s*$",
     "trailing case": r"^\W*(if|when|whenever|for)\W*$",
     "excludes a point": r"\b(unless|except)\b",
     "excludes zero": r"\b(non-?zero|not (all )?zero)\b",
+    "part of": r"\bof\s*$",
     "contrast": r"^\W*(but|while|whereas)\W*$",
     "opens an instance": r"^\W*(for|at|with)\s*$",
     "continues": r"\b(then|so|thus|hence|therefore|this|that|here|which|also|moreover|furthermore)\b",
-    "any variable": r"\b(any|arbitrary|general|every) random (variable|vector)s?\s*$",
+    "any variable": r"\b(any|arbitrary|general|every) random (variable|vector)s?,?\s*$",
     "is any variable": r"^\s*be (any|an arbitrary) random",
     "lets": r"\blet\s*$",
-    "is declared": r"^\s*(be|denote)\b(?! (as|the same|defined|given|such|also|fixed)\b|.*\b(above|previous|before))",
+    "is declared": r"^\s*(be|denote)\b(?! (as|the same|defined|given|such|also|fixed)\b|"
+    r".*\b(above|previous|before|as well|too\b))",
     "signed": r"\bcorrelation\b(?! (matri|time|length))|\b(treatment|causal) effect",
     "only solution": r"\b(only|unique) (solution|root)",
     "any matrix": r"\b(any|arbitrary|general|every)( real| square)* matri(x|ces)",
@@ -108,7 +113,7 @@ ENGLISH = {
     r"mode|flat|critical|MAP|MLE)\b",
     "exercise": r"^\W*((solution|answer)( to)? )?(example|exercise|problem|solution)\s+\d+(\.\d+)?",
     "question": r"^\W*(question\s+|Q)\d+(\.\d+)?",
-    "refers back": r"\b(continu(e[sd]?|ing)|previous|preceding|above|same (setting|setup|situation)|"
+    "refers back": r"\b(continu(e[sd]?|ing)|previous|preceding|above|same (setting|setup|situation)|same(?= ◊)|"
     r"(in|of|from) (example|exercise|problem|question))\b",
     "throughout": r"\b(throughout|from now on|henceforth)\b",
     "given an event": r"\b(given|conditional on|conditioned on)( that| the event)?\s*$",
@@ -140,7 +145,8 @@ ENGLISH = {
     "plus or minus one": r"plus (one )?or minus one|[+]1 or [-−]1|[-−]1 or [+]?1|rademacher",
     "a probability vector": r"(add|sum)(s|ing)? (up )?to (one|1|unity)|one-hot|probability vector|"
     r"\b(class|mixing) proportions|\bmixing (weights|coefficients)",
-    "shares": r"probabilit(y|ies)|one-hot|proportions|\bmixing|distribution|convex combination|responsibilit",
+    "shares": r"probabilit(y|ies)|one-hot|proportions|\bmixing|distribution|convex combination|responsibilit|"
+    r"non-?negative|positive|softmax|attention",
     "centred": r"\bcent(e?red|ered)\b(?! (at|on|around))|sums? to zero",
     "symmetric": r"\bsymmetric\b(?! (about|around))|positive[- ]semi-?definite",
     "symmetric positive definite": r"(symmetric,? )?positive[- ]definite|"
@@ -150,8 +156,8 @@ ENGLISH = {
     "diagonal": r"\bdiagonal matri\w+|(?:(?<=\bis )|(?<=\bare )|(?<=\bbe ))diagonal|(?<=◊ )diagonal(?=\s*([,.;]|$))",
     "random": r"\brandom (variables?|vectors?|matri\w+)|\b(is|are) random|function of the (sample|data)|"
     r"\b(drawn|sampled)(?= from)",
-    "independent": r"(?<!linearly )(?<!conditionally )\bindependent(ly)?\b(?! (of|variable))|\ba random sample|" + _IID,
-    "identically distributed": r"identically distributed|\ba random sample|same distribution|" + _IID,
+    "independent": r"(?<!linearly )(?<!conditionally )\bindependent(ly)?\b(?! (of|variable))|" + _RANDOM_SAMPLE,
+    "identically distributed": r"identically distributed|same distribution|" + _RANDOM_SAMPLE,
     "arbitrary": r"\barbitrary\b|\bin general\b",
     "constant": r"\bconstants?\b|\bfixed\b|deterministic|non-random",
     "a vector": r"\bvectors?\b",
@@ -196,11 +202,14 @@ _SAMPLE = r"简单随机样本|(?<=总体)\s*◊?\s*的(一个|一组)?样本"
 CHINESE = {
     "defines": r"令|记为|记作|记\W*$|定义[为成]?|设|取\W*$|称|其中|例如|比如|引入|代换|替换|换成",
     "introduces": r"(对于?|在|由于|因为|根据|将|把)\W*$",
-    "supposes": r"若|如果|当|假设|假定|倘若|已知|满足|使得|要求|约束|条件|对于|是否|只要|希望",
+    "supposes": r"若|如果|当|假设|假定|倘若|满足|使得|要求|约束|条件|对于|是否|只要|希望",
     "concludes": r"则|得|有|所以|因此|于是|故|即|那么|从而|可知|就是|成|为|是|这时",
     "derives": r"得|所以|因此|于是|故|从而|改写|化简|展开|代入|整理",
     "any function": r"(任意|任一|一般)\w{0,8}函数\s*$",
     "is any function": r"^\s*[是为](任意|任一|一般)\w{0,8}函数",
+    "gives data": r"已知\s*$",
+    "this case": r"这里|本[例题]",
+    "some solution": r"特解|一个解|范数解",
     "case": r"若|如果|当",
     "in general": r"(任意|所有|一切)的?实数|一般(地|情[况形]|来说)",
     "opens a case": r"(若|如果|当)\s*$",
@@ -284,7 +293,7 @@ CHINESE = {
     "0 or 1": r"0\s*或\s*1|1\s*或\s*0|0-1\s*变量|零或一|示性变量",
     "plus or minus one": r"[+]?1\s*或\s*-1|-1\s*或\s*[+]?1|正负一",
     "a probability vector": r"和为\s*[1一]|和等于\s*[1一]|独热|混合系数",
-    "shares": r"概率|独热|混合系数|分布|比例|凸组合",
+    "shares": r"概率|独热|混合系数|分布|比例|凸组合|非负|注意力",
     "centred": r"中心化|去均值",
     "symmetric": r"对称|半正定",
     "symmetric positive definite": r"(?<!半)正定|(?<!互)协方差矩阵",

@@ -147,7 +147,7 @@ def _for_any_member(variable: Term, value: Term) -> Term:
 def withdraw_law(variable: Term, part: str, value: Term, chain: Chain, scope: Scope) -> None:
     """To suppose a moment that the symbol already has is to speak of another variable."""
     known, words = scope.moments.get(variable.name, {}).get(part), chain.formula.sentence.gaps[0]
-    if known is None or last_of(words, "defines", "supposes", "concludes") not in ("defines", "supposes"):
+    if known is None or last_of(words, "defines", "supposes", "gives data", "concludes") in ("", "concludes"):
         return
     text = chain.formula.sentence.text
     has_law = any(step.relation.name == "~" for each in chain.neighbours for step in each.steps)

@@ -12,6 +12,7 @@ from verify.syntax.tree import Tree
 
 USUAL_INDICES = frozenset("ijk")
 POSSIBLE_INDICES = frozenset("ijklmnt")
+RATES = frozenset("γβλρ")
 _PLAIN = frozenset({"sign", "number", "frac", "bracket"})
 """These show nothing about a letter's use."""
 _MOMENTS = frozenset({"Var", "Cov", "var", "cov", "𝔼"})
@@ -122,6 +123,13 @@ class Operands:
     def uses(self) -> set[str]:
         rows = [node.args for tree in self._trees for node in tree.walk() if node.op == "row"]
         return {use_of(item) for row in rows for at, item in enumerate(row) if _is_operand(row, at)}
+
+    @cached_property
+    def has_transpose(self) -> bool:
+        """A T stands over something that cannot be a rate, so it is no exponent elsewhere in the statement."""
+        above = [node for tree in self._trees for node in tree.walk() if node.op == "sup"]
+        bases = [base_of(node) for node in above if only_letter(node.args[1]) == "T"]
+        return any(base.op == "letter" and base.name not in RATES for base in bases)
 
     def __contains__(self, use: str) -> bool:
         return use in self.uses

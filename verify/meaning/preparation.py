@@ -89,6 +89,8 @@ def _count_of(averages: list[tuple[Term, Term]], index: str, scope: Scope) -> Te
         part.name.rstrip(STANDARD + CENTRED) for body, _ in averages for part in body.walk() if sym(index) in part.args
     }
     told = [scope.ranges.get(index), *map(scope.listed.get, (index, *families))]
+    # Where the note has a K, a k runs to that.
+    told += [(ONE, sym(index.upper()))] * (index.upper() in scope.lexicon.mentions and index != "i")
     ranges = {*filter(None, told), *[(ONE, count) for _, count in averages]}
     return averages[0][1] if averages and len(ranges) == 1 else None
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from verify.meaning.definitions import CHANCE
+from verify.meaning.definitions import CHANCE, Definition
 from verify.meaning.laws import CENTRED, STANDARD
 from verify.meaning.preparation import free_in
 from verify.meaning.scope import Scope
@@ -149,7 +149,14 @@ def random_symbols(terms: Sequence[Term], scope: Scope, traits: Traits) -> set[s
 def _is_made_of_chance(name: str, varying: set[str], scope: Scope) -> bool:
     """With u = X², u is as random as X. Data stay fixed, though, while something else is averaged over."""
     forms = [each for each in scope.forms(sym(name)) if each.head.op == "sym" and not each.under_chance]
-    if not forms or forms[0].section != scope.section or forms[0].value.holds(*CHANCE):
+    if not forms or forms[0].section != scope.section or _may_be_a_summary(forms[0]):
         return False
     sources = set(map(unbold, forms[0].value.free))
     return not sources.isdisjoint(varying) if varying else any(scope.has(each, Trait.RANDOM) for each in sources)
+
+
+def _may_be_a_summary(definition: Definition) -> bool:
+    """A moment, or one that we do not read as such: EX, sd(X), ρ(X, Y)."""
+    value = definition.value
+    has_operator = any(part.op == "call" and part.name not in ("f", "g", "h", "p", "q") for part in value.walk())
+    return value.holds(*CHANCE) or has_operator or definition.head.name[0] in "μσρ" or not value.free.isdisjoint("ED")

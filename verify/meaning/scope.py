@@ -93,7 +93,7 @@ class Scope:
     redescribed: set[Definition] = field(default_factory=set)
     """Words have since given their heads what may be another meaning."""
     shares: set[str] = field(default_factory=set)
-    """Words such as "probabilities" say that these are not negative."""
+    """Words such as "probabilities" in a sentence about these suggest that they are not negative."""
     complex: set[str] = field(default_factory=set)
     has_other_norm: bool = False
     """In this section, bars with no subscript are not the Euclidean norm."""

@@ -148,7 +148,9 @@ def chains_of(formula: Formula, lexicon: Lexicon, previous: Chain | None, resolv
         # In "∂L/∂w = ..., \quad ∂L/∂b = ...", the second result is no side condition on the first.
         if statement.aside and chains and _computes(expressions[0]) & _computes(chains[0].expressions[0]):
             statement = replace(statement, aside=False)
-        chain = Chain(formula, statement, expressions, _role(formula, statement, chains[-1] if chains else previous))
+        is_datum = says("gives data", formula.lead) and "moment" in _computes(expressions[0])
+        role = "supposes" if is_datum else _role(formula, statement, chains[-1] if chains else previous)
+        chain = Chain(formula, statement, expressions, role)
         if not chains and previous and expressions[0] is None and _carries_on(formula, previous):
             chain.continues, expressions[0] = previous, previous.expressions[-1]
         chains.append(chain)

@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from verify.meaning.lexicon import is_upper_index
+from verify.meaning.lexicon import RATES, is_upper_index
 from verify.meaning.trees import base_of, letters, only_item, only_letter, parts, peel, placed, row_of, spelled
 from verify.syntax.letters import is_bold, is_capital
 from verify.syntax.tree import Tree
@@ -164,7 +164,8 @@ def _is_transpose(r: Resolver, script: Tree, name: str = "") -> bool:
         return script.name == "⊤" or (script.name == "'" and r.lexicon.prime_transposes)
     letter = only_letter(script.args[1]) if script.op == "sup" else ""
     # T is also the length of a sequence, and then γ^T is a power.
-    is_count = len(name) == 1 and name in ("γβλρ" if "T" in r.lexicon.sizes else "γλρ" * ("T" in r.lexicon.assigned))
+    may_count = letter == "T" and "T" in r.lexicon.sizes and len(name) == 1 and name in RATES
+    is_count = may_count and not r.numbers.has_transpose
     return letter == "⊤" or (letter == "T" and not is_count)
 
 

@@ -38,15 +38,19 @@ def _beyond_parameters(names: Iterable[str], definition: Definition) -> frozense
     return frozenset(names).difference(map(unbold, definition.parameters))
 
 
-def _has_tied_support(definition: Definition) -> bool:
-    """f(x, y) = 8xy for y < x says nothing of the rest of the range that an integral may cover."""
+def _leaves_support(definition: Definition, integrals: list[Term]) -> bool:
+    """f(x, y) = 8xy for y < x serves only an integral in y up to x, or in x from y."""
     chains = definition.origin.formula.sentence.leading_chains if definition.origin else []
-    return any(
-        step.is_complete
-        and step.relation.name in FLIPPED
-        and len((step.left.term.free | step.right.term.free) & definition.parameters) > 1
+    orders = [
+        (step.left.term, step.right.term)[:: 1 if step.relation.name[0] == "<" else -1]
         for chain in chains
         for step in chain.steps
+        if step.is_complete and step.relation.name in FLIPPED
+    ]
+    spans = [each.args[1:] for each in integrals if each.op == "integral"]
+    kept = {pair for variable, lower, upper in spans for pair in ((variable, upper), (lower, variable))}
+    return any(
+        len((low.free | high.free) & definition.parameters) > 1 and (low, high) not in kept for low, high in orders
     )
 
 
@@ -78,10 +82,9 @@ class View:
         return frozenset().union(*[each.mentioned for each in told])
 
     @cached_property
-    def _integrates(self) -> bool:
-        return self.step is not None and any(
-            each.term.holds("integral", "total") for each in (self.step.left, self.step.right)
-        )
+    def _integrals(self) -> list[Term]:
+        sides = [each.term for each in (self.step.left, self.step.right)] if self.step else []
+        return [part for side in sides for part in side.walk() if part.op in ("integral", "total")]
 
     def options(self, term: Term) -> list[Definition]:
         if term.op not in self._definable:
@@ -195,7 +198,7 @@ class View:
             # After "if ρ(k) = 0", a bare ρ is a number of its own.
             if head.op == "call" and term.op == "sym" and not definition.value.free:
                 return False
-        if head.op in ("call", "density") and self._integrates and _has_tied_support(definition):
+        if head.op in ("call", "density") and self._integrals and _leaves_support(definition, self._integrals):
             return False
         if head.op == "call" and any(
             value != sym(name) and not self.scope.is_array(sym(name)) and has_only_components(definition.value, name)

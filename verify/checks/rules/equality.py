@@ -13,6 +13,7 @@ from fractions import Fraction
 
 from verify.checks import failure, verdicts
 from verify.checks.case import MOST_TRIALS, Attempt, Case, Outcome, Question, atoms, proves
+from verify.checks.conventions import missing_condition
 from verify.checks.copies import copied_error
 from verify.checks.evaluation.compare import Comparison, within
 from verify.checks.evaluation.evaluator import Budget
@@ -22,7 +23,6 @@ from verify.checks.ranges import (
     failing_end,
     fails_for_whole_exponents,
     omitted_values,
-    wider_than_convention,
 )
 from verify.checks.readings import is_ruled_out, other_reading
 from verify.checks.rules import solution
@@ -117,7 +117,7 @@ def _confirmed(case: Case, attempt: Attempt, *readings: str) -> Ruling:
     ]
     if case.step.is_first and restated and not attempt.lapsed_premise:
         return verdicts.given(case, f"This restates {'that ' * (restated[0].section < 0)}{restated[0].description}.")
-    if condition := wider_than_convention(case, attempt):
+    if condition := missing_condition(case, attempt):
         return verdicts.conditional(case, RULE, attempt, condition)
     ruling = verdicts.confirmed(case, RULE, attempt, proves, "The two sides are equal.", *readings)
     verdict = ruling.claim.verdict

@@ -12,13 +12,14 @@ from dataclasses import replace
 from verify.checks import failure, verdicts
 from verify.checks.case import Attempt, Case, Test
 from verify.checks.conditions import rescue
+from verify.checks.conventions import missing_condition
 from verify.checks.edits import Evidence
 from verify.checks.evaluation.compare import Comparison, difference
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.evaluation.inequalities import ordered
 from verify.checks.evaluation.strain import has_extremes
 from verify.checks.proof import prove
-from verify.checks.ranges import failing_end, wider_than_convention
+from verify.checks.ranges import failing_end
 from verify.checks.repair import find_fix, holds
 from verify.checks.touching import touching_point
 from verify.checks.verdicts import Fix, Ruling
@@ -72,7 +73,7 @@ def check(case: Case) -> Ruling:
         return verdicts.given(case, "This is a hypothesis.")
     outcome = case.search(case.question(_test(relation)), 4)
     if attempt := outcome.success:
-        if condition := wider_than_convention(case, attempt):
+        if condition := missing_condition(case, attempt, _test(relation)):
             return verdicts.conditional(case, RULE, attempt, condition)
         held = verdicts.confirmed(
             case, RULE, attempt, lambda instance: _proves(relation, instance), "The inequality holds."

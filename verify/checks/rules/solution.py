@@ -149,7 +149,7 @@ def _loses_a_root(case: Case, premise: Premise) -> bool:
 def _is_one_of_many(case: Case, attempt: Attempt, premise: Premise) -> bool:
     """The unknown has more entries than the equation, which also holds at a point where this value is not taken."""
     put_in = attempt.instance.left if attempt.instance else ZERO
-    if put_in.op != "let":
+    if put_in.op != "let" or says("some solution", case.step.chain.words):
         return False
     unknown = put_in.args[1]
     if unknown.name in case.scope.averaged and premise.vanishing.holds("variance"):

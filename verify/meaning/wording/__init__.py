@@ -24,6 +24,7 @@ from verify.meaning.wording.withdrawals import (
     hear_new_meanings,
     hear_withdrawals,
 )
+from verify.syntax.letters import unbold
 
 
 def hear(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> None:
@@ -33,7 +34,9 @@ def hear(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> No
         if chain.expressions[0] and not chain.continues:
             named.setdefault(chain.formula.number - sentence.formulas[0].number, subjects(chain.expressions[0].term))
     scope.states_limit_condition |= says("tends to", sentence.text)
-    scope.speaks_of_matrices = says("a matrix", sentence.text)
+    scope.speaks_of_matrices = says("a matrix", sentence.text) and not any(each.is_mention for each in chains)
+    if says("shares", sentence.text):
+        scope.shares.update(unbold(name) for chain in chains for name in chain.mentioned)
     enter_sentence(chains[0], scope)
     hear_withdrawals(sentence, chains, scope)
     hear_any_variable(chains, scope)

@@ -86,7 +86,8 @@ def hear_laws(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) 
                 laws.withdraw_law(other, part, term, chain, scope)
                 laws.note_moment(member_of(other), part, term, scope, line)
         elif variable and term.op == "law" and not chain.steps and says("has the law", formula.lead):
-            if not chain.is_announced and (law := as_meant(term, sentence)):
+            is_own = not any(says("part of", each.lead) for each in sentence.formulas[:1])
+            if is_own and not chain.is_announced and (law := as_meant(term, sentence)):
                 laws.note_law(member_of(variable), law, scope, line)
         elif (
             variable

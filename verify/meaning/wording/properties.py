@@ -29,7 +29,6 @@ _DENIALS = {
     "any matrix": STRUCTURES,
     "dependent": (Trait.INDEPENDENT,),
     "any sign": SIGNS,
-    "real values": LABELS,
     "not symmetric": STRUCTURES[:3],
 }
 _DISCLAIMERS = ("any sign", "not symmetric")
@@ -41,7 +40,7 @@ _BARE_NORM = re.compile(r"(\\left)?(\\\||\|\||\\l?Vert)\\cdot(\\right)?(\\\||\|\
 
 def hear_denials(sentence: Sentence, named: Named, scope: Scope) -> None:
     """Words that rule out what we would otherwise take a symbol to be."""
-    if not possible_cues(sentence.text, [*_DENIALS, "signed", "complex", "oblong", "square"]):
+    if not possible_cues(sentence.text, [*_DENIALS, "real values", "signed", "complex", "oblong", "square"]):
         return
 
     def names(words: str, *, far: bool = False) -> set[str]:
@@ -54,6 +53,8 @@ def hear_denials(sentence: Sentence, named: Named, scope: Scope) -> None:
             if words in _DISCLAIMERS:
                 scope.declare(name, Trait.ARBITRARY)
                 scope.disclaimed.add(name)
+    for name in sorted(names("real values")):
+        scope.deny(name, *LABELS)
     scope.disclaimed |= names("signed")
     scope.complex |= names("complex")
     scope.oblong = (scope.oblong | names("oblong")) - names("square", far=True)
@@ -90,8 +91,6 @@ def hear_properties(sentence: Sentence, named: Named, scope: Scope) -> None:
 
 def hear_quantities(sentence: Sentence, named: Named, scope: Scope) -> None:
     """What a symbol is called bounds its values."""
-    for match in mentions("shares", sentence.text):
-        scope.shares.update(unbold(symbol.name) for symbol in described(sentence, named, match, far=True))
     for words, greatest in ("a probability", ONE), ("a variance", INFINITY):
         for match in mentions(words, sentence.text):
             for symbol in described(sentence, named, match):

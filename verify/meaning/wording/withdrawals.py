@@ -15,7 +15,7 @@ from verify.meaning.wording.exercises import hear_exercise
 from verify.meaning.wording.properties import SUPPOSABLE
 from verify.meaning.wording.speech import Named, conjoined, described
 from verify.syntax.letters import unbold
-from verify.terms import ZERO, Term, rational
+from verify.terms import ZERO, Term, rational, sym
 
 _MOST_UNHEARD = 6
 
@@ -85,7 +85,7 @@ def hear_contradictions(chains: list[Chain], named: Named, scope: Scope) -> None
             definition.is_assumed or definition.premise or _is_from(definition, sentence)
         )
 
-    if says("in general", sentence.text):
+    if says("in general", sentence.text) and not says("this case", sentence.text):
         scope.forget(lambda each: each.special and not each.value.free and is_loose(each))
     nonzero = {each for match in mentions("excludes zero", sentence.text) for each in described(sentence, named, match)}
     if nonzero:
@@ -121,7 +121,9 @@ def hear_any_variable(chains: list[Chain], scope: Scope) -> None:
     """After "for any random variable X", the law of an earlier X is no longer meant."""
     for chain in chains:
         if says("any variable", chain.formula.lead) or says("is any variable", chain.formula.tail):
-            for symbol in subjects(chain.expressions[0].term) if chain.expressions[0] else ():
+            named = subjects(chain.expressions[0].term) if chain.expressions[0] else []
+            # "For any random variables" names none, and so is about all those of its formula.
+            for symbol in named or [sym(name) for name in sorted(chain.mentioned) if name in scope.moments]:
                 scope.forget_law(symbol.name)
                 scope.forget(partial(_is_particular, symbol=symbol, chain=chain))
                 scope.deny(symbol.name, Trait.INDEPENDENT, Trait.IDENTICAL)
