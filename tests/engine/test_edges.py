@@ -88,6 +88,8 @@ PAIRS = {
     "an expansion after its limit, in Chinese": (r"当 $h \to 0$ 时，$$\sin h \approx h @ \frac{h^3}{6}$$", "-", "+"),
     "a slope after its limit": (r"When $t \approx 0$, $$\sin t \approx @ t$$", "", "2"),
     "a rate after its limit": (r"As $m \to \infty$, $$\frac{c}{\sqrt{m+1}} \approx \frac{c}{@}$$", r"\sqrt m", "m"),
+    "a tail": (r"As $u \to \infty$, $1 - \frac{1}{1 + e^{-u}} \approx e^{-@u}$.", "", "2"),
+    "a tail on the left": (r"As $u \to -\infty$, $\log(1 + e^u) \approx @ e^u$.", "", "2"),
     "an asymptote": (r"As $u \to \infty$, $$\log(1 + e^u) \approx @ u$$", "", "2"),
     "bars around a covariance": (r"$$|c \Sigma| = @$$", r"\det(c \Sigma)", r"|c| |\Sigma|"),
     "bars around a symmetric capital": (r"Let $S$ be symmetric. Then $$|2S| = @$$", r"\det(2S)", "2|S|"),

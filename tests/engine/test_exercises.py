@@ -79,6 +79,7 @@ def test_what_no_longer_applies_neither_refutes_nor_confirms(
     "text",
     [
         f"Example 1. {NORMAL}\n\nExample 2. Continuing the previous one, $E[U^2] = 5$.",
+        f"习题 1 {NORMAL}\n\n习题 2 在习题 1 的条件下，$E[U^2] = 5$。",
         f"Exercise 1(a). {NORMAL}\n\nExercise 1(b). Then $E[U^2] = 5$.",
         f"Exercise 1. {NORMAL}\n\nExercise 2. With $U$ as in Exercise 1, $E[U^2] = 5$.",
         f"# Exercise 1\n\n{NORMAL}\n\n## Question 1\n\nShow $E[U] = 1$.\n\n## Question 2\n\nThen $E[U^2] = 5$.",

@@ -13,10 +13,11 @@ from verify.checks.evaluation.sampler import Sampler
 from verify.checks.evaluation.world import Indices, Number, Undefined, Unsupported, World
 from verify.meaning.setting import Setting, Trait
 from verify.results import Counterexample
-from verify.terms import ONE, ZERO, Term, rational
+from verify.terms import INFINITY, ONE, ZERO, Term, neg, rational
 
 type Approach = list[tuple[Term, Term | None]]
 """Symbols, each with the point that it nears; None for infinity."""
+_LOST = 1e-300
 _ROUNDING = 1e-90
 """An error that shrinks exponentially is soon lost in that of the arithmetic."""
 
@@ -72,8 +73,8 @@ def _near(ev: Evaluator, approach: Approach, bits: int) -> Environment:
     moved: Environment = {}
     for symbol, point in approach:
         places = ev.places(symbol)
-        cells: dict[Indices, Number] = dict.fromkeys(places, 2**bits)
-        if point is not None:
+        cells: dict[Indices, Number] = dict.fromkeys(places, 2**bits if point is None else -(2**bits))
+        if point is not None and point != neg(INFINITY):
             centre = ev.value(point)
             centres = entries(centre) if symbol.shape and point.shape else [centre] * len(places)
             cells = {
@@ -99,6 +100,9 @@ def shrinks(
             points = [
                 _near(ev, approach, bits) for bits in ((22, 28) if error.holds("diff", "integral", "sum") else (50, 56))
             ]
+            # So far out, an exponential tail is lost in the rounding of whatever stands beside it.
+            if stated and 0 < min(size(ev.value(stick, points[1])) for stick in yardsticks) < _LOST:
+                points = [_near(ev, approach, bits) for bits in (4, 5)]
             errors = [size(ev.value(error, point)) for point in points]
             sticks = [min(size(ev.value(stick, point)) for stick in yardsticks) for point in points]
             if not all(value.is_finite() for value in errors + sticks):
