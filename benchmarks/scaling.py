@@ -1,4 +1,4 @@
-"""Measures the audit of a note, a chain and a folder, at their usual size and at ten times that.
+"""Measures the audit of a note, a chain and a folder, at a size that outlasts start-up and at ten times that.
 
 Start-up, measured on a note of one step, is taken off before the two are compared. Linear growth is 10.
 """
@@ -6,12 +6,14 @@ Start-up, measured on a note of one step, is taken off before the two are compar
 import json
 import tempfile
 from collections.abc import Callable
+from itertools import batched
 from pathlib import Path
 
 from interfaces import MISTAKE, SECTION
 from processes import Run, measure_audit
 
-REPEATS = 3
+REPEATS = 5
+ROWS_IN_A_DISPLAY = 150
 
 
 def sections(first: int, count: int) -> str:
@@ -24,8 +26,11 @@ def note(size: int) -> list[str]:
 
 
 def chain(size: int) -> list[str]:
-    rows = "".join(f"&= (a + {k})^2 - {2 * k} a - {k * k} + \\sum_{{i=1}}^n x_i \\\\\n" for k in range(1, size + 1))
-    return [f"$$\n\\begin{{aligned}}\na^2 + \\sum_{{i=1}}^n x_i\n{rows}\\end{{aligned}}\n$$\n"]
+    """It runs on through several displays, as one formula may not be so long."""
+    rows = [f"&= (a + {k})^2 - {2 * k} a - {k * k} + \\sum_{{i=1}}^n x_i \\\\\n" for k in range(1, size + 1)]
+    rows[0] = "a^2 + \\sum_{i=1}^n x_i\n" + rows[0]
+    displays = ["".join(each) for each in batched(rows, ROWS_IN_A_DISPLAY, strict=False)]
+    return ["".join(f"$$\n\\begin{{aligned}}\n{each}\\end{{aligned}}\n$$\n\n" for each in displays)]
 
 
 def folder(size: int) -> list[str]:
@@ -33,9 +38,9 @@ def folder(size: int) -> list[str]:
 
 
 CASES: list[tuple[str, Callable[[int], list[str]], int]] = [
-    ("sections in a note", note, 20),
-    ("rows in a chain", chain, 20),
-    ("notes in a folder", folder, 10),
+    ("sections in a note", note, 100),
+    ("rows in a chain", chain, 600),
+    ("notes in a folder", folder, 30),
 ]
 
 
