@@ -9,6 +9,7 @@ from verify.results import Claim, Verdict
 Audit = Callable[..., list[Claim]]
 
 NEWTON = "We minimise $J(w) = 3w^2$ by Newton's method: "
+LISTED = r"$$z = \mathrm{tr}(\mathrm{diag}(%s)) + c = \sum_{j=1}^d s_j + c$$"
 
 # Each has a true and a false way to fill its gap.
 PAIRS = {
@@ -311,6 +312,15 @@ PAIRS = {
         "4",
     ),
     "a law in the limit": (r"Here $U$ @ $N(0, 1)$. Then $$E[U^2] + 1 = 2$$", "follows", "converges to"),
+    "the end of a listed diagonal": (LISTED % "s_1, \\dots, s_@", "d", "k"),
+    "the start of a listed diagonal": (LISTED % "s_@, \\dots, s_d", "1", "2"),
+    "the square of one member": (r"Let $s_@^2 = 1$. Then $$s_1^2 + s_2^2 + c = 2 + c$$", "i", "1"),
+    "limits for another variable": (r"Let $u = x^2$. Then $$z = \int_{x=0}^1 x \, d@ = \frac12$$", "x", "u"),
+    "limits for the variable behind the differential's": (
+        r"Let $u = 2x$. Then $$z = \int_{@=0}^1 u \, du = \frac12$$",
+        "u",
+        "x",
+    ),
     "a diagonal from a list": (
         r"Let $S = \mathrm{diag}(s_1, \dots, s_d)$. $$\mathrm{tr}(S) + c = \sum_{j=1}^d @ + c$$",
         "s_j",
@@ -492,3 +502,7 @@ def test_a_result_about_one_variable_is_not_one_about_any(audit: Audit) -> None:
 def test_a_value_at_a_defined_argument_is_not_the_function(audit: Audit, arguments: str, is_true: bool) -> None:
     claims = audit(f"Let $f(x, y) = xy$ and $y = c/x$. Then $$f(x, y) = xc/x = c$$ Also $$s = 3f({arguments}) = 3c$$")
     assert claims[-1].verdict.confirmed is is_true
+
+
+def test_limits_for_another_variable_refute_nothing(audit: Audit) -> None:
+    assert audit(r"Let $u = x^2$. Then $$z = \int_{x=0}^1 x \, du = \frac23$$")[-1].verdict is not Verdict.REFUTED

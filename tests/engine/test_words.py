@@ -378,3 +378,8 @@ def test_a_dimension_does_not_take_the_moments_of_its_vector(audit: Audit) -> No
 
 def test_rounding_at_a_flat_point_is_no_counterexample(audit: Audit) -> None:
     assert audit(r"$$\left.\frac{d}{du} (u - c)^2\right|_{u=c} = c - c$$")[-1].verdict.confirmed
+
+
+@pytest.mark.parametrize("bound", ["> 1", "< 1"])
+def test_a_series_is_not_confirmed_on_a_range_where_it_diverges(audit: Audit, bound: str) -> None:
+    assert not audit(f"Let $q {bound}$. Then {SERIES}")[-1].verdict.confirmed

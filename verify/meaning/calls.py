@@ -11,7 +11,7 @@ from verify.meaning.trees import base_of, is_bracket, letters, only_item, only_l
 from verify.syntax.letters import is_bold, is_capital, unbold, undecorated
 from verify.syntax.tree import Tree
 from verify.syntax.vocabulary import FUNCTIONS
-from verify.terms import INFINITY, TWO, ZERO, Term, div, fn, mul, neg, node, num, rational, sym
+from verify.terms import INFINITY, ONE, TWO, ZERO, Term, div, fn, mul, neg, node, num, rational, sym
 
 if TYPE_CHECKING:
     from verify.meaning.resolve import Items, Resolver
@@ -77,6 +77,16 @@ def _increment(r: Resolver, items: Items, at: int) -> Found | None:
     return symbols.scripted(r, Term("sym", name, term.args, None, items[at].start, term.end), rest), at + 2
 
 
+def _listed_vector(argument: Term) -> Term | None:
+    """(s_1, …, s_d) is the vector s, which the vector of ones holds to that length."""
+    family = argument.args[0] if argument.op == "tuple" and len(argument.args) == 1 else argument
+    if family.op != "sym" or [index.name for index in family.args] != [":"]:
+        return None
+    first, last = family.args[0].args[0], family.args[0].args[-1]
+    is_whole = first == ONE and last.op in ("sym", "num") and not last.args
+    return node("hadamard", sym(family.name), Term("ones", last.name)) if is_whole else None
+
+
 def _function(r: Resolver, items: Items, at: int) -> Found:
     base, scripts = peel(items[at])
     name = FUNCTIONS[base.name]
@@ -97,8 +107,8 @@ def _function(r: Resolver, items: Items, at: int) -> Found:
             implied = 10
         if radix := r.term(below) if below else num(implied) if implied else None:
             term = div(term, fn("log", radix))
-    elif name == "diag" and argument.op == "tuple" and [each.name for each in argument.args[0].args] == [":"]:
-        term = node("diag", sym(argument.args[0].name) if len(argument.args) == 1 else argument)
+    elif name == "diag" and (entries := _listed_vector(argument)):
+        term = node("diag", entries)
     elif name in _ARRAY_FUNCTIONS:
         term = node(_ARRAY_FUNCTIONS[name], argument)
     else:

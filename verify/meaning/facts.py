@@ -227,6 +227,12 @@ def _with_factors_replaced(term: Term, plain: Definition, value: Term) -> Term |
     return None
 
 
+def _is_any_member(term: Term) -> bool:
+    """What is said of s_i holds for its family. What is said of s_1 or s_{ii} does not."""
+    indices = term.args if term.op == "sym" else ()
+    return bool(indices) and all(index.op == "sym" and indices.count(index) == 1 for index in indices)
+
+
 def _consequences(left: Expression, right: Expression, scope: Scope, line: int) -> list[Definition]:
     """What an equation says about the symbols in it."""
     first, last = left.term, right.term
@@ -244,7 +250,7 @@ def _consequences(left: Expression, right: Expression, scope: Scope, line: int) 
             part.name for part in first.args if part.op == "sym" and node("transpose", part) in first.args[:1]
         }:
             scope.declare(name, Trait.ORTHONORMAL, cased=bool(scope.premise))
-    if first.op == "pow" and first.args[1] == TWO and last == ONE and first.args[0].op == "sym" and first.args[0].args:
+    if first.op == "pow" and first.args[1] == TWO and last == ONE and _is_any_member(first.args[0]):
         scope.declare(first.args[0].name, Trait.SIGN, cased=bool(scope.premise))
     if first.op == "transpose" and first.args[0] == last and last.op == "sym":
         scope.declare(last.name, Trait.SYMMETRIC, cased=bool(scope.premise))

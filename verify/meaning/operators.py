@@ -217,6 +217,16 @@ def _with_differential_behind(items: Items, at: int) -> Items:
     return (*items[: at + 1], bare, *top[-2:], *items[at + 2 :])
 
 
+def _with_differential_at(r: Resolver, items: Items, at: int, end: int, variable: Term) -> Items:
+    """A limit that names its variable outranks the order of the differentials."""
+    moved = list(items)
+    for inner in range(at + 1, end):
+        if _is_differential(items, inner) and r.term(row_of(items[inner + 1 : inner + 2])) == variable:
+            moved[inner + 1], moved[end + 1] = items[end + 1], items[inner + 1]
+            break
+    return tuple(moved)
+
+
 def _integral(r: Resolver, items: Items, at: int) -> Found:
     spread = _with_differential_behind(items, at)
     term, after = _plain_integral(r, spread, at)
@@ -232,6 +242,9 @@ def _plain_integral(r: Resolver, items: Items, at: int) -> Found:
         end += 1
     if waiting:
         return r.unread(row_of(items[at:]), "an integral with no differential"), len(items)
+    below, above = script(items[at], "sub"), script(items[at], "sup")
+    named = r.term(below.args[0]) if below and above and below.op == "rel" else None
+    items = _with_differential_at(r, items, at, end, named) if named else items
     inside = items[at + 1 : end]
     while inside and inside[-1].op == "times":
         inside = inside[:-1]
@@ -244,12 +257,10 @@ def _plain_integral(r: Resolver, items: Items, at: int) -> Found:
         if len(shared) != 1:
             return r.unread(row_of(items[at:after]), "this differential"), after
         body, variable = mul(body, node("diff", variable, sym(shared[0]))), sym(shared[0])
-    below, above = script(items[at], "sub"), script(items[at], "sup")
     if below and above:
         lower = r.term(below.args[1] if below.op == "rel" else below)
-        # A limit that names its variable outranks the order of the differentials.
-        named = r.term(below.args[0]) if below.op == "rel" else variable
-        variable = named if named.op == "sym" and named.name in body.free else variable
+        if named not in (None, variable):
+            return r.unread(row_of(items[at:after]), "limits for another variable than the differential's"), after
         return node("integral", body, variable, lower, r.term(above)), after
     label = set_label(below, variable) if below and only_letter(below) != variable.name else ""
     body, label = _weighted(r, body, variable, label, below)
