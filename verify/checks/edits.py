@@ -134,9 +134,8 @@ def numeric_factor(site: Site) -> Iterator[Change]:
         # A factor in front of the sum comes to the same.
         and not (site.role in _LINEAR and site.above and _is_summand(site.above) and not site.above.is_bracketed)
     ):
-        times = r" \cdot " if site.source[:1].isdigit() else " "
-        yield site.enclosed(mul(TWO, term), "add the factor 2", "2" + times)
-        yield site.enclosed(mul(div(ONE, TWO), term), "add the factor 1/2", r"\frac{1}{2}" + times)
+        yield site.enclosed(mul(TWO, term), "add the factor 2", "2" + site.times)
+        yield site.enclosed(mul(div(ONE, TWO), term), "add the factor 1/2", r"\frac{1}{2}" + site.times)
 
 
 def _dropped_factors(site: Site, *, numeric: bool) -> Iterator[Change]:
@@ -494,11 +493,11 @@ def count(site: Site) -> Iterator[Change]:
 def _added_factors(site: Site, factors: list[Term]) -> Iterator[Change]:
     for factor in list(dict.fromkeys(factors))[:6]:
         if factor.name[0] != UNSTATED and factor.free - {factor.name} <= {*site.bound, *site.other.free}:
-            words, times = f"add the factor {written(factor)}", r" \cdot " if site.source[:1].isdigit() else " "
+            words = f"add the factor {written(factor)}"
             if site.term == ONE:
                 yield site.rewritten(factor, f"write {written(factor)} for 1", written(factor))
             elif factor != site.term:
-                yield site.enclosed(mul(factor, site.term), words, written(factor) + times)
+                yield site.enclosed(mul(factor, site.term), words, written(factor) + site.times)
 
 
 def changes(

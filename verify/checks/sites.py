@@ -70,6 +70,11 @@ class Site:
         return self.text[self.term.start : self.term.end]
 
     @property
+    def times(self) -> str:
+        """What joins a factor to the front of the node; a space would run two numerals together."""
+        return r" \cdot " if self.source[:1].isdigit() else " "
+
+    @property
     def is_bracketed(self) -> bool:
         inner = [arg for arg in self.term.args if arg.start >= 0]
         return (

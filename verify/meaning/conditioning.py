@@ -2,9 +2,7 @@
 
 from verify.meaning.scope import Scope
 from verify.syntax.letters import is_capital, undecorated
-from verify.terms import (
-    Term,
-)
+from verify.terms import Term
 
 
 def informed_by_conditions(moment: Term, scope: Scope) -> frozenset[str]:

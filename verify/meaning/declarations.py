@@ -4,7 +4,7 @@ from verify.meaning import laws
 from verify.meaning.cues import says
 from verify.meaning.ellipses import DOTS
 from verify.meaning.kinds import Kind, key_of
-from verify.meaning.law_names import as_law, as_meant
+from verify.meaning.law_names import stated_law
 from verify.meaning.scope import Scope
 from verify.meaning.setting import LABELS, Trait
 from verify.meaning.steps import Chain, Step
@@ -132,8 +132,7 @@ def declare(step: Step, scope: Scope, line: int, *, lasting: bool = False) -> bo
 
 
 def _note_distribution(symbol: Term, step: Step, scope: Scope, line: int) -> None:
-    law, sentence = as_law(step.right.term), step.chain.formula.sentence
-    law = law and as_meant(law, sentence)
+    law = stated_law(step)
     if step.chain.role in ("supposes", "defines"):
         scope.forget_masses(symbol.name)
         if not law:

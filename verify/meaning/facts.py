@@ -10,7 +10,7 @@ from verify.meaning.lexicon import Lexicon
 from verify.meaning.scope import Scope
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Chain, Expression
-from verify.syntax.letters import is_bold, is_capital, unbold, undecorated
+from verify.syntax.letters import is_bold, is_capital, undecorated
 from verify.terms import ONE, TWO, ZERO, Term, add, div, fn, minus, mul, neg, node, power, rational, substitute, sym
 
 EQUALS = ("=", ":=", "=:", "≡")
@@ -176,7 +176,7 @@ def _is_worth_remembering(head: Term) -> bool:
 def _spends_an_argument(definition: Definition, scope: Scope) -> bool:
     """With y = c/x, f(x, y) = c says nothing of f at other arguments."""
     lost = definition.parameters - definition.value.free if definition.head.op == "call" else ()
-    return any(each.head == sym(name) for name in lost for each in scope.definitions.get(("name", unbold(name)), ()))
+    return any(each.head == sym(name) for name in lost for each in scope.forms(sym(name)))
 
 
 def _variants(definition: Definition, scope: Scope) -> list[Definition]:

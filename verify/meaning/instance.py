@@ -138,6 +138,8 @@ def _product_laws(terms: list[Term], scope: Scope) -> list[str]:
     variables: dict[str, set[str]] = {}
     for law, name in {each for term in terms if term.holds("density") for each in _law_variables(term)}:
         variables.setdefault(law, set()).add(name)
+    if not variables:
+        return []
     # So many densities collapse under independence that an "if" in passing, or an old one, must not count.
     stated = {
         name

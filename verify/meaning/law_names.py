@@ -7,19 +7,18 @@ from verify.meaning.distributions import FAMILIES, ONLY_AFTER_TILDE
 from verify.meaning.library import is_deviation
 from verify.meaning.narrative import Sentence
 from verify.meaning.steps import Step
-from verify.terms import (
-    ONE,
-    TWO,
-    Term,
-    div,
-    node,
-    power,
-)
+from verify.terms import ONE, TWO, Term, div, node, power
 
 _CONVENTION_REACH = 20
 
 
-def as_law(term: Term) -> Term | None:
+def stated_law(step: Step) -> Term | None:
+    """The law that a ∼ states, as its sentence means it."""
+    law = _as_law(step.right.term)
+    return law and as_meant(law, step.chain.formula.sentence)
+
+
+def _as_law(term: Term) -> Term | None:
     """The distribution on the right of ∼."""
     if term.op == "fn" and term.name == "beta":
         return node("law", *term.args, name="binomial") if term.args[0].name in ("n", "N", "m", "1") else None

@@ -7,11 +7,11 @@ from verify.meaning.cues import last_of, says
 from verify.meaning.definitions import Definition, variable_of
 from verify.meaning.distributions import FAMILIES, family_in
 from verify.meaning.ellipses import DOTS
-from verify.meaning.law_names import as_law, as_meant
+from verify.meaning.law_names import stated_law
 from verify.meaning.library import of_law
 from verify.meaning.scope import Scope
 from verify.meaning.setting import Trait
-from verify.meaning.steps import Chain, Step
+from verify.meaning.steps import Chain, Step, orders_in
 from verify.syntax.letters import is_capital, unbold
 from verify.syntax.vocabulary import BAR
 from verify.terms import (
@@ -74,9 +74,9 @@ def _note_parameters(law: Term, scope: Scope) -> None:
 
 def note_conditional_law(variable: Term, step: Step, scope: Scope, line: int) -> None:
     """y | θ ∼ N(θ, 1) gives p(y | θ), and nothing of y alone."""
-    law, given = as_law(step.right.term), step.left.term.args[1]
+    law, given = stated_law(step), step.left.term.args[1]
     conditions = given.args if given.op == "tuple" else (given,)
-    if (law := law and as_meant(law, step.chain.formula.sentence)) and all(each.op == "sym" for each in conditions):
+    if law and all(each.op == "sym" for each in conditions):
         _note_parameters(law, scope)
         scope.define([_density(variable, law, scope, f"the law on line {line}", conditions)], replacing=True)
 
@@ -232,9 +232,7 @@ def note_equality(head: Term, value: Term, chain: Chain, scope: Scope, line: int
         if chain.role in ("defines", "supposes") and (says("anew", chain.words) or not value.free):
             withdraw_law(head.args[0], part, value, chain, scope)
         known = scope.moments.get(head.args[0].name, {})
-        is_derived = any(
-            not each.under_chance for each in scope.definitions.get(("name", unbold(head.args[0].name)), ())
-        )
+        is_derived = any(not each.under_chance for each in scope.forms(sym(head.args[0].name)))
         if "law" not in known and not is_derived and BAR not in head.args[0].name:
             note_moment(head.args[0], part, value, scope, line)
     elif head.op == "sym" and value.op == "law" and not head.args:
@@ -293,12 +291,7 @@ def _note_density(head: Term, value: Term, chain: Chain, scope: Scope, descripti
         variable, point = named[0], items[0]
     else:
         return
-    bounds = [
-        (step.left.term, step.right.term)[:: 1 if step.relation.name[0] == "<" else -1]
-        for other in chain.neighbours
-        for step in other.steps
-        if step.is_complete and step.relation.name in ("<", "<=", ">", ">=")
-    ]
+    bounds = orders_in(chain.neighbours)
     lowers = [smaller for smaller, larger in bounds if larger == point]
     uppers = [larger for smaller, larger in bounds if smaller == point]
     lowers += [

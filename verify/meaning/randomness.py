@@ -102,6 +102,7 @@ def random_symbols(terms: Sequence[Term], scope: Scope, traits: Traits) -> set[s
     candidates = {name for name in free if counters.isdisjoint(traits.get(name, ()))}
     averaged = set(map(unbold, scope.averaged))
     settled = _parameters(terms, scope) - averaged
+    subjects = {pair for term in terms for pair in _subjects(term)}
     random: set[str] = set()
     for expectation in dict.fromkeys(reversed(expectations)):
         body, *given = expectation.args
@@ -119,7 +120,7 @@ def random_symbols(terms: Sequence[Term], scope: Scope, traits: Traits) -> set[s
             )
             if (
                 is_declared
-                or any((expectation.name, name) in _subjects(term) for term in terms)
+                or (expectation.name, name) in subjects
                 or is_averaged_over
                 or _looks_random(name, names, terms, scope, is_conditional=bool(given))
                 or (name in averaged and not (is_usual_constant and name in outside))
@@ -141,7 +142,7 @@ def random_symbols(terms: Sequence[Term], scope: Scope, traits: Traits) -> set[s
             and item.name != "D"
         }
     varying = {name.rstrip(STANDARD + CENTRED) for name in random}
-    varying.update(name for term in terms for each in expectations for law, name in _subjects(term) if law == each.name)
+    varying.update(name for each in expectations for law, name in subjects if law == each.name)
     inside = candidates.intersection(free_in(each.args[0] for each in expectations))
     return random | {name for name in inside - random if _is_made_of_chance(name, varying, scope)}
 

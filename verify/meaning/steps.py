@@ -1,6 +1,7 @@
 """Statements -> chains of resolved expressions, each with the role that the prose gives it."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -129,6 +130,16 @@ class Step:
     def following(self) -> Step | None:
         step = Step(self.chain, self.at + 1)
         return step if step.at < len(self.chain.statement.relations) and step.is_complete else None
+
+
+def orders_in(chains: Iterable[Chain]) -> list[tuple[Term, Term]]:
+    """The smaller and the larger side of each inequality."""
+    return [
+        (step.left.term, step.right.term) if step.relation.name[0] == "<" else (step.right.term, step.left.term)
+        for chain in chains
+        for step in chain.steps
+        if step.is_complete and step.relation.name in ("<", "<=", ">", ">=")
+    ]
 
 
 type _Meaning = tuple[Side, Parse, Term, frozenset[str], Operands]

@@ -13,7 +13,7 @@ from verify.meaning.laws import CENTRED, STANDARD
 from verify.meaning.scope import LASTING_SECTIONS, Scope
 from verify.meaning.sequences import member
 from verify.meaning.setting import Trait
-from verify.meaning.steps import Step
+from verify.meaning.steps import Step, orders_in
 from verify.meaning.summaries import named_parts
 from verify.syntax.letters import is_bold, is_capital, unbold
 from verify.terms import Term, substitute, sym
@@ -40,13 +40,7 @@ def _beyond_parameters(names: Iterable[str], definition: Definition) -> frozense
 
 def _leaves_support(definition: Definition, integrals: list[Term]) -> bool:
     """f(x, y) = 8xy for y < x serves only an integral in y up to x, or in x from y."""
-    chains = definition.origin.formula.sentence.leading_chains if definition.origin else []
-    orders = [
-        (step.left.term, step.right.term)[:: 1 if step.relation.name[0] == "<" else -1]
-        for chain in chains
-        for step in chain.steps
-        if step.is_complete and step.relation.name in FLIPPED
-    ]
+    orders = orders_in(definition.origin.formula.sentence.leading_chains) if definition.origin else []
     spans = [each.args[1:] for each in integrals if each.op == "integral"]
     kept = {pair for variable, lower, upper in spans for pair in ((variable, upper), (lower, variable))}
     return any(

@@ -16,7 +16,7 @@ from verify.checks.evaluation.arithmetic import entries, scalar
 from verify.checks.evaluation.evaluator import Environment, Evaluator, Parts, Run, compiles, integer, label, places_in
 from verify.checks.evaluation.world import Indices, Number, Value, uniform
 from verify.meaning.setting import Trait
-from verify.meaning.summaries import LAW
+from verify.meaning.summaries import source_of
 from verify.terms import Term
 
 type Variable = tuple[str, Indices]
@@ -30,6 +30,7 @@ _LIFT = arb(1.2)
 @compiles("density")
 def density(term: Term, parts: Parts) -> Run:
     law, (subjects, conditions) = term.name, ([_reader(item, parts) for item in items.args] for items in term.args)
+    source = source_of(term)
 
     def run(ev: Evaluator, environment: Environment) -> Value:
         first: dict[Variable, Number] = {}
@@ -39,16 +40,14 @@ def density(term: Term, parts: Parts) -> Run:
         for read in conditions:
             read(ev, environment, given)
         ev.spend(len(first) + len(given))
-        one, other = _shares(
-            ev.world.seed_of(law + LAW), law, Trait.INDEPENDENT in ev.world.setting.traits.get(law, ())
-        )
+        one, other = _shares(ev.world.seed_of(source), law, Trait.INDEPENDENT in ev.world.setting.traits.get(law, ()))
         for variable, value in given.items():
-            factors = _factors(ev, law, variable, value)
+            factors = _factors(ev, law, source, variable, value)
             one, other = one * factors[0], other * factors[1]
         evidence = one + other
         for variable, value in first.items():
             if variable not in given:
-                factors = _factors(ev, law, variable, value)
+                factors = _factors(ev, law, source, variable, value)
                 one, other = one * factors[0], other * factors[1]
         return (one + other) / evidence
 
@@ -127,13 +126,13 @@ def _shares(seed: int, law: str, is_product: bool) -> tuple[arb, arb]:
     return arb(0.3 + uniform(seed, law, 0)), arb(0 if is_product else 0.3 + uniform(seed, law, 1))
 
 
-def _factors(ev: Evaluator, law: str, variable: Variable, value: Number) -> tuple[arb, arb, Number]:
+def _factors(ev: Evaluator, law: str, source: str, variable: Variable, value: Number) -> tuple[arb, arb, Number]:
     """The variable's density in each of the two laws. The value is kept with them, so that its `id` stays its own."""
     key = law, variable, id(value)
     if (factors := ev.known.get(key)) is None:
         support = ev.world.cast.supports.get(variable[0])
         points = range(ev.integer(support[0]), ev.integer(support[1]) + 1) if support else None
-        waves = _waves(ev.world.seed_of(law + LAW), law, variable, points, ctx.prec)
+        waves = _waves(ev.world.seed_of(source), law, variable, points, ctx.prec)
         one, other = [((rate * value + phase).sin() + _LIFT) / mass for rate, phase, mass in waves]
         ev.budget.steps -= 2
         factors = ev.known[key] = one, other, value

@@ -52,7 +52,7 @@ def smooth_in(ev: Evaluator, term: Term, values: list[Value]) -> Value:
     ev.budget.steps -= count * (1 + width // 4)
     # The Hessian has full rank, up to three arguments.
     waves = 2 if width < 3 else 3
-    angles = _waves(world.reseeded.get(name, world.seed), name, count, width, waves) * arb_mat(width + 1, 1, point)
+    angles = _waves(world.seed_of(name), name, count, width, waves) * arb_mat(width + 1, 1, point)
     cells = []
     for at in range(0, waves * count, waves):
         cell = angles[at, 0].sin() + angles[at + 1, 0].sin()

@@ -21,7 +21,8 @@ def hear_exercise(sentences: list[str], last: Sentence, scope: Scope, *, is_new_
     for level, label in labels:
         number, current = _NUMBER.findall(label)[0], scope.exercises.get(level)
         if current is None:
-            scope.exercises[level] = Exercise(number, *_standing(scope))
+            definitions = {each for forms in scope.definitions.values() for each in forms}
+            scope.exercises[level] = Exercise(number, definitions, set(scope.moments), _independent(scope))
         elif number != current.number:
             scope.exercises[level] = current._replace(number=number)
             if not says("refers back", " ".join(sentences)):
@@ -30,14 +31,13 @@ def hear_exercise(sentences: list[str], last: Sentence, scope: Scope, *, is_new_
                 scope.exercises.pop("question", None)
 
 
-def _standing(scope: Scope) -> tuple[set[Definition], set[str], set[str]]:
-    independent = {name for name, traits in scope.traits.items() if traits.get(Trait.INDEPENDENT, FOREVER) != FOREVER}
-    return {each for forms in scope.definitions.values() for each in forms}, set(scope.moments), independent
+def _independent(scope: Scope) -> set[str]:
+    return {name for name, traits in scope.traits.items() if traits.get(Trait.INDEPENDENT, FOREVER) != FOREVER}
 
 
 def _withdraw_since(start: Exercise, scope: Scope) -> None:
-    _, lawful, independent = _standing(scope)
-    for name in sorted(lawful - start.lawful):
+    independent = _independent(scope)
+    for name in sorted(scope.moments.keys() - start.lawful):
         scope.forget_law(name)
     for name in sorted(independent - start.independent):
         scope.deny(name, Trait.INDEPENDENT, Trait.IDENTICAL)
