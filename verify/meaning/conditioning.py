@@ -1,8 +1,13 @@
 """Whether the law that a note states for a symbol still holds under the conditions of an expectation."""
 
+from verify.meaning.definitions import Definition
 from verify.meaning.scope import Scope
+from verify.meaning.sequences import member, offset, tidied
 from verify.syntax.letters import is_capital, undecorated
-from verify.terms import Term
+from verify.terms import Term, substitute
+
+_MOST_LINKS = 4
+"""How many definitions are followed back from a condition; a recurrence has no end."""
 
 
 def informed_by_conditions(moment: Term, scope: Scope) -> frozenset[str]:
@@ -17,7 +22,35 @@ def informed_by_conditions(moment: Term, scope: Scope) -> frozenset[str]:
         is_apart = undecorated(name) == "ε" or any(others | {name} <= group for group in scope.independent)
         if others and (name in others or not is_apart):
             found.add(name)
+    symbols = [part for body in bodies if conditions for part in body.walk() if part.op == "sym"]
+    lawful = [each for each in symbols if each.name in scope.moments]
+    sources = _sources(conditions, scope) if lawful else set()
+    found.update(each.name for each in lawful if any(_overlap(each, source) for source in sources))
     return frozenset(found)
+
+
+def _sources(conditions: tuple[Term, ...], scope: Scope) -> set[Term]:
+    """The symbols that the conditions are made of: after y = x + ε, y tells of ε."""
+    found: set[Term] = set()
+    newest = {part for each in conditions for part in each.walk() if part.op == "sym"}
+    for _ in range(_MOST_LINKS):
+        values = [value for symbol in newest for form in scope.forms(symbol) if (value := _value_of(symbol, form))]
+        newest = {part for value in values for part in value.walk() if part.op == "sym"} - found
+        found |= newest
+    return found
+
+
+def _value_of(symbol: Term, form: Definition) -> Term | None:
+    if form.head.op != "sym" or form.under_chance:
+        return None
+    if (bindings := form.match(symbol)) is None:
+        return member(form.head, form.value, symbol, is_generic=False)
+    return tidied(substitute(form.value, bindings))
+
+
+def _overlap(one: Term, other: Term) -> bool:
+    """They are one symbol, or one is an entry of the other."""
+    return one.name == other.name and all(offset(a) == offset(b) for a, b in zip(one.args, other.args, strict=False))
 
 
 def _is_random_condition(condition: Term, scope: Scope) -> bool:

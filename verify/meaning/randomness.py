@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from verify.meaning.definitions import CHANCE, Definition
 from verify.meaning.laws import CENTRED, STANDARD
+from verify.meaning.library import FUNCTIONS
 from verify.meaning.preparation import free_in
 from verify.meaning.scope import Scope
 from verify.meaning.setting import Trait
@@ -14,6 +15,10 @@ from verify.syntax.vocabulary import BAR, HAT
 from verify.terms import Term, sym
 
 _USUAL_CONSTANTS = frozenset("abcαβγλμνσθτ")
+_USUAL_LABELS = frozenset("pqPQπtηφϕψ")
+"""Under an E, these name a law, a time or a parameter."""
+_SUMMARIES = frozenset("EDVHIρ")
+"""The one-letter names of a mean, a variance, an entropy, an information and a correlation."""
 _FREE_OF_OTHERS = frozenset({Trait.RANDOM, Trait.INDEPENDENT})
 
 
@@ -63,7 +68,9 @@ def _arrays(term: Term) -> tuple[str, ...]:
 @gathered
 def _subjects(term: Term) -> Iterable[tuple[str, str]]:
     """The q and the z of q(z | x), which E_q averages over."""
-    return [(term.name, item.name) for item in term.args[0].args] if term.op == "density" else ()
+    may_be_a_density = term.op == "call" and not is_capital(term.name)
+    items = term.args[0].args if term.op == "density" else term.args if may_be_a_density else ()
+    return [(term.name, item.name) for item in items]
 
 
 def _looks_random(
@@ -114,10 +121,8 @@ def random_symbols(terms: Sequence[Term], scope: Scope, traits: Traits) -> set[s
             is_declared = name[-1] in STANDARD + CENTRED or scope.has(name, Trait.RANDOM) or is_sample_mean
             if ((name in scope.constants or name in settled) and not is_declared) or name.startswith("mean of "):
                 continue
-            # The x of E_x is what is averaged over, unless it is a parameter, a law or a time.
-            is_averaged_over = (
-                name == expectation.name and name.isascii() and name not in "pqPQt" and not is_usual_constant
-            )
+            # The x of E_x is what is averaged over.
+            is_averaged_over = name == expectation.name and name not in _USUAL_LABELS and not is_usual_constant
             if (
                 is_declared
                 or (expectation.name, name) in subjects
@@ -159,5 +164,10 @@ def _is_made_of_chance(name: str, varying: set[str], scope: Scope) -> bool:
 def _may_be_a_summary(definition: Definition) -> bool:
     """A moment, or one that we do not read as such: EX, sd(X), ρ(X, Y)."""
     value = definition.value
-    has_operator = any(part.op == "call" and part.name not in ("f", "g", "h", "p", "q") for part in value.walk())
-    return value.holds(*CHANCE) or has_operator or definition.head.name[0] in "μσρ" or not value.free.isdisjoint("ED")
+    calls = {part.name for part in value.walk() if part.op == "call"} - FUNCTIONS.keys()
+    has_operator = any(name in _SUMMARIES or name == definition.head.name or _is_word(name) for name in calls)
+    return value.holds(*CHANCE) or has_operator or not value.free.isdisjoint("ED")
+
+
+def _is_word(name: str) -> bool:
+    return len(name) > 1 and name.isascii() and name.isalpha()
