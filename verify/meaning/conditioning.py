@@ -1,5 +1,7 @@
 """Whether the law that a note states for a symbol still holds under the conditions of an expectation."""
 
+from collections.abc import Iterable
+
 from verify.meaning.definitions import Definition
 from verify.meaning.scope import Scope
 from verify.meaning.sequences import member, offset, tidied
@@ -22,20 +24,23 @@ def informed_by_conditions(moment: Term, scope: Scope) -> frozenset[str]:
         is_apart = undecorated(name) == "ε" or any(others | {name} <= group for group in scope.independent)
         if others and (name in others or not is_apart):
             found.add(name)
-    symbols = [part for body in bodies if conditions for part in body.walk() if part.op == "sym"]
-    lawful = [each for each in symbols if each.name in scope.moments]
+    lawful = [each for each in _symbols(bodies) if each.name in scope.moments] if conditions else []
     sources = _sources(conditions, scope) if lawful else set()
     found.update(each.name for each in lawful if any(_overlap(each, source) for source in sources))
     return frozenset(found)
 
 
+def _symbols(terms: Iterable[Term]) -> set[Term]:
+    return {part for term in terms for part in term.walk() if part.op == "sym"}
+
+
 def _sources(conditions: tuple[Term, ...], scope: Scope) -> set[Term]:
     """The symbols that the conditions are made of: after y = x + ε, y tells of ε."""
     found: set[Term] = set()
-    newest = {part for each in conditions for part in each.walk() if part.op == "sym"}
+    newest = _symbols(conditions)
     for _ in range(_MOST_LINKS):
         values = [value for symbol in newest for form in scope.forms(symbol) if (value := _value_of(symbol, form))]
-        newest = {part for value in values for part in value.walk() if part.op == "sym"} - found
+        newest = _symbols(values) - found
         found |= newest
     return found
 
