@@ -52,3 +52,9 @@ def test_a_response_tells_of_its_noise(audit: Audit, given: str, is_true: bool) 
 def test_only_the_past_is_free_of_a_shock(audit: Audit, recurrence: str, time: str, is_true: bool) -> None:
     verdict = audit(NOISE + rf"Let ${recurrence}$. Then $$E[\epsilon_t \mid x_{{{time}}}] = 0$$")[-1].verdict
     assert verdict.confirmed is is_true
+
+
+@pytest.mark.parametrize("name", ["g", "a", r"\phi"])
+def test_a_value_named_after_its_function_is_random(audit: Audit, name: str) -> None:
+    text = rf"Let $W$ be a random variable and ${name} = {name}(W)$. $$z = E[{name} W] = {name} E[W]$$"
+    assert not audit(text)[-1].verdict.confirmed

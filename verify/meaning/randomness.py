@@ -165,7 +165,9 @@ def _may_be_a_summary(definition: Definition) -> bool:
     """A moment, or one that we do not read as such: EX, sd(X), ρ(X, Y)."""
     value = definition.value
     calls = {part.name for part in value.walk() if part.op == "call"} - FUNCTIONS.keys()
-    has_operator = any(name in _SUMMARIES or name == definition.head.name or _is_word(name) for name in calls)
+    # σ(X) is a sigmoid, except in σ = σ(X).
+    names_itself = definition.head.name in calls & {"μ", "σ"}
+    has_operator = names_itself or any(name in _SUMMARIES or _is_word(name) for name in calls)
     return value.holds(*CHANCE) or has_operator or not value.free.isdisjoint("ED")
 
 
