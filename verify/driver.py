@@ -117,7 +117,7 @@ class _Audit:
             self.close_proof()
         if sentence.section != self.scope.section:
             section = self.note.sections.get(sentence.section, Section())
-            self.scope.enter(sentence.section, section.hints, section.averaged)
+            self.scope.enter(sentence.section, section.hints, section.averaged, section.covered)
         for formula in sentence.formulas:
             if problem := formula.problem:
                 self.claims.append(

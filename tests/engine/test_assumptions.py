@@ -52,3 +52,14 @@ def test_a_fact_does_not_excuse_an_error() -> None:
 def test_a_fact_that_cannot_be_read_is_refused() -> None:
     with pytest.raises(ValueError, match="given"):
         verify.check("a + a = 2a", given="the weather is fine")
+
+
+@pytest.mark.parametrize(
+    ("claim", "reading"),
+    [
+        (r"\frac{d}{du} |u| = \operatorname{sign}(u)", "only values at which the derivative exists"),
+        (r"\sum_{k=1}^N P(U = k) = 1", "the sum runs over all values of U"),
+    ],
+)
+def test_a_verdict_lists_what_evaluation_took_for_granted(audit: Audit, claim: str, reading: str) -> None:
+    assert reading in audit(f"Then $${claim}$$")[-1].assumptions

@@ -58,3 +58,81 @@ def test_only_the_past_is_free_of_a_shock(audit: Audit, recurrence: str, time: s
 def test_a_value_named_after_its_function_is_random(audit: Audit, name: str) -> None:
     text = rf"Let $W$ be a random variable and ${name} = {name}(W)$. $$z = E[{name} W] = {name} E[W]$$"
     assert not audit(text)[-1].verdict.confirmed
+
+
+@pytest.mark.parametrize("letter", "HVD")
+@pytest.mark.parametrize(
+    "words", ["Let $@(u) = u^2$.", "Let $@$ be a smooth function.", "Take the function $@$.", "设 $@$ 是连续函数。"]
+)
+def test_a_letter_that_the_note_makes_a_function_is_no_summary(audit: Audit, letter: str, words: str) -> None:
+    claim = " Let $U$ be a random variable and $c = @(U)$. $$z = E[cU] = cE[U]$$"
+    verdicts = [audit(text.replace("@", letter))[-1].verdict for text in (claim, words + claim)]
+    assert verdicts == [Verdict.PROVED, Verdict.CONDITIONAL]
+
+
+@pytest.mark.parametrize(("words", "is_true"), [("The entropy is finite.", True), ("", False)])
+def test_a_small_h_is_an_entropy_only_where_the_note_speaks_of_one(audit: Audit, words: str, is_true: bool) -> None:
+    assert audit(words + " $$z = E[h(W) W] = h(W) E[W]$$")[-1].verdict.confirmed is is_true
+
+
+@pytest.mark.parametrize(
+    ("claim", "is_true"),
+    [
+        (r"E_\eta[\eta g(\eta)] = \eta E_\eta[g(\eta)]", False),
+        (r"E_G[a \log G(w)] = a \log G(w)", False),
+        (r"\mathbb{E}[r + f(s)] = r + f(s)", False),
+        (r"\mathbb{E}[a + \mu] = a + \mu", True),
+    ],
+)
+def test_an_expectation_averages_over_something(audit: Audit, claim: str, is_true: bool) -> None:
+    assert audit(f"$$z = {claim}$$")[-1].verdict.confirmed is is_true
+
+
+@pytest.mark.parametrize(
+    ("law", "label", "is_true"),
+    [
+        (r"p(x \mid \theta)", r"\theta", True),
+        (r"p(\theta)", r"\theta", False),
+        (r"q(x \mid \theta)", "q", True),
+        (r"q(x, \theta)", "q", False),
+    ],
+)
+def test_a_law_in_the_section_shows_what_is_averaged_over(audit: Audit, law: str, label: str, is_true: bool) -> None:
+    text = rf"We use ${law}$. $$z = \mathbb{{E}}_{label}[\theta x] = \theta \mathbb{{E}}_{label}[x]$$"
+    assert audit(text)[-1].verdict.confirmed is is_true
+
+
+@pytest.mark.parametrize(
+    "link", ["The response $y$ depends on $@$.", "Let $a = @ + 1$, $b = 2a$, $c = 3b$, $d = c + 1$ and $y = d + x$."]
+)
+def test_words_or_many_definitions_tie_a_response_to_its_noise(audit: Audit, link: str) -> None:
+    text = r"Let $\epsilon \sim N(0, 1)$. " + link + r" Then $$E[\epsilon \mid y] = 0$$"
+    assert [audit(text.replace("@", cause))[-1].verdict.confirmed for cause in ("u", r"\epsilon")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("words", "is_true"),
+    [
+        ("Let $U_i$ and $W_i$ be independent.", False),
+        ("设 $U_i$ 与 $W_i$ 相互独立。", False),
+        ("Let $U_i$ and $W_i$ be i.i.d.", True),
+        ("Let $U_i$ and $W_i$ be independent samples.", True),
+        (r"Let $U_1, \dots, U_n$ be independent. Let $U_i$ and $W_i$ be independent.", True),
+    ],
+)
+def test_independence_of_two_members_is_none_within_a_sequence(audit: Audit, words: str, is_true: bool) -> None:
+    across = r" Then $$z = \sum_{i=1}^n \mathbb{E}[U_i W_i] = \sum_{i=1}^n \mathbb{E}[U_i] \mathbb{E}[W_i]$$"
+    within = r" Then $$z = \mathrm{Var}(\sum_{i=1}^n U_i) = \sum_{i=1}^n \mathrm{Var}(U_i)$$"
+    assert [audit(words + claim)[-1].verdict.confirmed for claim in (across, within)] == [True, is_true]
+
+
+@pytest.mark.parametrize("latent", ["u", r"\mathbf{u}", r"\mathbf{U}"])
+@pytest.mark.parametrize(("sign", "is_true"), [("+", True), ("-", False)])
+def test_an_expectation_under_a_density_needs_no_brackets(audit: Audit, latent: str, sign: str, is_true: bool) -> None:
+    text = rf"$$z = \mathbb{{E}}_{{q(@)}} \log p(x, @) = \log p(x) {sign} \int q(@) \log p(@ \mid x) d@$$"
+    assert audit(text.replace("@", latent))[-1].verdict.confirmed is is_true
+
+
+def test_a_plain_variable_sums_over_its_bold_twin(audit: Audit) -> None:
+    text = r"$$z = \sum_u p(x, \mathbf{u}) = p(@)$$"
+    assert [audit(text.replace("@", kept))[-1].verdict.confirmed for kept in ("x", r"x, \mathbf{u}")] == [True, False]

@@ -1,18 +1,22 @@
-"""Whether a step held only because a symbol was kept in a narrower range than the note gives it."""
+"""Whether a step held only because a symbol was given a narrower meaning than the note gives it."""
 
 from dataclasses import replace
 
 from verify.checks.case import Attempt, Case, Test, equal
+from verify.checks.doubts import norm_labels
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.evaluation.survey import FORKS
 from verify.checks.stated import for_every
 from verify.meaning.cues import says
-from verify.meaning.instance import Instance
-from verify.meaning.scope import FOREVER
+from verify.meaning.instance import Instance, instantiate, takes_capital_for_number
+from verify.meaning.kinds import MATRIX
+from verify.meaning.scope import FOREVER, Scope
 from verify.meaning.setting import Trait
+from verify.meaning.shapes import ShapeError
 from verify.meaning.steps import Chain
-from verify.syntax.letters import latex_of
-from verify.terms import TWO, ZERO, Term, minus, sym
+from verify.meaning.summaries import gathered
+from verify.syntax.letters import is_capital, latex_of
+from verify.terms import TWO, ZERO, Term, fn, minus, rational, sym
 
 
 def missing_condition(case: Case, attempt: Attempt, test: Test = equal) -> str:
@@ -20,6 +24,10 @@ def missing_condition(case: Case, attempt: Attempt, test: Test = equal) -> str:
         return ""
     if names := _any_real(case, instance):
         return f"{latex_of(names[0])} is positive"
+    if names := _commuted_inverses(case, attempt, instance):
+        return f"{latex_of(names[0])} is a scalar"
+    if _needs_frobenius(case, instance, test):
+        return "the 2-norm of a matrix is the Frobenius norm"
     for name in _unsigned_weights(case, instance, test):
         if not test(_with_any_sign(instance, name), Budget()).holds:
             return f"{latex_of(name)} is nonnegative"
@@ -40,6 +48,56 @@ def _any_real(case: Case, instance: Instance) -> list[str]:
 
 def _is_real(chain: Chain) -> bool:
     return any(step.is_complete and step.right.term == sym("ℝ") for step in chain.steps)
+
+
+def _commuted_inverses(case: Case, attempt: Attempt, instance: Instance) -> list[str]:
+    """Capitals that are inverted as matrices are, and then stand on a side where no matrix could."""
+    scope, sides = case.scope, (instance.left, instance.right)
+    names = _inverted_capitals(instance.left) | _inverted_capitals(instance.right) if scope.lexicon.inverted else ()
+    if not names or any(map(takes_capital_for_number, sides)):
+        return []
+    unknown = [name for name in sorted(names) if not (scope.lexicon.is_index(name) or name in scope.constants)]
+    return [
+        name
+        for name in unknown
+        if (name, 0) not in scope.kinds
+        and name not in instance.setting.traits
+        and not _may_be_a_matrix(name, attempt, scope)
+    ]
+
+
+@gathered
+def _inverted_capitals(term: Term) -> tuple[str, ...]:
+    base = term.args[0] if term.op == "pow" and not term.shape and rational(term.args[1]) == -1 else ZERO
+    return (base.name,) if base.op == "sym" and not base.args and is_capital(base.name) else ()
+
+
+def _may_be_a_matrix(name: str, attempt: Attempt, scope: Scope) -> bool:
+    try:
+        instantiate(attempt.left, attempt.right, replace(scope, kinds=scope.kinds | {(name, 0): MATRIX}))
+    except ShapeError:
+        return False
+    return True
+
+
+def _needs_frobenius(case: Case, instance: Instance, test: Test) -> bool:
+    """The 2-norm of a matrix is by rights the operator norm, so try another norm of its singular values."""
+    if not instance.left.holds("norm") and not instance.right.holds("norm"):
+        return False
+    if case.scope.lexicon.speaks_of_frobenius or norm_labels(case) != {"2"}:
+        return False
+
+    def other_norm(term: Term) -> Term:
+        array = term.args[0] if term.op == "norm" else ZERO
+        is_declared = any(case.scope.kinds.get((name, 0)) is MATRIX for name in array.free)
+        if not (is_declared and array.shape) or "1" in array.shape:
+            return term.map(other_norm)
+        gram = Term("mul", "", (Term("transpose", "", (array,), array.shape[::-1]), array), (array.shape[1],) * 2)
+        return fn("sqrt", Term("norm", "", (gram, TWO)))
+
+    left, right = other_norm(instance.left), other_norm(instance.right)
+    is_changed = left is not instance.left or right is not instance.right
+    return is_changed and test(replace(instance, left=left, right=right), Budget()).fails
 
 
 def _unsigned_weights(case: Case, instance: Instance, test: Test) -> list[str]:

@@ -140,12 +140,17 @@ def shows_its_variables(term: Term) -> bool:
     return all(part.args[1].name in part.args[0].free for part in term.walk() if part.op == "diff")
 
 
+def norm_labels(case: Case) -> set[str]:
+    """The subscripts of the step's norms. Its terms do not tell 2 from F."""
+    return set(_NORM_LABEL.findall(case.step.left.latex + case.step.right.latex))
+
+
 def beyond_us(case: Case) -> str:
     """What the words say of the step's symbols, if we have no model of it."""
     if names := sorted(case.scope.complex.intersection(map(unbold, case.left.free | case.right.free))):
         return f"{names[0]} is complex"
     norms = [part for side in (case.left, case.right) for part in side.walk() if part.op == "norm"]
-    labels = set(_NORM_LABEL.findall(case.step.left.latex + case.step.right.latex)) if norms else set()
+    labels = norm_labels(case) if norms else set()
     # The 2-norm of a matrix is mostly Frobenius's in these notes, but not beside that one or after "spectral".
     is_spectral = "2" in labels and all(part.args[0].op == "sym" and is_capital(part.args[0].name) for part in norms)
     if (is_spectral and "F" in labels) or (norms and case.scope.has_other_norm and (is_spectral or not labels)):

@@ -1,9 +1,10 @@
 """The only place where verdicts are issued. Each one must be handed the evidence that it stands on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from verify.checks.case import Attempt, Case
+from verify.checks.evaluation.survey import KINKS, survey
 from verify.documents.model import Document, Span
 from verify.meaning.instance import Instance
 from verify.meaning.steps import Expression, Step
@@ -76,6 +77,7 @@ def _claim(case: Case, verdict: Verdict, rule: str, message: str) -> Claim:
 
 def _grounds(attempt: Attempt, more: Sequence[str]) -> tuple[str, ...]:
     stated = attempt.instance.assumptions if attempt.instance else []
+    stated += _readings(attempt.instance) if attempt.instance and attempt.comparison.holds else []
     if attempt.comparison.holds and attempt.is_endless and (attempt.left.free or attempt.right.free):
         stated.append("only values at which its series and integrals converge")
     elif attempt.instance and (
@@ -87,6 +89,16 @@ def _grounds(attempt: Attempt, more: Sequence[str]) -> tuple[str, ...]:
     ):
         stated.append(f"{', '.join(confined)}: only values at which both sides are defined")
     return tuple(dict.fromkeys([*(each.description for each in attempt.used), *stated, *more]))
+
+
+def _readings(instance: Instance) -> Iterator[str]:
+    """What evaluation takes for granted, though no formula says it."""
+    for side in instance.left, instance.right:
+        found = survey(side)
+        yield from (f"the sum runs over all values of {name}" for name, summed in found.variables if summed)
+        slopes = [part for part in side.walk() if part.op == "diff"] if side.holds("diff") else []
+        if any(each.name in KINKS and slope.args[1].name in each.free for slope in slopes for each in slope.walk()):
+            yield "only values at which the derivative exists"
 
 
 def confirmed(

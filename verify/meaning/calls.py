@@ -51,8 +51,7 @@ def call(r: Resolver, items: Items, at: int) -> Found | None:
             return placed(node("expect" if base.name == "E" else "variance", body), base.start, body.end), after
         is_averaged = base.name == "E" and r.lexicon.plain_e_is_expectation and base_of(items[at + 1]).name == "sum"
         if is_averaged or (base.name == "𝔼" and items[at + 1].op not in ("sign", "times", "slash")):
-            body, after = r.run(items, at + 1)
-            return placed(node("expect", body, name=_measure(scripts)), base.start, body.end), after
+            return _unbracketed_mean(r, items, at)
         return None
     bracket, outer = peel(items[at + 1])
     if moment := _moment(r, base, bracket):
@@ -90,7 +89,7 @@ def _listed_vector(argument: Term) -> Term | None:
 def _function(r: Resolver, items: Items, at: int) -> Found:
     base, scripts = peel(items[at])
     name = FUNCTIONS[base.name]
-    below = next((script.args[1] for script in scripts if script.op == "sub"), None)
+    below = _below(scripts)
     after_call = [script for script in scripts if script.op != "sub"]
     argument, after, outer = _argument(r, items, at + 1, name)
     if name in ("log", "ln", "lg"):
@@ -160,25 +159,30 @@ def _moment(r: Resolver, base: Tree, bracket: Tree) -> str:
     is_chance = r.lexicon.plain_e_is_expectation and inside.op != "list"
     if base.name == "E" and is_chance:
         return "expect"
-    if base.name in ("D", "V") and is_chance and inside.op == "row" and base.name not in r.lexicon.operands:
+    is_spread = base.name in ("D", "V") and r.lexicon.is_summary(base.name) and base.name not in r.lexicon.operands
+    if is_spread and is_chance and inside.op == "row":
         return "variance" if any(map(is_capital, letters(inside))) or bracket.name == "[" else ""
     return "" if base.name == "𝐄" and base.name in r.lexicon.operands else _MOMENTS.get(base.name, "")
 
 
-def _measure(scripts: list[Tree]) -> str:
-    return next((spelled(script.args[1]) for script in scripts if script.op == "sub"), "")
+def _below(scripts: list[Tree]) -> Tree | None:
+    return next((script.args[1] for script in scripts if script.op == "sub"), None)
+
+
+def _unbracketed_mean(r: Resolver, items: Items, at: int) -> Found:
+    (base, scripts), (body, after) = peel(items[at]), r.run(items, at + 1)
+    return placed(_mean(r, body, _below(scripts)), base.start, body.end), after
 
 
 def _moment_call(r: Resolver, moment: str, items: Items, at: int) -> Found:
     (base, scripts), (bracket, outer) = peel(items[at]), peel(items[at + 1])
-    below = next((script.args[1] for script in scripts + outer if script.op == "sub"), None)
+    below = _below(scripts + outer)
     outer = [script for script in scripts + outer if script.op != "sub"]
     inside = bracket.args[0]
     is_compound = inside.op == "row" and any(item.op == "sign" for item in inside.args[1:])
     takes_power = outer and moment == "expect" and is_compound and bracket.name == "("
     if takes_power and not r.unusual("what the power after a bracket acts on"):
-        body, after = r.run(items, at + 1)
-        return placed(node("expect", body, name=_measure(scripts)), base.start, body.end), after
+        return _unbracketed_mean(r, items, at)
     term = placed(expectation(r, moment, inside, below), base.start, bracket.end)
     return symbols.scripted(r, term, outer), at + 2
 
@@ -190,19 +194,26 @@ def expectation(r: Resolver, moment: str, inside: Tree, below: Tree | None) -> T
         moment = "variance"
     if len(bodies) != (2 if moment == "covariance" else 1):
         return r.unread(inside, "these arguments")
-    if below is not None and moment == "expect":
-        # E_{x ~ p} and E_{p(x)} name their density, so they are sums or integrals against it.
-        if below.op == "rel" and below.name == "~" and only_letter(below.args[1]):
-            variable = r.term(below.args[0])
-            weight = _density(only_letter(below.args[1]), [variable], [])
-        else:
-            weight = r.term(below.args[1] if below.op == "rel" and below.name == "~" else below)
-        if weight.op == "density" and not conditions and all(item.op == "sym" for item in weight.args[0].args):
-            term = mul(weight, bodies[0])
-            for variable in reversed(weight.args[0].args):
-                term = node("total", term, variable)
-            return term
+    if moment == "expect" and not conditions:
+        return _mean(r, bodies[0], below)
     return node(moment, *bodies, *conditions, name=spelled(below) if below else "")
+
+
+def _mean(r: Resolver, body: Term, below: Tree | None) -> Term:
+    """E_{x ~ p} and E_{p(x)} name their density, so they are sums or integrals against it."""
+    if below is None:
+        return node("expect", body)
+    is_drawn = below.op == "rel" and below.name == "~"
+    if is_drawn and (law := only_letter(below.args[1])):
+        weight = _density(law, [r.term(below.args[0])], [])
+    else:
+        weight = r.term(below.args[1] if is_drawn else below)
+    if weight.op != "density" or any(item.op != "sym" for item in weight.args[0].args):
+        return node("expect", body, name=spelled(below))
+    term = mul(weight, body)
+    for variable in reversed(weight.args[0].args):
+        term = node("total", term, variable)
+    return term
 
 
 def norm(r: Resolver, inside: Tree, below: Tree | None) -> Term:

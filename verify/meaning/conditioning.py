@@ -1,5 +1,6 @@
 """Whether the law that a note states for a symbol still holds under the conditions of an expectation."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from verify.meaning.definitions import Definition
@@ -8,8 +9,8 @@ from verify.meaning.sequences import member, offset, tidied
 from verify.syntax.letters import is_capital, undecorated
 from verify.terms import Term, substitute
 
-_MOST_LINKS = 4
-"""How many definitions are followed back from a condition; a recurrence has no end."""
+_MOST_MEMBERS = 12
+"""How many members of one sequence are followed back from a condition; a recurrence has no end."""
 
 
 def informed_by_conditions(moment: Term, scope: Scope) -> frozenset[str]:
@@ -37,11 +38,15 @@ def _symbols(terms: Iterable[Term]) -> set[Term]:
 def _sources(conditions: tuple[Term, ...], scope: Scope) -> set[Term]:
     """The symbols that the conditions are made of: after y = x + ε, y tells of ε."""
     found: set[Term] = set()
+    followed = Counter[str]()
     newest = _symbols(conditions)
-    for _ in range(_MOST_LINKS):
+    while newest:
+        followed.update(each.name for each in newest)
         values = [value for symbol in newest for form in scope.forms(symbol) if (value := _value_of(symbol, form))]
-        newest = _symbols(values) - found
-        found |= newest
+        values += [cause for symbol in newest for cause in scope.dependent.get(symbol.name, ())]
+        sources = _symbols(values) - found
+        found |= sources
+        newest = {each for each in sources if followed[each.name] < _MOST_MEMBERS}
     return found
 
 

@@ -270,6 +270,11 @@ def _consequences(left: Expression, right: Expression, scope: Scope, line: int) 
     return made[:4]
 
 
+def _may_be_matrices(factors: tuple[Term, ...], lexicon: Lexicon) -> bool:
+    capitals = [each.name for each in factors if each.op == "sym" and is_capital(each.name)]
+    return len(capitals) > 1 or not lexicon.inverted.isdisjoint(capitals)
+
+
 def _isolated(side: Term, value: Term, scope: Scope) -> Iterator[tuple[Term, Term]]:
     """Each symbol that can be brought to one side, and what it then equals."""
     args = side.args
@@ -282,8 +287,8 @@ def _isolated(side: Term, value: Term, scope: Scope) -> Iterator[tuple[Term, Ter
             yield from _isolated(arg, minus(value, add(*args[:at], *args[at + 1 :])), scope)
     elif any(part.op in _ARRAYS or (part.op == "sym" and scope.is_array(part)) for part in side.walk()):
         return
-    elif side.op == "mul" and sum(is_capital(arg.name) for arg in args if arg.op == "sym") > 1 and value != ZERO:
-        # These may be matrices, so each factor is undone on its own side.
+    elif side.op == "mul" and _may_be_matrices(args, scope.lexicon) and value != ZERO:
+        # Each factor is undone on its own side.
         for at, arg in reversed(list(enumerate(args))):
             before, after = ([power(each, neg(ONE)) for each in part[::-1]] for part in (args[:at], args[at + 1 :]))
             yield from _isolated(arg, mul(*before, value, *after), scope)

@@ -7,7 +7,7 @@ from verify.meaning.definitions import CHANCE, variable_of
 from verify.meaning.kinds import MATRIX, Key, Kind, Kinds, infer
 from verify.meaning.laws import CENTRED, STANDARD
 from verify.meaning.preparation import free_in, prepared
-from verify.meaning.randomness import independent_of_others_only, random_symbols, still_varying
+from verify.meaning.randomness import independent_of_others_only, random_symbols, still_varying, with_dependent_members
 from verify.meaning.scope import FOREVER, Scope
 from verify.meaning.setting import LABELS, STRUCTURES, Setting, Trait
 from verify.meaning.shapes import ShapeError, Typer
@@ -126,7 +126,7 @@ def _setting(
             moments[name] = member, ZERO, ONE if name[-1] == STANDARD else None
     sampled = [name for name, found in traits.items() if not _OF_A_SAMPLE.isdisjoint(found)]
     if sampled:
-        _doubt_independence(sampled, traits, scope, variation)
+        _doubt_independence(sampled, terms, traits, scope, variation)
     for law in _product_laws(terms, scope) if scope.independent else ():
         traits[law] |= {Trait.INDEPENDENT}
     traits = {name: found for name, found in traits.items() if found}
@@ -159,14 +159,16 @@ def _law_variables(term: Term) -> Iterable[tuple[str, str]]:
     ]
 
 
-def _doubt_independence(names: list[str], traits: Traits, scope: Scope, variation: Variation) -> None:
+def _doubt_independence(
+    names: list[str], terms: list[Term], traits: Traits, scope: Scope, variation: Variation
+) -> None:
     """Unless it is assumed, it holds only of random symbols, and only among those of which it was said."""
     supposed = {name for name, trait in variation.traits if trait is Trait.INDEPENDENT}
     for name in names:
         is_assumed = name in supposed or scope.traits.get(name, {}).get(Trait.INDEPENDENT) == FOREVER
         if Trait.RANDOM not in traits[name] and not is_assumed:
             traits[name] -= _OF_A_SAMPLE
-    for name in independent_of_others_only(traits, scope):
+    for name in *independent_of_others_only(traits, scope), *with_dependent_members(terms, scope):
         if name not in supposed:
             traits[name] -= {Trait.INDEPENDENT}
 
@@ -210,7 +212,7 @@ def _side_by_side(sides: tuple[Term, ...], scope: Scope) -> dict[Key, Kind]:
     if sum(map(is_capital, free_in(sides))) < 2:
         return {}
     products = [names for side in sides for names in _capital_factors(side)]
-    if not products or any(map(_takes_capital_for_number, sides)):
+    if not products or any(map(takes_capital_for_number, sides)):
         return {}
     found: set[str] = set()
     for names in products:
@@ -255,7 +257,7 @@ def _capital_factors(term: Term) -> Iterable[frozenset[str]]:
 
 
 @remembered
-def _takes_capital_for_number(term: Term) -> bool:
+def takes_capital_for_number(term: Term) -> bool:
     if term.op in (*CHANCE, "div", "fn") and any(map(is_capital, term.args[-1].free)):
         return True
-    return any(map(_takes_capital_for_number, term.args))
+    return any(map(takes_capital_for_number, term.args))

@@ -22,7 +22,7 @@ def known_definitions(term: Term, scope: Scope, step: Step | None) -> list[Defin
     if term.op == "sym":
         found = None if term.args else _mean(term, scope, step) or _spread(term, scope, step)
     elif term.op == "call":
-        found = _function(term, has_densities=any(each.term.holds("density") for each in _sides(step)))
+        found = _function(term) or _information(term, scope, step)
     elif step and term.op in ("expect", "density"):
         found = (_likelihood if term.op == "density" else _weighted if term.name else _average)(term, step)
     else:
@@ -129,7 +129,7 @@ def _likelihood(density: Term, step: Step) -> tuple[Term, str] | None:
     return None
 
 
-def _function(call: Term, *, has_densities: bool) -> tuple[Term, str] | None:
+def _function(call: Term) -> tuple[Term, str] | None:
     name, args = call.name, call.args
     stem, _, bar = name.partition("|")
     if len(args) == 1 and (latex := FUNCTIONS.get("sigmoid" if name == "σ" else name)):
@@ -148,12 +148,17 @@ def _function(call: Term, *, has_densities: bool) -> tuple[Term, str] | None:
             body = node("total", body, variable)
         is_plain = all(item.op == "sym" for item in args[0].args[0].args)
         return (body, "KL is the Kullback–Leibler divergence") if is_plain else None
-    if all(arg.op == "sym" and is_capital(arg.name) for arg in args) and stem in ("H", "h", "I"):
-        return _entropy(stem, args, int(bar or 0), is_spelled_out=has_densities)
     return None
 
 
-def _entropy(stem: str, variables: tuple[Term, ...], bar: int, *, is_spelled_out: bool) -> tuple[Term, str] | None:
+def _information(call: Term, scope: Scope, step: Step | None) -> tuple[Term, str] | None:
+    (stem, _, bar), variables = call.name.partition("|"), call.args
+    if stem not in ("H", "h", "I") or not scope.lexicon.is_summary(stem):
+        return None
+    if not all(each.op == "sym" and is_capital(each.name) for each in variables):
+        return None
+    is_spelled_out = any(each.term.holds("density") for each in _sides(step))
+
     def joint(*some: Term) -> Term:
         if not is_spelled_out or any(each.args for each in some):
             return node("opaque", name="entropy of " + ", ".join(sorted(map(repr, some))))
@@ -165,7 +170,7 @@ def _entropy(stem: str, variables: tuple[Term, ...], bar: int, *, is_spelled_out
         return neg(body)
 
     if stem != "I":
-        value = minus(joint(*variables), joint(*variables[bar:])) if bar else joint(*variables)
+        value = minus(joint(*variables), joint(*variables[int(bar) :])) if bar else joint(*variables)
         return value, f"{stem} is an entropy"
     if len(variables) == 2:
         return add(joint(variables[0]), joint(variables[1]), neg(joint(*variables))), "I is the mutual information"

@@ -16,6 +16,9 @@ RATES = frozenset("γβλρ")
 _PLAIN = frozenset({"sign", "number", "frac", "bracket"})
 """These show nothing about a letter's use."""
 _MOMENTS = frozenset({"Var", "Cov", "var", "cov", "𝔼"})
+_SUMMARIES = frozenset("EDVHIρ")
+"""A mean, a variance, an entropy, an information and a correlation."""
+_ENTROPIES = frozenset("HhI")
 _LAST_BUT_SOME = re.compile(r"[A-Z]-\d")
 _SHIFTED = re.compile(r"[a-z][-+]\d")
 
@@ -46,6 +49,8 @@ class Lexicon:
     """Letters whose subscripts pick one of many, rather than make a new name."""
     two_indexed: set[str] = field(default_factory=set)
     upper_indexed: set[str] = field(default_factory=set)
+    inverted: set[str] = field(default_factory=set)
+    """Capitals with the power -1."""
     assigned: set[str] = field(default_factory=set)
     differentiated: set[str] = field(default_factory=set)
     conditioned: set[str] = field(default_factory=set)
@@ -54,6 +59,10 @@ class Lexicon:
     """Differentiated with a prime or a ∇, as an ordinary function is."""
     many_valued: set[str] = field(default_factory=set)
     """Said, inside brackets, to equal something other than 0 or 1; in lower case."""
+    functions: set[str] = field(default_factory=set)
+    """Given a formula, as in V(s) = ..., or called a function."""
+    speaks_of_entropy: bool = False
+    speaks_of_frobenius: bool = False
     prime_transposes: bool = False
     speaks_of_chance: bool = False
     terse_normals: int = 0
@@ -71,6 +80,10 @@ class Lexicon:
 
     def is_index(self, letter: str) -> bool:
         return letter in self.indices or letter in self.sizes or letter in POSSIBLE_INDICES
+
+    def is_summary(self, name: str) -> bool:
+        """Whether the letter, applied to a random variable, gives a number that describes its law."""
+        return (name in _ENTROPIES and self.speaks_of_entropy) or (name in _SUMMARIES and name not in self.functions)
 
     @property
     def plain_e_is_expectation(self) -> bool:
@@ -96,6 +109,8 @@ def survey(trees: Iterable[Tree], left_sides: Iterable[Tree] = ()) -> Lexicon:
     lexicon.mentions.update(map(unbold, mentioned))
     for tree in left_sides:
         lexicon.assigned.add(only_letter(tree))
+        if tree.op == "row" and len(tree.args) == 2 and _is_plain_argument(tree.args[1]):
+            lexicon.functions.add(base_of(tree.args[0]).name)
         if (
             tree.op == "row"
             and len(tree.args) == 2
@@ -138,6 +153,11 @@ class Operands:
 def _is_plain_capital(item: Tree) -> bool:
     base = base_of(item)
     return base.op == "letter" and base.name[0] in "STUVWXYZ"
+
+
+def _is_plain_argument(item: Tree) -> bool:
+    letter = only_letter(item.args[0]) if item.op == "bracket" and item.name == "(" else ""
+    return letter.isascii() and letter.islower()
 
 
 def _is_dots(tree: Tree) -> bool:
@@ -257,6 +277,8 @@ def _survey_scripts(lexicon: Lexicon, name: str, scripts: list[Tree], has_dots: 
                 lexicon.two_indexed.add(name)
             if has_dots or _SHIFTED.fullmatch(text):
                 lexicon.families.add(name)
+        elif node.op == "sup" and is_capital(name) and spelled(node.args[1]) == "-1":
+            lexicon.inverted.add(name)
         elif node.op == "sup" and name != "e" and (is_upper_index(node.args[1]) or _is_no_power(name, node, scripts)):
             lexicon.upper_indexed.add(name)
 

@@ -8,7 +8,9 @@ from verify.meaning.definitions import CHANCE
 from verify.meaning.kinds import Key, Kind, infer
 from verify.meaning.lexicon import Lexicon, survey
 from verify.meaning.narrative import Sentence, narrate
+from verify.meaning.randomness import covered_in
 from verify.meaning.steps import Chain, Resolved, chains_of, spoken_limits
+from verify.meaning.trees import base_of
 from verify.syntax.lexer import Unreadable
 from verify.terms import Term, node
 
@@ -19,6 +21,7 @@ _BASES = {"base two": 2, "base ten": 10, "bits": 2}
 class Section:
     hints: dict[Key, Kind] = field(default_factory=dict)
     averaged: set[str] = field(default_factory=set)
+    covered: set[tuple[str, str]] = field(default_factory=set)
 
 
 @dataclass
@@ -76,6 +79,8 @@ def _lexicon(sentences: list[Sentence]) -> Lexicon:
     lexicon.speaks_of_chance = (
         lexicon.speaks_of_chance or says("random", words) or says("identically distributed", words)
     )
+    lexicon.speaks_of_entropy = says("entropy", words)
+    lexicon.speaks_of_frobenius = says("Frobenius", words)
     lexicon.speaks_of_samples = says("sample variance", words)
     lexicon.sums_silently = says("summation convention", words)
     lexicon.prime_transposes |= says("prime transposes", words)
@@ -84,6 +89,7 @@ def _lexicon(sentences: list[Sentence]) -> Lexicon:
     if says("denominator layout", words) and not lexicon.names_numerator_layout:
         lexicon.layout = "columns"
     for sentence in sentences:
+        lexicon.functions.update(_called_functions(sentence))
         base = last_of(sentence.text, *_BASES)
         if base and (
             says("logarithm", sentence.text) or any(each.span.text.strip() == r"\log" for each in sentence.formulas)
@@ -91,6 +97,14 @@ def _lexicon(sentences: list[Sentence]) -> Lexicon:
             lexicon.log_base = _BASES[base]
             lexicon.sections_with_base.update([sentence.section] * (base != "bits"))
     return lexicon
+
+
+def _called_functions(sentence: Sentence) -> list[str]:
+    """The H of "the function H" or "H is a smooth function"."""
+    formulas = sentence.formulas if says("a function", sentence.text) else []
+    named = [each for each in formulas if says("the function", each.lead) or says("is a function", each.tail)]
+    firsts = [statement.sides[0].parses for each in named for statement in each.statements[:1]]
+    return [base_of(item).name for parses in firsts for parse in parses[:1] for item in parse.tree.args[:1]]
 
 
 def _section(terms: list[Term]) -> Section:
@@ -102,4 +116,5 @@ def _section(terms: list[Term]) -> Section:
     # One slip in an equation must not turn every θ_j into a vector, so an indexed symbol needs evidence of its own.
     sides = [side for term in terms for side in (term.args if term.op == "rel" else [term])]
     direct = infer([side for side in sides if not side.holds("diff")], {})
-    return Section({key: kind for key, kind in infer(terms, {}).items() if key[1] == 0} | direct, averaged)
+    hints = {key: kind for key, kind in infer(terms, {}).items() if key[1] == 0} | direct
+    return Section(hints, averaged, {pair for term in terms for pair in covered_in(term)})

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from verify.meaning.derivatives import Found, fraction_derivative, gradient, is_derivative, partial, slash_derivative
 from verify.meaning.lexicon import POSSIBLE_INDICES
 from verify.meaning.trees import base_of, letters, only_item, only_letter, parts, placed, row_of, script, spelled
-from verify.syntax.letters import font_of, unbold, undecorated
+from verify.syntax.letters import font_of, twin, unbold, undecorated
 from verify.syntax.tree import Tree
 from verify.terms import INFINITY, ONE, Term, add, minus, mul, node, num, power, rational, substitute, sym
 
@@ -73,7 +73,7 @@ def _repeated(r: Resolver, items: Items, at: int) -> Found:
             )
         else:
             body = (
-                node("total", body, variable, name=extent)
+                node("total", body, _as_in(body, variable), name=extent)
                 if isinstance(extent, str)
                 else node(op, body, variable, *extent)
             )
@@ -82,6 +82,12 @@ def _repeated(r: Resolver, items: Items, at: int) -> Found:
 
 
 type Range = tuple[Term, "tuple[Term, Term] | str"]
+
+
+def _as_in(body: Term, variable: Term) -> Term:
+    """The variable of a sum or an integral is often left plain, though it is bold in the body."""
+    other = sym(twin(variable.name), *variable.args)
+    return other if variable.name not in body.free and other in body.walk() else variable
 
 
 def _weighted(r: Resolver, body: Term, variable: Term, label: str, below: Tree | None) -> tuple[Term, str]:
@@ -257,6 +263,7 @@ def _plain_integral(r: Resolver, items: Items, at: int) -> Found:
         if len(shared) != 1:
             return r.unread(row_of(items[at:after]), "this differential"), after
         body, variable = mul(body, node("diff", variable, sym(shared[0]))), sym(shared[0])
+    variable = _as_in(body, variable)
     if below and above:
         lower = r.term(below.args[1] if below.op == "rel" else below)
         if named not in (None, variable):

@@ -1,5 +1,6 @@
 """Which symbols of a typed claim are random, and which of those are independent."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from verify.meaning.definitions import CHANCE, Definition
@@ -15,10 +16,9 @@ from verify.syntax.vocabulary import BAR, HAT
 from verify.terms import Term, sym
 
 _USUAL_CONSTANTS = frozenset("abcαβγλμνσθτ")
+_LAWS = frozenset("pqPQπ")
 _USUAL_LABELS = frozenset("pqPQπtηφϕψ")
 """Under an E, these name a law, a time or a parameter."""
-_SUMMARIES = frozenset("EDVHIρ")
-"""The one-letter names of a mean, a variance, an entropy, an information and a correlation."""
 _FREE_OF_OTHERS = frozenset({Trait.RANDOM, Trait.INDEPENDENT})
 
 
@@ -30,6 +30,18 @@ def independent_of_others_only(traits: Traits, scope: Scope) -> list[str]:
     groups = [*scope.independent, *({stem} for stem in sorted(stems.values()))]
     kept = max((set(stems.values()) & group for group in groups), key=len)
     return [name for name, stem in stems.items() if stem not in kept]
+
+
+def with_dependent_members(terms: Sequence[Term], scope: Scope) -> set[str]:
+    """The families of which several members meet in one expectation, though nothing says that those are independent."""
+    found = set()
+    for body in [each.args[0] for term in terms if scope.only_across for each in _expectations(term)]:
+        members = {part for part in body.walk() if part.op == "sym" and part.args}
+        for name, count in Counter(part.name for part in members).items():
+            is_summed = any(part.name == name and not part.free <= body.free for part in members)
+            if (count > 1 or is_summed) and unbold(name).rstrip(STANDARD + CENTRED) in scope.only_across:
+                found.add(name)
+    return found
 
 
 def _parameters(terms: Sequence[Term], scope: Scope) -> set[str]:
@@ -66,7 +78,7 @@ def _arrays(term: Term) -> tuple[str, ...]:
 
 
 @gathered
-def _subjects(term: Term) -> Iterable[tuple[str, str]]:
+def covered_in(term: Term) -> Iterable[tuple[str, str]]:
     """The q and the z of q(z | x), which E_q averages over."""
     may_be_a_density = term.op == "call" and not is_capital(term.name)
     items = term.args[0].args if term.op == "density" else term.args if may_be_a_density else ()
@@ -109,20 +121,21 @@ def random_symbols(terms: Sequence[Term], scope: Scope, traits: Traits) -> set[s
     candidates = {name for name in free if counters.isdisjoint(traits.get(name, ()))}
     averaged = set(map(unbold, scope.averaged))
     settled = _parameters(terms, scope) - averaged
-    subjects = {pair for term in terms for pair in _subjects(term)}
+    subjects = scope.covered.union(*map(covered_in, terms))
+    with_a_law = {name for law, name in scope.covered if law in _LAWS}
     random: set[str] = set()
     for expectation in dict.fromkeys(reversed(expectations)):
         body, *given = expectation.args
         names = body.free & candidates
         for name in names:
-            stem = undecorated(name)
-            is_usual_constant = stem in _USUAL_CONSTANTS and HAT not in name and BAR not in name
+            is_usual_constant = _is_usual_constant(name)
             is_sample_mean = name.endswith(BAR) and scope.has(name[:-1], Trait.INDEPENDENT)
             is_declared = name[-1] in STANDARD + CENTRED or scope.has(name, Trait.RANDOM) or is_sample_mean
             if ((name in scope.constants or name in settled) and not is_declared) or name.startswith("mean of "):
                 continue
             # The x of E_x is what is averaged over.
-            is_averaged_over = name == expectation.name and name not in _USUAL_LABELS and not is_usual_constant
+            is_parameter = (name in _USUAL_LABELS or is_usual_constant) and name not in with_a_law
+            is_averaged_over = name == expectation.name and not is_parameter
             if (
                 is_declared
                 or (expectation.name, name) in subjects
@@ -146,28 +159,37 @@ def random_symbols(terms: Sequence[Term], scope: Scope, traits: Traits) -> set[s
             and (item.name in averaged or is_capital(item.name))
             and item.name != "D"
         }
+    inside = candidates.intersection(free_in(each.args[0] for each in expectations))
+    if not random:
+        # Nobody takes expectations where nothing varies.
+        labels = {each.name for each in expectations}
+        unsettled = inside - scope.constants - settled
+        random = {name for name in unsettled if name in labels or not (_is_usual_constant(name) or " " in name)}
     varying = {name.rstrip(STANDARD + CENTRED) for name in random}
     varying.update(name for each in expectations for law, name in subjects if law == each.name)
-    inside = candidates.intersection(free_in(each.args[0] for each in expectations))
     return random | {name for name in inside - random if _is_made_of_chance(name, varying, scope)}
+
+
+def _is_usual_constant(name: str) -> bool:
+    return undecorated(name) in _USUAL_CONSTANTS and HAT not in name and BAR not in name
 
 
 def _is_made_of_chance(name: str, varying: set[str], scope: Scope) -> bool:
     """With u = X², u is as random as X. Data stay fixed, though, while something else is averaged over."""
     forms = [each for each in scope.forms(sym(name)) if each.head.op == "sym" and not each.under_chance]
-    if not forms or forms[0].section != scope.section or _may_be_a_summary(forms[0]):
+    if not forms or forms[0].section != scope.section or _may_be_a_summary(forms[0], scope):
         return False
     sources = set(map(unbold, forms[0].value.free))
     return not sources.isdisjoint(varying) if varying else any(scope.has(each, Trait.RANDOM) for each in sources)
 
 
-def _may_be_a_summary(definition: Definition) -> bool:
+def _may_be_a_summary(definition: Definition, scope: Scope) -> bool:
     """A moment, or one that we do not read as such: EX, sd(X), ρ(X, Y)."""
     value = definition.value
     calls = {part.name for part in value.walk() if part.op == "call"} - FUNCTIONS.keys()
     # σ(X) is a sigmoid, except in σ = σ(X).
     names_itself = definition.head.name in calls & {"μ", "σ"}
-    has_operator = names_itself or any(name in _SUMMARIES or _is_word(name) for name in calls)
+    has_operator = names_itself or any(scope.lexicon.is_summary(name) or _is_word(name) for name in calls)
     return value.holds(*CHANCE) or has_operator or not value.free.isdisjoint("ED")
 
 

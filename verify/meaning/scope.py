@@ -86,6 +86,8 @@ class Scope:
     """Each with the section that stated it."""
     independent: list[frozenset[str]] = field(default_factory=list)
     """Each group was said to be independent among itself."""
+    only_across: set[str] = field(default_factory=set)
+    """Each member of these families was called independent of another family's, but not of its own."""
     dependent: dict[str, list[Term]] = field(default_factory=dict)
     """What this section's words say that a symbol is a function of."""
     disclaimed: set[str] = field(default_factory=set)
@@ -107,6 +109,8 @@ class Scope:
     """What this section's formulas and words suggest."""
     averaged: set[str] = field(default_factory=set)
     """Symbols whose own mean or variance this section takes."""
+    covered: set[tuple[str, str]] = field(default_factory=set)
+    """The name of each density in this section, with each of its variables."""
     constants: set[str] = field(default_factory=set)
     ranges: dict[str, tuple[Term, Term]] = field(default_factory=dict)
     """The limits that each index last had."""
@@ -130,8 +134,8 @@ class Scope:
     """The values that the checks of this section have paid for."""
     _candidates: Memo[dict[Definition, Bindings]] = field(default_factory=Memo, repr=False, compare=False)
 
-    def enter(self, section: int, hints: dict[Key, Kind], averaged: set[str]) -> None:
-        self.section, self.hints, self.averaged = section, dict(hints), averaged
+    def enter(self, section: int, hints: dict[Key, Kind], averaged: set[str], covered: set[tuple[str, str]]) -> None:
+        self.section, self.hints, self.averaged, self.covered = section, dict(hints), averaged, covered
         self.equations, self.constrained, self.states_limit_condition = [], set(), False
         self.dependent, self.disclaimed, self.oblong, self.complex = {}, set(), set(), set()
         self.has_other_norm, self.computed = False, {}
@@ -157,6 +161,8 @@ class Scope:
                 traits.pop(other, None)
         if trait is Trait.INDEPENDENT and trait not in traits:
             self.independent = [rest for group in self.independent if len(rest := group - {unbold(name)}) > 1]
+        if trait is Trait.INDEPENDENT:
+            self.only_across.discard(unbold(name))
         traits[trait] = FOREVER if lasting else self.section
 
     def group(self, names: Iterable[str]) -> None:

@@ -8,7 +8,7 @@ from verify.meaning.resolve import DEEPEST
 from verify.meaning.sequences import tidied
 from verify.meaning.summaries import named_parts
 from verify.meaning.workings import CONTEXTUAL, Context, Note, Workings
-from verify.syntax.letters import is_bold, styled, unbold
+from verify.syntax.letters import is_bold, twin, unbold
 from verify.terms import BINDERS, Term, node, substitute, sym
 
 LARGEST_UNFOLDING = 600
@@ -24,11 +24,6 @@ _USED, _OPEN, _REQUIRED = range(3)
 
 class TooLarge(Exception):
     pass
-
-
-def twin(name: str) -> str:
-    """The bold letter of a plain one, and the reverse: x_i is an entry of bold x."""
-    return unbold(name) if is_bold(name) else styled(name, "BOLD")
 
 
 class Unfolding:

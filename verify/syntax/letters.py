@@ -67,3 +67,8 @@ def latex_of(name: str) -> str:
     for command in [_FONT_COMMANDS.get(font), *(_COMMANDS.get(char) for char in name if unicodedata.combining(char))]:
         text = f"{command}{{{text}}}" if command else text
     return text
+
+
+def twin(name: str) -> str:
+    """The bold letter of a plain one, and the reverse: x_i is an entry of bold x."""
+    return unbold(name) if is_bold(name) else styled(name, "BOLD")

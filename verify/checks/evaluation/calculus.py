@@ -33,6 +33,8 @@ _FAR = 12
 _DIVERGED = 1e60
 NODES = 3
 """How many points stand for a range that is not computed."""
+HEAVY_DIAGONAL = 4
+"""Added to a matrix at each node, it keeps the matrix positive definite."""
 
 
 @evaluates("diff")
@@ -114,7 +116,7 @@ def nodes_at(places: tuple[Indices, ...], is_matrix: bool, key: object) -> list[
     def cells(at: int) -> dict[Indices, Number]:
         return {
             place: arb(node((key, tuple(sorted(place[-2:]))) if count else key, at))
-            + 4 * (is_matrix and place[-1] == place[-2])
+            + HEAVY_DIAGONAL * (is_matrix and place[-1] == place[-2])
             for count, place in enumerate(places)
         }
 

@@ -102,10 +102,11 @@ def _folded(ev: Evaluator, cells: Sequence[Number], own: Indices, corners: tuple
     key = "folded", own, *map(id, cells)
     if key not in ev.known:
         places = tuple(own + at for at in corners)
-        nodes = calculus.nodes_at(places, len(corners[0]) > 1, "")
+        is_matrix = len(corners[0]) > 1
+        nodes, first = calculus.nodes_at(places, is_matrix, ""), cells[0] - calculus.HEAVY_DIAGONAL * is_matrix
         rest = zip(places[1:], cells[1:], strict=True)
         # The cells are kept, so that their ids stay their own.
-        ev.known[key] = sum((prod(cell - each.cells[place] for each in nodes) for place, cell in rest), cells[0]), cells
+        ev.known[key] = sum((prod(cell - each.cells[place] for each in nodes) for place, cell in rest), first), cells
     folded: Number = ev.known[key][0]
     return folded
 

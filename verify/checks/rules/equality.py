@@ -113,7 +113,11 @@ def _why_stated(case: Case) -> str:
 
 def _confirmed(case: Case, attempt: Attempt, *readings: str) -> Ruling:
     restated = [
-        each for each in attempt.used if each.head == case.left and each.value == case.right and not each.derived
+        each
+        for each in attempt.used
+        if (each.head, each.value) == (case.left, case.right) and not each.derived
+        # To solve an equation for a symbol is more than to restate it.
+        if not each.origin or each.origin.term == each.value
     ]
     if case.step.is_first and restated and not attempt.lapsed_premise:
         return verdicts.given(case, f"This restates {'that ' * (restated[0].section < 0)}{restated[0].description}.")

@@ -18,6 +18,7 @@ from typing import NamedTuple
 from verify.checks import verdicts
 from verify.checks.case import Attempt, Case, Outcome, Plan, Question, atoms, proves
 from verify.checks.conditions import rescue
+from verify.checks.conventions import missing_condition
 from verify.checks.curvature import is_hill
 from verify.checks.edits import Evidence
 from verify.checks.repair import Ask, find_fix
@@ -68,6 +69,8 @@ def check(case: Case) -> Ruling | None:
             if _loses_a_root(case, premise) or _is_one_of_many(case, attempt, premise):
                 message = f"This satisfies {premise.words}, but so does another value."
                 return replace(verdicts.unchecked(case, RULE, "unstated-fact", message), solved=True)
+            if condition := missing_condition(case, attempt):
+                return replace(verdicts.conditional(case, RULE, attempt, condition), solved=True)
             return replace(
                 verdicts.confirmed(case, RULE, attempt, proves, f"This agrees with {premise.words}."), solved=True
             )

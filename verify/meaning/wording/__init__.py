@@ -8,6 +8,7 @@ from verify.meaning.scope import Scope
 from verify.meaning.steps import Chain
 from verify.meaning.wording.chance import hear_dependence, hear_laws
 from verify.meaning.wording.properties import (
+    hear_decomposition,
     hear_denials,
     hear_norm,
     hear_properties,
@@ -57,4 +58,5 @@ def hear(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> No
                 declare(step, scope, line)
     hear_any_function(chains, scope)
     hear_shapes(sentence, chains, named, scope)
+    hear_decomposition(sentence, chains, scope)
     hear_laws(sentence, chains, scope, line)

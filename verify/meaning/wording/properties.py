@@ -19,7 +19,7 @@ from verify.meaning.steps import Chain
 from verify.meaning.wording.chance import group_independent, is_conditional
 from verify.meaning.wording.speech import COPULA, Named, conjoined, described, is_said_of_either
 from verify.syntax.letters import is_capital, unbold
-from verify.terms import INFINITY, ONE, ZERO
+from verify.terms import INFINITY, ONE, ZERO, Term
 
 _FAR_REACHING = (Trait.SIMPLEX, Trait.INDEPENDENT, Trait.IDENTICAL, Trait.SIGN, Trait.BINARY, Trait.RANDOM)
 """These are often said a clause away from their subject."""
@@ -60,6 +60,14 @@ def hear_denials(sentence: Sentence, named: Named, scope: Scope) -> None:
     scope.oblong = (scope.oblong | names("oblong")) - names("square", far=True)
 
 
+def hear_decomposition(sentence: Sentence, chains: list[Chain], scope: Scope) -> None:
+    """The middle factor of a full singular value decomposition has the shape of the matrix, and is no covariance."""
+    for chain in chains if says("full decomposition", sentence.text) else ():
+        product = chain.steps[0].right.term if chain.steps and chain.steps[0].is_complete else ZERO
+        if product.op == "mul" and len(product.args) == 3:
+            scope.oblong = scope.oblong | {unbold(product.args[1].name)}
+
+
 def hear_properties(sentence: Sentence, named: Named, scope: Scope) -> None:
     for words in possible_cues(sentence.text, PROPERTIES):
         meaning = PROPERTIES[words]
@@ -75,6 +83,9 @@ def hear_properties(sentence: Sentence, named: Named, scope: Scope) -> None:
             is_denied = is_open or says("negation", before[-20:])
             if meaning in SUPPOSABLE and not is_denied and is_said_of_either(sentence, named, match, symbols):
                 continue
+            samples = {
+                unbold(each.name) for each in symbols if scope.has(each.name, Trait.INDEPENDENT)
+            } - scope.only_across
             for symbol in symbols:
                 if is_denied:
                     scope.deny(symbol.name, *_STRONGER.get(words, [meaning] if isinstance(meaning, Trait) else []))
@@ -87,6 +98,17 @@ def hear_properties(sentence: Sentence, named: Named, scope: Scope) -> None:
                     describe(symbol, meaning, scope)
             if meaning is Trait.INDEPENDENT:
                 group_independent(sentence, symbols, before, scope)
+                if _pairs_members(sentence, symbols, match):
+                    scope.only_across |= {unbold(symbol.name) for symbol in symbols} - samples
+
+
+def _pairs_members(sentence: Sentence, symbols: list[Term], match: re.Match[str]) -> bool:
+    """ "X_i and Y_i are independent" says nothing of X_1 and X_2."""
+    indices = {symbol.args for symbol in symbols}
+    is_one_member = len(indices) == 1 and [index.op for index in indices.pop()] == ["sym"]
+    is_bare = says("ends a clause", sentence.text[match.end() :] + ".")
+    is_wider = says("all of them", sentence.text[: match.start()]) or says("identically distributed", sentence.text)
+    return len(symbols) > 1 and is_one_member and is_bare and not is_wider
 
 
 def hear_quantities(sentence: Sentence, named: Named, scope: Scope) -> None:

@@ -64,9 +64,16 @@ def hear_fresh_start(sentence: Sentence, named: Named, scope: Scope) -> None:
         is_member = any(relation.name == "∈" for each in formula.statements for relation in each.relations)
         if is_member or says("is declared", sentence.formulas[last].tail):
             for symbol in symbols:
-                _withdraw_before(scope.section + says("anew", formula.lead), symbol.name, scope)
+                section = scope.section + says("anew", formula.lead)
+                _withdraw_before(section, symbol.name, scope)
+                if is_member or says("is any one", sentence.formulas[last].tail):
+                    scope.forget(partial(_is_earlier_formula, symbol=symbol, section=section))
                 if symbol.name in scope.moments and family_in(sentence.formulas[last].after):
                     scope.forget_law(symbol.name)
+
+
+def _is_earlier_formula(definition: Definition, symbol: Term, section: int) -> bool:
+    return definition.head == symbol and definition.section < section and not definition.is_assumed
 
 
 def _withdraw_before(section: int, name: str, scope: Scope) -> None:
