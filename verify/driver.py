@@ -21,9 +21,9 @@ from verify.meaning.assumptions import assume
 from verify.meaning.branches import enter_branch
 from verify.meaning.memory import remember
 from verify.meaning.narrative import Sentence
-from verify.meaning.note import Section, read_note
+from verify.meaning.note import read_note
 from verify.meaning.resolve import Reading
-from verify.meaning.scope import Miscopy, Scope
+from verify.meaning.scope import Miscopy, Scope, Section
 from verify.meaning.steps import Chain, Expression, Step
 from verify.meaning.wording import hear
 from verify.results import Claim, Verdict
@@ -116,8 +116,7 @@ class _Audit:
         ):
             self.close_proof()
         if sentence.section != self.scope.section:
-            section = self.note.sections.get(sentence.section, Section())
-            self.scope.enter(sentence.section, section.hints, section.averaged, section.covered)
+            self.scope.enter(sentence.section, self.note.sections.get(sentence.section, Section()))
         for formula in sentence.formulas:
             if problem := formula.problem:
                 self.claims.append(

@@ -57,3 +57,8 @@ def test_the_middle_of_a_full_decomposition_is_not_square(audit: Audit, middle: 
 def test_a_formula_ends_where_a_new_section_declares_its_letter(audit: Audit, words: str, is_true: bool) -> None:
     text = f"# One\n\nLet $B = X^T X$.\n\n# Two\n\n{words} Then $$z = (B u)^T = u^T B$$"
     assert audit(text)[-1].verdict.confirmed is is_true
+
+
+@pytest.mark.parametrize(("words", "verdict"), [("orthonormal", Verdict.UNCHECKED), ("leading", Verdict.CONDITIONAL)])
+def test_a_condition_that_the_sentence_names_is_not_called_missing(audit: Audit, words: str, verdict: Verdict) -> None:
+    assert audit(f"The columns of $Q$ hold the top three {words} eigenvectors, so $Q^T Q = I$.")[-1].verdict is verdict

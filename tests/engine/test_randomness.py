@@ -136,3 +136,59 @@ def test_an_expectation_under_a_density_needs_no_brackets(audit: Audit, latent: 
 def test_a_plain_variable_sums_over_its_bold_twin(audit: Audit) -> None:
     text = r"$$z = \sum_u p(x, \mathbf{u}) = p(@)$$"
     assert [audit(text.replace("@", kept))[-1].verdict.confirmed for kept in ("x", r"x, \mathbf{u}")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("words", "spread", "verdict"),
+    [
+        ("At a new point,", r"+ \mathrm{Var}[\hat g(u)]", Verdict.PROVED),
+        ("Then", r"+ \mathrm{Var}[\hat g(u)]", Verdict.UNCHECKED),
+        ("At a new point,", r"- \mathrm{Var}[\hat g(u)]", Verdict.REFUTED),
+        ("At a new point,", "", Verdict.UNCHECKED),
+    ],
+)
+def test_a_fitted_function_varies_with_the_sample(audit: Audit, words: str, spread: str, verdict: Verdict) -> None:
+    claim = rf"E[(g(u) + \epsilon - \hat g(u))^2] = (g(u) - E[\hat g(u)])^2 + s^2 {spread}"
+    assert audit(rf"Let $\epsilon \sim N(0, s^2)$. {words} $$z = {claim}$$")[-1].verdict is verdict
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["Let $U$ and $W$ be uncorrelated.", "设 $U$ 与 $W$ 不相关。", "<!-- verify: assume U and W are uncorrelated -->"],
+)
+@pytest.mark.parametrize(
+    ("claim", "is_true"),
+    [
+        (r"\mathrm{Var}(U - W) = \mathrm{Var}(U) + \mathrm{Var}(W)", True),
+        (r"E[UW] = E[U] E[W]", True),
+        (r"E[U^2 W] = E[U^2] E[W]", False),
+        (r"E[e^U W] = E[e^U] E[W]", False),
+        (r"E[U \mid W] = E[U]", False),
+        (r"E[UZ] = E[U] E[Z]", False),
+    ],
+)
+def test_uncorrelated_serves_second_moments_only(audit: Audit, words: str, claim: str, is_true: bool) -> None:
+    assert audit(f"{words}\n\n$$z = {claim}$$")[-1].verdict.confirmed is is_true
+
+
+@pytest.mark.parametrize(("power", "value", "is_true"), [("", "0", True), ("^2", "s^4", False)])
+def test_white_noise_is_uncorrelated_but_not_independent(audit: Audit, power: str, value: str, is_true: bool) -> None:
+    text = rf"Let $w_t$ be white noise with variance $s^2$. Then $$z = E[w_t{power} w_{{t+1}}{power}] = {value}$$"
+    assert audit(text)[-1].verdict.confirmed is is_true
+
+
+@pytest.mark.parametrize(("words", "verdict"), [("相互独立", Verdict.PROVED), ("是随机变量", Verdict.CONDITIONAL)])
+def test_a_variance_without_brackets_is_no_factor(audit: Audit, words: str, verdict: Verdict) -> None:
+    assert audit(f"设随机变量 $U$ 与 $W$ {words}，则 $D(U + W) = DU + DW$。")[-1].verdict is verdict
+
+
+@pytest.mark.parametrize(("value", "is_true"), [("1/b", True), ("b", False)])
+def test_a_normal_law_may_be_given_by_its_precision(audit: Audit, value: str, is_true: bool) -> None:
+    text = rf"Let $U \sim N(m, b)$, where $b$ is the precision. Then $$z = \mathrm{{Var}}(U) = {value}$$"
+    assert audit(text)[-1].verdict.confirmed is is_true
+
+
+def test_a_property_before_a_law_is_not_that_of_the_next_symbol(audit: Audit) -> None:
+    text = r"Let $U_1, \dots, U_n$ be independent $N(0, 1)$ and $S = \sum_{i=1}^n U_i$. "
+    claim = r"Then $$\mathrm{Var}(S) = \sum_{i=1}^n \mathrm{Var}(U_i)$$"
+    assert audit(text + claim)[-1].verdict is Verdict.PROVED

@@ -8,6 +8,7 @@ from verify.checks.case import Attempt, Case, Question
 from verify.checks.evaluation.compare import compare
 from verify.meaning.instance import Instance, Variation
 from verify.meaning.laws import CENTRED, STANDARD
+from verify.meaning.preparation import SAMPLE
 from verify.meaning.setting import Trait
 from verify.syntax.letters import is_capital, latex_of, unbold
 from verify.terms import ZERO
@@ -98,7 +99,7 @@ def _conditions(instance: Instance, written: set[str], lawful: set[str]) -> Iter
             _condition(densities, Trait.INDEPENDENT)[0],
             f"the variables of {_named(densities).rsplit(' ', 1)[0]} are independent",
         )
-    if random := sorted(name for name in free if setting.has(name, Trait.RANDOM)):
+    if random := sorted(name for name in free if setting.has(name, Trait.RANDOM) and name != SAMPLE):
         for name in [
             name
             for name in random

@@ -26,6 +26,8 @@ def missing_condition(case: Case, attempt: Attempt, test: Test = equal) -> str:
         return f"{latex_of(names[0])} is positive"
     if names := _commuted_inverses(case, attempt, instance):
         return f"{latex_of(names[0])} is a scalar"
+    if names := _frozen_sequences(case, attempt):
+        return f"the earlier values of {latex_of(names[0])} are held fixed"
     if _needs_frobenius(case, instance, test):
         return "the 2-norm of a matrix is the Frobenius norm"
     for name in _unsigned_weights(case, instance, test):
@@ -78,6 +80,13 @@ def _may_be_a_matrix(name: str, attempt: Attempt, scope: Scope) -> bool:
     except ShapeError:
         return False
     return True
+
+
+def _frozen_sequences(case: Case, attempt: Attempt) -> list[str]:
+    """A recurrence that is not unrolled stays put, which a total derivative does not allow."""
+    is_explicit = attempt.left.holds("diff") and not attempt.right.holds("diff")
+    is_total = is_explicit and says("total derivative", case.step.chain.words)
+    return [each.head.name for each in attempt.open if each.shifted] if is_total else []
 
 
 def _needs_frobenius(case: Case, instance: Instance, test: Test) -> bool:

@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from verify.checks.case import Attempt, Case, Outcome, Plan, Question
 from verify.checks.evaluation.survey import KINKS
-from verify.meaning.cues import says
+from verify.meaning.cues import mentions, says
 from verify.meaning.definitions import CHANCE
+from verify.meaning.regimes import regime_of
 from verify.syntax.letters import is_capital, unbold
 from verify.terms import ONE, Term, fn, minus, node, num, substitute, sym
 
 _NORM_LABEL = re.compile(r"(?:\||Vert)\s*(?:\^\{?\d\}?)?_\{?\s*(\\?\w+)")
+_SUBJECT_REACH = 8
 _LN_2 = fn("log", num(2))
 
 
@@ -89,6 +91,8 @@ def is_doubtful(case: Case, attempt: Attempt) -> bool:
     is_in_bits = _LN_2 in case.right.walk() and _LN_2 not in attempt.left.walk() and attempt.left.holds("diff")
     if is_in_bits or not case.scope.redescribed.isdisjoint(attempt.used):
         return True
+    if _is_about_another_case(case, attempt):
+        return True
     # In a list, x^1 and x^2 are coordinates.
     listed = ("sym", "tuple", "transpose", "num", "matrix", *["pow"] * case.left.holds("tuple", "matrix"))
     is_listing = all(part.op in listed for part in case.left.walk())
@@ -126,6 +130,28 @@ def is_doubtful(case: Case, attempt: Attempt) -> bool:
         each.section != case.scope.section for each in attempt.used
     )
     return is_supposed or is_rearranged or spells_out
+
+
+def _is_about_another_case(case: Case, attempt: Attempt) -> bool:
+    """It leans on what was said under one hypothesis, or of one model, and its sentence does not stay with that."""
+    formula = case.step.chain.formula
+    if attempt.lapsed_premise or any(each.regime not in ("", regime_of(formula)) for each in attempt.used):
+        return True
+    subject = next(iter(mentions("another subject", formula.sentence.text)), None)
+    if subject is None or not case.step.is_first:
+        return False
+    # Its most telling word is the first: the Weibull of "for the Weibull model".
+    name, earlier = subject[subject.lastindex or 0].lower(), formula.sentence.previous
+    for _ in range(_SUBJECT_REACH):
+        if earlier and name in f"{earlier.heading} {earlier.text}".lower() and earlier.formulas:
+            return False
+        earlier = earlier and earlier.previous
+    is_own = any(step.relation.name == "~" for chain in case.step.chain.neighbours for step in chain.steps)
+    return any(
+        each.origin.formula.sentence is not formula.sentence if each.origin else each.under_chance and not is_own
+        for each in attempt.used
+        if each.head.op == "call" or each.under_chance
+    )
 
 
 def _knows_supposition(case: Case) -> bool:

@@ -17,6 +17,7 @@ from verify.checks.doubts import (
 from verify.checks.edits import Evidence
 from verify.checks.readings import supposed_values
 from verify.checks.verdicts import Fix, Ruling
+from verify.meaning.cues import mentions, says
 from verify.meaning.definitions import CHANCE
 from verify.meaning.resolve import unread_cause
 from verify.meaning.setting import Trait
@@ -72,6 +73,9 @@ def judge(case: Case, rule: str, outcome: Outcome, message: str, *, strict: bool
         if not attempt.mismatch and (fix := blame(case, attempt, question, Evidence.STRONG)):
             return verdicts.refuted(case, rule, attempt, message, fix)
     if not strict and (found := _stock_condition(case, attempts[0], question)):
+        if _may_be_stated(case, found[1]):
+            message = f"This holds if {found[1]}, which its sentence may mean; an `assume` comment would decide it."
+            return verdicts.unchecked(case, rule, "unstated-fact", message)
         return verdicts.conditional(case, rule, *found)
     for attempt in attempts:
         if fix := _weaker_fix(case, attempt, question):
@@ -109,6 +113,14 @@ def _stock_condition(case: Case, attempt: Attempt, question: Question) -> tuple[
     if saved and saved[0].instance and saved[0].instance.square(case.scope.oblong):
         return None
     return None if saved and case.scope.assertive and "scalars" in saved[1] else saved
+
+
+def _may_be_stated(case: Case, condition: str) -> bool:
+    """The words for the condition stand just before the step, though we could not tie them to its symbols."""
+    words, trait = case.step.chain.words, condition.rpartition(" ")[2]
+    found = mentions(trait, words) if trait in (Trait.ORTHONORMAL, Trait.SYMMETRIC) else ()
+    is_said = any(not says("negation", words[: match.start()]) for match in found)
+    return is_said and not any(case.scope.has(name, Trait(trait)) for name in case.left.free | case.right.free)
 
 
 def _weaker_fix(case: Case, attempt: Attempt, question: Question) -> Fix | None:

@@ -7,6 +7,7 @@ from verify.checks.case import Attempt, Case
 from verify.checks.evaluation.survey import KINKS, survey
 from verify.documents.model import Document, Span
 from verify.meaning.instance import Instance
+from verify.meaning.regimes import regime_of
 from verify.meaning.steps import Expression, Step
 from verify.results import Claim, Edit, Place, Repair, Verdict
 from verify.syntax.brackets import Slip, TextEdit
@@ -108,6 +109,10 @@ def confirmed(
     if not (attempt.comparison.holds and attempt.instance):
         raise ValueError("only a claim that held can be confirmed")
     if lapsed := attempt.lapsed_premise:
+        if lapsed.regime and not regime_of(case.step.chain.formula):
+            return unchecked(
+                case, rule, "unstated-fact", f"This holds {lapsed.regime}, which its sentence does not name."
+            )
         return conditional(case, rule, attempt, f"${lapsed.latex}$")
     if square := attempt.instance.square(case.scope.oblong):
         return unchecked(case, rule, "shapes", f"This needs {square[0]} to be square, but the note gives it two sizes.")

@@ -10,6 +10,7 @@ from verify.meaning.resolve import unread_cause
 from verify.meaning.scope import Scope
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Chain, chains_of
+from verify.syntax.letters import unbold
 from verify.syntax.lexer import Unreadable
 from verify.syntax.statements import read_statements
 from verify.terms import Term, node
@@ -48,6 +49,8 @@ def assume(words: str, offset: int, scope: Scope) -> list[Chain]:
                     describe(symbol, meaning, scope, lasting=True)
             if Trait.INDEPENDENT in meanings:
                 scope.group(symbol.name for symbol in symbols)
+            if Trait.UNCORRELATED in meanings:
+                scope.uncorrelated.append(frozenset(unbold(symbol.name) for symbol in symbols))
             continue
         if not chains or not all(chain.steps and all(step.is_complete for step in chain.steps) for chain in chains):
             raise BadAssumption(

@@ -3,8 +3,9 @@
 import re
 
 from verify.meaning.cues import says
-from verify.meaning.declarations import FLIPPED, SIGNS, declare, is_bound, subjects
+from verify.meaning.declarations import FLIPPED, SIGNS, declare, is_bound, rival_laws, subjects
 from verify.meaning.definitions import Premise
+from verify.meaning.regimes import enter_regime
 from verify.meaning.scope import Scope
 from verify.meaning.steps import Chain, Step, first_case
 from verify.syntax.letters import unbold
@@ -97,10 +98,18 @@ def _open_premise(branch: list[Chain], scope: Scope) -> None:
 
 
 def enter_branch(chain: Chain, scope: Scope, line: int) -> None:
-    """A sign that an "if" supposed lasts until the note turns to another case, or back to all numbers."""
     branch = branch_of(chain)
-    if chain is not branch[0]:
-        return
+    enter_regime(chain, scope)
+    if chain is branch[0]:
+        _begin_branch(branch, scope, line)
+    # The sentence was heard as a whole, which left the last of its laws standing.
+    for step in filter(rival_laws, chain.steps):
+        declare(step, scope, line)
+
+
+def _begin_branch(branch: list[Chain], scope: Scope, line: int) -> None:
+    """A sign that an "if" supposed lasts until the note turns to another case, or back to all numbers."""
+    chain = branch[0]
     if chain is not chain.neighbours[0]:
         if is_alternative(chain):
             scope.end_case()

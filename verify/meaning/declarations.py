@@ -2,11 +2,13 @@
 
 from verify.meaning import laws
 from verify.meaning.cues import says
+from verify.meaning.definitions import CHANCE
 from verify.meaning.ellipses import DOTS
 from verify.meaning.kinds import Kind, key_of
 from verify.meaning.law_names import stated_law
+from verify.meaning.regimes import regime_of
 from verify.meaning.scope import Scope
-from verify.meaning.setting import LABELS, Trait
+from verify.meaning.setting import LABELS, UNRELATED, Trait
 from verify.meaning.steps import Chain, Step
 from verify.syntax.letters import is_capital, unbold
 from verify.terms import INFINITY, ONE, Term, node, rational
@@ -89,7 +91,7 @@ def declare(step: Step, scope: Scope, line: int, *, lasting: bool = False) -> bo
         scope.declare(left.name, Trait.SIGN)
     if relation == "=" and left.op == "covariance" and step.chain.role in ("supposes", "defines") and rational(right):
         for each in left.args[:2] if left.args[0] != left.args[1] else ():
-            scope.deny(each.name, Trait.INDEPENDENT)
+            scope.deny(each.name, *UNRELATED)
     if relation == "⊥" and step.chain.role in ("supposes", "defines"):
         declare_independent(left, right, scope)
     if relation == "~":
@@ -145,8 +147,41 @@ def _note_distribution(symbol: Term, step: Step, scope: Scope, line: int) -> Non
         and not each.mentioned.isdisjoint(step.right.term.free)
         for each in step.chain.neighbours
     )
-    if law and not is_conditional:
+    if _is_one_of_a_mixture(step):
+        scope.forget_law(symbol.name)
+    elif law and not is_conditional:
+        note_conditioning([symbol], step.chain.words, scope)
         laws.note_law(symbol, law, scope, line)
+
+
+def note_conditioning(symbols: list[Term], words: str, scope: Scope) -> None:
+    names = {unbold(symbol.name) for symbol in symbols}
+    scope.conditioned = scope.conditioned | names if says("given something", words) else scope.conditioned - names
+
+
+def rival_laws(step: Step) -> list[Chain]:
+    """Those chains of its sentence that give its symbol another law."""
+    is_law = step.is_complete and step.relation.name == "~" and step.right.term.op == "law"
+    return [
+        chain
+        for chain in (step.chain.neighbours if is_law else ())
+        for other in chain.steps
+        if other.is_complete and other.relation.name == "~" and other.left.term == step.left.term
+        if other.right.term.op == "law" and other.right.term != step.right.term
+    ]
+
+
+def _is_one_of_a_mixture(step: Step) -> bool:
+    """Its sentence sets it beside another law or outcome, and concludes nothing from either alone."""
+    chain, chains = step.chain, step.chain.neighbours
+    if regime_of(chain.formula) or chain not in chains:
+        return False
+    if says("with some probability", chain.formula.sentence.text) and says("otherwise", chain.words):
+        return True
+    places = [chains.index(each) for each in (chain, *rival_laws(step))]
+    between = chains[min(places) : max(places)]
+    is_used = any(each.first and each.first.term.holds(*CHANCE, "density") for each in between)
+    return len(places) > 1 and not is_used
 
 
 def is_bound(step: Step) -> bool:

@@ -31,6 +31,8 @@ class Premise:
     """The note has gone on to something else."""
     is_closed: bool = False
     """The note has turned to another case, or to the general one."""
+    regime: str = ""
+    """Such as "under the null", to which a note may return."""
 
 
 @dataclass(eq=False)
@@ -88,6 +90,10 @@ class Definition:
         names = () if head.op in ("sym", "call") or head.holds("density") else head.free - self.parameters
         fixed = [arg for arg in head.args if not _is_parameter(arg, self.parameters) and head.op not in BINDERS]
         return frozenset([*names, *map(_outline, fixed)])
+
+    @property
+    def regime(self) -> str:
+        return self.premise.regime if self.premise else ""
 
     @property
     def lapsed_premise(self) -> Premise | None:

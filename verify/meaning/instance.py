@@ -6,8 +6,14 @@ from dataclasses import dataclass
 from verify.meaning.definitions import CHANCE, variable_of
 from verify.meaning.kinds import MATRIX, Key, Kind, Kinds, infer
 from verify.meaning.laws import CENTRED, STANDARD
-from verify.meaning.preparation import free_in, prepared
-from verify.meaning.randomness import independent_of_others_only, random_symbols, still_varying, with_dependent_members
+from verify.meaning.preparation import SAMPLE, free_in, prepared
+from verify.meaning.randomness import (
+    as_good_as_independent,
+    independent_of_others_only,
+    random_symbols,
+    still_varying,
+    with_dependent_members,
+)
 from verify.meaning.scope import FOREVER, Scope
 from verify.meaning.setting import LABELS, STRUCTURES, Setting, Trait
 from verify.meaning.shapes import ShapeError, Typer
@@ -83,6 +89,7 @@ class Instance:
             + (" (by convention)" if (name, trait) in self.conventions else "")
             for name in sorted(names)
             for trait in sorted(self.setting.traits.get(name, frozenset()) & _MENTIONED)
+            if not (trait is Trait.INDEPENDENT and self.setting.has(name, Trait.UNCORRELATED))
         ]
 
 
@@ -121,12 +128,14 @@ def _setting(
     for name in (random_symbols(terms, scope, traits) | varying) - variation.constants:
         traits[name] |= _RANDOM
         if name[-1] in STANDARD + CENTRED:
-            traits[name] &= _RANDOM | _OF_A_SAMPLE
+            traits[name] &= _RANDOM | _OF_A_SAMPLE | {Trait.UNCORRELATED}
             member = next(part for term in terms for part in term.walk() if part.name == name and part.op == "sym")
             moments[name] = member, ZERO, ONE if name[-1] == STANDARD else None
     sampled = [name for name, found in traits.items() if not _OF_A_SAMPLE.isdisjoint(found)]
     if sampled:
         _doubt_independence(sampled, terms, traits, scope, variation)
+    for name in as_good_as_independent(terms, traits, scope) if scope.uncorrelated or SAMPLE in traits else ():
+        traits[name] |= {Trait.INDEPENDENT}
     for law in _product_laws(terms, scope) if scope.independent else ():
         traits[law] |= {Trait.INDEPENDENT}
     traits = {name: found for name, found in traits.items() if found}
@@ -166,7 +175,7 @@ def _doubt_independence(
     supposed = {name for name, trait in variation.traits if trait is Trait.INDEPENDENT}
     for name in names:
         is_assumed = name in supposed or scope.traits.get(name, {}).get(Trait.INDEPENDENT) == FOREVER
-        if Trait.RANDOM not in traits[name] and not is_assumed:
+        if (Trait.RANDOM not in traits[name] or scope.is_set_aside(name.rstrip(STANDARD + CENTRED))) and not is_assumed:
             traits[name] -= _OF_A_SAMPLE
     for name in *independent_of_others_only(traits, scope), *with_dependent_members(terms, scope):
         if name not in supposed:

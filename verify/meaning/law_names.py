@@ -7,7 +7,7 @@ from verify.meaning.distributions import FAMILIES, ONLY_AFTER_TILDE
 from verify.meaning.library import is_deviation
 from verify.meaning.narrative import Sentence
 from verify.meaning.steps import Step
-from verify.terms import ONE, TWO, Term, div, node, power
+from verify.terms import ONE, TWO, Term, div, neg, node, power
 
 _CONVENTION_REACH = 20
 
@@ -43,6 +43,8 @@ def as_meant(law: Term, sentence: Sentence) -> Term | None:
     if law.name == "normal":
         if not last.free and says("deviation", sentence.text):
             return law.with_args([*rest, power(last, TWO)])
+        if any(says("precision", each.lead) or says("is the precision", each.tail) for each in is_named):
+            return law.with_args([*rest, power(last, neg(ONE))])
         is_variance = any(says("variance", each.lead) or says("is the variance", each.tail) for each in is_named)
         return law.with_args([*rest, power(last, ONE)]) if is_variance and is_deviation(last) else law
     if not FAMILIES[law.name].has_rate:

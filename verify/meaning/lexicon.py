@@ -43,6 +43,8 @@ class Lexicon:
     """Names such as σ_1."""
     bracketless: set[str] = field(default_factory=set)
     """E or D, in a note that writes EX = μ."""
+    prefixes: Counter[tuple[str, bool]] = field(default_factory=Counter)
+    """How often a bare E or D stands before a random variable (true), or before a bracket."""
     mentions: Counter[str] = field(default_factory=Counter)
     subscript_counts: Counter[tuple[str, str]] = field(default_factory=Counter)
     families: set[str] = field(default_factory=set)
@@ -90,8 +92,8 @@ class Lexicon:
         return self.speaks_of_chance and "E" not in self.differentiated
 
 
-def survey(trees: Iterable[Tree], left_sides: Iterable[Tree] = ()) -> Lexicon:
-    lexicon = Lexicon()
+def survey(trees: Iterable[Tree], left_sides: Iterable[Tree] = (), *, speaks_of_chance: bool = False) -> Lexicon:
+    lexicon = Lexicon(speaks_of_chance=speaks_of_chance)
     mentioned = []
     for tree in trees:
         for node in tree.walk():
@@ -119,6 +121,11 @@ def survey(trees: Iterable[Tree], left_sides: Iterable[Tree] = ()) -> Lexicon:
         ):
             lexicon.bracketless.add(tree.args[0].name)
     lexicon.bracketless = set("ED") - lexicon.assigned - lexicon.differentiated if "E" in lexicon.bracketless else set()
+    for name in "ED" if lexicon.speaks_of_chance else "":
+        # Beside D(X + Y), a D that is never anything else is no factor in DX + DY.
+        bare, bracketed = lexicon.prefixes[name, True], lexicon.prefixes[name, False]
+        if bare and bracketed and bare + bracketed == lexicon.mentions[name]:
+            lexicon.bracketless.add(name)
     lexicon.speaks_of_chance |= bool(lexicon.bracketless)
     lexicon.operands -= lexicon.bracketless
     varying = lexicon.indices | (POSSIBLE_INDICES - lexicon.sizes - {"n", "m"})
@@ -181,6 +188,8 @@ def _survey_row(lexicon: Lexicon, items: tuple[Tree, ...]) -> None:
             continue
         base, scripts = peel(item)
         following = items[at + 1] if at + 1 < len(items) else None
+        if following and item.name in ("E", "D") and (_is_plain_capital(following) or is_bracket(following, "([")):
+            lexicon.prefixes[item.name, _is_plain_capital(following)] += 1
         if base.op == "word" and base.name in ("sum", "prod"):
             _survey_limits(lexicon, item)
         elif base.name in ("partial", "nabla") and following:

@@ -1,27 +1,23 @@
 """Reads a whole note into chains, and gathers what can be known of it before any claim is checked."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from verify.documents.model import Document, Span
 from verify.meaning.cues import last_of, says
 from verify.meaning.definitions import CHANCE
-from verify.meaning.kinds import Key, Kind, infer
+from verify.meaning.kinds import infer
 from verify.meaning.lexicon import Lexicon, survey
 from verify.meaning.narrative import Sentence, narrate
 from verify.meaning.randomness import covered_in
+from verify.meaning.scope import Section
 from verify.meaning.steps import Chain, Resolved, chains_of, spoken_limits
 from verify.meaning.trees import base_of
+from verify.syntax.letters import is_capital
 from verify.syntax.lexer import Unreadable
+from verify.syntax.vocabulary import HAT
 from verify.terms import Term, node
 
 _BASES = {"base two": 2, "base ten": 10, "bits": 2}
-
-
-@dataclass
-class Section:
-    hints: dict[Key, Kind] = field(default_factory=dict)
-    averaged: set[str] = field(default_factory=set)
-    covered: set[tuple[str, str]] = field(default_factory=set)
 
 
 @dataclass
@@ -74,11 +70,8 @@ def _lexicon(sentences: list[Sentence]) -> Lexicon:
     ]
     trees = [side.parses[0].tree for statement in statements for side in statement.sides if side.parses]
     heads = [each.sides[0].parses[0].tree for each in statements if each.relations and each.sides[0].parses]
-    lexicon = survey(trees, heads)
     words = " ".join(sentence.text for sentence in sentences)
-    lexicon.speaks_of_chance = (
-        lexicon.speaks_of_chance or says("random", words) or says("identically distributed", words)
-    )
+    lexicon = survey(trees, heads, speaks_of_chance=says("random", words) or says("identically distributed", words))
     lexicon.speaks_of_entropy = says("entropy", words)
     lexicon.speaks_of_frobenius = says("Frobenius", words)
     lexicon.speaks_of_samples = says("sample variance", words)
@@ -107,14 +100,20 @@ def _called_functions(sentence: Sentence) -> list[str]:
     return [base_of(item).name for parses in firsts for parse in parses[:1] for item in parse.tree.args[:1]]
 
 
+def _varies(call: Term) -> bool:
+    """The mean of f̂(X) or f̂(x; D) may be over what it shows."""
+    return any(map(is_capital, call.free))
+
+
 def _section(terms: list[Term]) -> Section:
-    averaged = set()
+    averaged, estimators = set(), set()
     for part in [part for term in terms if term.holds(*CHANCE) for part in term.walk() if part.op in CHANCE]:
         for body in part.args[: 2 if part.op == "covariance" else 1]:
             body = body.args[0] if body.op == "pow" else body
             averaged.update([body.name] if body.op == "sym" else [])
+            estimators.update([body.name] if body.op == "call" and HAT in body.name and not _varies(body) else [])
     # One slip in an equation must not turn every θ_j into a vector, so an indexed symbol needs evidence of its own.
     sides = [side for term in terms for side in (term.args if term.op == "rel" else [term])]
     direct = infer([side for side in sides if not side.holds("diff")], {})
     hints = {key: kind for key, kind in infer(terms, {}).items() if key[1] == 0} | direct
-    return Section(hints, averaged, {pair for term in terms for pair in covered_in(term)})
+    return Section(hints, averaged, {pair for term in terms for pair in covered_in(term)}, estimators)

@@ -16,6 +16,7 @@ _NO_LIMIT = sym(UNSTATED)
 _COUNTS = frozenset(map(sym, "nNmM"))
 _LIMITED: Memo[Term] = Memo()
 _REVEALED: Memo[Term] = Memo()
+SAMPLE = "the sample"
 
 
 def free_in(sides: Iterable[Term]) -> frozenset[str]:
@@ -35,6 +36,8 @@ def prepared(sides: tuple[Term, ...], scope: Scope) -> tuple[Term, ...]:
         if scope.has(name, Trait.RANDOM):
             sides = tuple(_without_random_limits(side, scope) for side in sides)
             break
+    if scope.estimators and any(side.holds(*CHANCE) for side in sides):
+        sides = tuple(_with_sample(side, scope.estimators) for side in sides)
     namesakes: set[str] = set()
     for side in sides:
         if side.holds("density"):
@@ -127,6 +130,14 @@ def _told_apart(term: Term, names: set[str]) -> Term:
     if term.op == "density":
         return term.map(lambda group: group.map(renamed))
     return term.map(lambda arg: _told_apart(arg, names))
+
+
+def _with_sample(term: Term, estimators: set[str]) -> Term:
+    """A fitted function varies with the data, even at a fixed point."""
+    if not term.holds("call"):
+        return term
+    term = term.map(lambda arg: _with_sample(arg, estimators))
+    return term.with_args([*term.args, sym(SAMPLE)]) if term.op == "call" and term.name in estimators else term
 
 
 def _is_random(name: str, scope: Scope) -> bool:

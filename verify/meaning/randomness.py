@@ -2,18 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from math import inf
 
 from verify.meaning.definitions import CHANCE, Definition
 from verify.meaning.laws import CENTRED, STANDARD
 from verify.meaning.library import FUNCTIONS
-from verify.meaning.preparation import free_in
+from verify.meaning.preparation import SAMPLE, free_in
 from verify.meaning.scope import Scope
 from verify.meaning.setting import Trait
 from verify.meaning.summaries import gathered, remembered
 from verify.meaning.traits import Traits
 from verify.syntax.letters import is_capital, unbold, undecorated
 from verify.syntax.vocabulary import BAR, HAT
-from verify.terms import Term, sym
+from verify.terms import TWO, Term, sym
 
 _USUAL_CONSTANTS = frozenset("abcαβγλμνσθτ")
 _LAWS = frozenset("pqPQπ")
@@ -42,6 +43,36 @@ def with_dependent_members(terms: Sequence[Term], scope: Scope) -> set[str]:
             if (count > 1 or is_summed) and unbold(name).rstrip(STANDARD + CENTRED) in scope.only_across:
                 found.add(name)
     return found
+
+
+def as_good_as_independent(terms: Sequence[Term], traits: Traits, scope: Scope) -> set[str]:
+    """Uncorrelated symbols in a claim about second moments; or the sample, and the noise of a new observation."""
+    random = {name for name, found in traits.items() if Trait.RANDOM in found}
+    stems = {unbold(name).rstrip(STANDARD + CENTRED) for name in random}
+    expectations = [each for term in terms for each in _expectations(term)]
+    if SAMPLE in random:
+        is_lone = not any(part.name in random and part.args for each in expectations for part in each.walk())
+        is_fresh = scope.has_fresh_noise or any(Trait.INDEPENDENT in traits[name] for name in random)
+        return random if is_fresh and is_lone and len(random) == 2 else set()
+    is_said = all(scope.has(stem, Trait.UNCORRELATED) for stem in stems) and any(
+        map(stems.issubset, scope.uncorrelated)
+    )
+    is_enough = is_said and all(len(each.args) == 1 and _degree(each.args[0], random) <= 2 for each in expectations)
+    return random - with_dependent_members(terms, scope) if is_enough else set()
+
+
+def _degree(term: Term, random: set[str]) -> float:
+    """As a polynomial in these symbols."""
+    if term.op == "expect" or term.free.isdisjoint(random):
+        return 0
+    degrees = [_degree(arg, random) for arg in term.args]
+    if term.op == "sym":
+        return inf if any(degrees) else 1
+    if term.op in ("add", "neg", "transpose", "trace", "sum") or (term.op == "div" and not degrees[1]):
+        return max(degrees)
+    if term.op == "mul":
+        return sum(degrees)
+    return 2 * degrees[0] if term.op == "pow" and term.args[1] == TWO else inf if any(degrees) else 0
 
 
 def _parameters(terms: Sequence[Term], scope: Scope) -> set[str]:
@@ -130,7 +161,9 @@ def random_symbols(terms: Sequence[Term], scope: Scope, traits: Traits) -> set[s
         for name in names:
             is_usual_constant = _is_usual_constant(name)
             is_sample_mean = name.endswith(BAR) and scope.has(name[:-1], Trait.INDEPENDENT)
-            is_declared = name[-1] in STANDARD + CENTRED or scope.has(name, Trait.RANDOM) or is_sample_mean
+            is_declared = (
+                name[-1] in STANDARD + CENTRED or name == SAMPLE or scope.has(name, Trait.RANDOM) or is_sample_mean
+            )
             if ((name in scope.constants or name in settled) and not is_declared) or name.startswith("mean of "):
                 continue
             # The x of E_x is what is averaged over.

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from verify.meaning.definitions import CHANCE, Bindings, Definition, HeadKey, Premise, candidates, head_key
 from verify.meaning.kinds import Key, Kind, key_of
 from verify.meaning.lexicon import Lexicon
-from verify.meaning.setting import Trait
+from verify.meaning.setting import UNRELATED, Trait
 from verify.meaning.steps import Chain, Expression, Step
 from verify.meaning.summaries import Memo
 from verify.results import Place
 from verify.syntax.letters import is_bold, unbold
-from verify.terms import Shape, Term
+from verify.terms import ZERO, Shape, Term
 
 LASTING_SECTIONS = 2
 """For how many sections after its own a stated property holds."""
@@ -67,6 +67,16 @@ class Exercise(NamedTuple):
 
 
 @dataclass
+class Section:
+    """What its formulas show before any is checked. `Scope` says what each field means."""
+
+    hints: dict[Key, Kind] = field(default_factory=dict)
+    averaged: set[str] = field(default_factory=set)
+    covered: set[tuple[str, str]] = field(default_factory=set)
+    estimators: set[str] = field(default_factory=set)
+
+
+@dataclass
 class Scope:
     lexicon: Lexicon
     section: int = 0
@@ -80,12 +90,20 @@ class Scope:
     """That of the words being read."""
     premises: list[Premise] = field(default_factory=list)
     """Those that are not closed."""
+    regimes: dict[tuple[str, str], Premise] = field(default_factory=dict)
+    """This section's statements under a regime, by that and their text."""
     cased: set[tuple[str, Trait]] = field(default_factory=set)
     """The traits that hold only in the case at hand."""
     traits: dict[str, dict[Trait, int]] = field(default_factory=dict)
     """Each with the section that stated it."""
     independent: list[frozenset[str]] = field(default_factory=list)
     """Each group was said to be independent among itself."""
+    uncorrelated: list[frozenset[str]] = field(default_factory=list)
+    """Likewise."""
+    estimators: set[str] = field(default_factory=set)
+    """Functions such as f̂, whose own mean or variance this section takes."""
+    has_fresh_noise: bool = False
+    """This section speaks of independence or of a new observation, so a lone noise is no part of the sample."""
     only_across: set[str] = field(default_factory=set)
     """Each member of these families was called independent of another family's, but not of its own."""
     dependent: dict[str, list[Term]] = field(default_factory=dict)
@@ -101,6 +119,10 @@ class Scope:
     """In this section, bars with no subscript are not the Euclidean norm."""
     speaks_of_matrices: bool = False
     """The sentence at hand does, so its capitals are matrices even where they could be numbers."""
+    is_marginal: bool = False
+    """The sentence at hand sets aside what holds only given something else."""
+    conditioned: set[str] = field(default_factory=set)
+    """The law or the independence of these was stated given something else."""
     oblong: set[str] = field(default_factory=set)
     """The matrices that this section gives two different sizes."""
     kinds: dict[Key, Kind] = field(default_factory=dict)
@@ -134,11 +156,12 @@ class Scope:
     """The values that the checks of this section have paid for."""
     _candidates: Memo[dict[Definition, Bindings]] = field(default_factory=Memo, repr=False, compare=False)
 
-    def enter(self, section: int, hints: dict[Key, Kind], averaged: set[str], covered: set[tuple[str, str]]) -> None:
-        self.section, self.hints, self.averaged, self.covered = section, dict(hints), averaged, covered
+    def enter(self, section: int, preview: Section) -> None:
+        self.section, self.hints, self.averaged = section, dict(preview.hints), preview.averaged
+        self.covered, self.estimators, self.has_fresh_noise = preview.covered, preview.estimators, False
         self.equations, self.constrained, self.states_limit_condition = [], set(), False
         self.dependent, self.disclaimed, self.oblong, self.complex = {}, set(), set(), set()
-        self.has_other_norm, self.computed = False, {}
+        self.has_other_norm, self.computed, self.regimes = False, {}, {}
         self.extremes = {name: ends for name, ends in self.extremes.items() if name in self.moments}
         for traits in self.traits.values():
             for trait in [trait for trait, stated in traits.items() if stated + LASTING_SECTIONS < section]:
@@ -161,7 +184,9 @@ class Scope:
                 traits.pop(other, None)
         if trait is Trait.INDEPENDENT and trait not in traits:
             self.independent = [rest for group in self.independent if len(rest := group - {unbold(name)}) > 1]
-        if trait is Trait.INDEPENDENT:
+        if trait is Trait.UNCORRELATED and trait not in traits:
+            self.uncorrelated = [group - {unbold(name)} for group in self.uncorrelated if group != {unbold(name)}]
+        if trait in UNRELATED:
             self.only_across.discard(unbold(name))
         traits[trait] = FOREVER if lasting else self.section
 
@@ -187,7 +212,7 @@ class Scope:
         sides = (definition.head, definition.value) if definition.derived else ()
         symbols = {part for side in sides for part in side.walk() if part.op == "sym" and self.has(part.name, trait)}
         # Independence is between two symbols, or between the members of one, and shows only in their laws.
-        is_enough = trait is not Trait.INDEPENDENT or (
+        is_enough = trait not in UNRELATED or (
             (len(symbols) > 1 or any(each.args for each in symbols))
             and any(side.holds(*CHANCE, "density") for side in sides)
         )
@@ -197,6 +222,13 @@ class Scope:
         self.moments.pop(name, None)
         self.extremes.pop(unbold(name), None)
         self.forget(lambda each: _is_of_a_law(each) and name in each.head.free)
+
+    def is_set_aside(self, name: str) -> bool:
+        """What was said of the symbol's law holds only given something, which the sentence at hand averages over."""
+        if not self.is_marginal:
+            return False
+        parameters = self.moments.get(name, {}).get("law", ZERO).free
+        return unbold(name) in self.conditioned or any(self.has(each, Trait.RANDOM) for each in parameters)
 
     def forget_masses(self, name: str) -> None:
         """Those such as P(X = k) = k/6."""
@@ -257,6 +289,8 @@ def _displaces(new: Definition, old: Definition, replacing: bool) -> bool:
     if new.under_chance != old.under_chance or new.description.startswith("the law") != old.description.startswith(
         "the law"
     ):
+        return False
+    if new.regime and old.regime and new.regime != old.regime:
         return False
     is_same_head = old.head == new.head or (
         new.head.op in ("sym", "call", "density") and new.match(old.head) is not None

@@ -31,6 +31,8 @@ class Trait(StrEnum):
     RANDOM = "random"
     INDEPENDENT = "independent"
     """Of every other random symbol, and from index to index."""
+    UNCORRELATED = "uncorrelated"
+    """As good as independent, in a claim about means and covariances."""
     IDENTICAL = "identically distributed"
     """From index to index."""
     ARBITRARY = "arbitrary"
@@ -38,6 +40,7 @@ class Trait(StrEnum):
 
 
 LABELS = Trait.BINARY, Trait.SIGN
+UNRELATED = Trait.INDEPENDENT, Trait.UNCORRELATED
 STRUCTURES = Trait.SYMMETRIC, Trait.DEFINITE, Trait.DIAGONAL, Trait.ORTHONORMAL
 """Only a matrix can have one of these."""
 

@@ -50,6 +50,7 @@ def check(case: Case) -> Ruling | None:
     is_aside = chain.role in ("supposes", "defines") and not (
         says("solves", chain.words) or says("concludes", chain.words[:12]) or chain.words.lstrip().startswith("and")
     )
+    is_aside |= says("a starting point", chain.formula.lead)
     if chain.is_announced or is_aside or case.left.op in ("call", "density", "diff", "let", "expect", "variance"):
         return None
     failures: list[tuple[Premise, Outcome, Ask]] = []

@@ -4,6 +4,7 @@ from verify.meaning.branches import enter_sentence
 from verify.meaning.cues import says
 from verify.meaning.declarations import declare, note_lists, subjects
 from verify.meaning.narrative import Sentence
+from verify.meaning.regimes import enter_regime
 from verify.meaning.scope import Scope
 from verify.meaning.steps import Chain
 from verify.meaning.wording.chance import hear_dependence, hear_laws
@@ -36,6 +37,8 @@ def hear(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> No
             named.setdefault(chain.formula.number - sentence.formulas[0].number, subjects(chain.expressions[0].term))
     scope.states_limit_condition |= says("tends to", sentence.text)
     scope.speaks_of_matrices = says("a matrix", sentence.text) and not any(each.is_mention for each in chains)
+    scope.has_fresh_noise |= says("apart from the sample", sentence.text)
+    scope.is_marginal = says("marginally", sentence.text)
     if says("shares", sentence.text):
         scope.shares.update(unbold(name) for chain in chains for name in chain.mentioned)
     enter_sentence(chains[0], scope)
@@ -51,7 +54,9 @@ def hear(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> No
         hear_dependence(sentence, named, scope)
         hear_unit_vectors(sentence, named, scope, line)
     hear_norm(sentence, scope)
+    premise = scope.premise
     for chain in chains:
+        enter_regime(chain, scope)
         note_lists(chain, scope)
         for step in chain.steps:
             if step.is_complete:
@@ -60,3 +65,4 @@ def hear(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> No
     hear_shapes(sentence, chains, named, scope)
     hear_decomposition(sentence, chains, scope)
     hear_laws(sentence, chains, scope, line)
+    scope.premise = premise

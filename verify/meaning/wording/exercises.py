@@ -6,7 +6,7 @@ from verify.meaning.cues import mentions, says
 from verify.meaning.definitions import CHANCE, Definition
 from verify.meaning.narrative import Sentence
 from verify.meaning.scope import FOREVER, Exercise, Scope
-from verify.meaning.setting import Trait
+from verify.meaning.setting import UNRELATED, Trait
 
 _LEVELS = "exercise", "question"
 """The questions of an exercise share what it states before the first of them."""
@@ -32,7 +32,9 @@ def hear_exercise(sentences: list[str], last: Sentence, scope: Scope, *, is_new_
 
 
 def _independent(scope: Scope) -> set[str]:
-    return {name for name, traits in scope.traits.items() if traits.get(Trait.INDEPENDENT, FOREVER) != FOREVER}
+    return {
+        name for name, traits in scope.traits.items() if any(traits.get(each, FOREVER) != FOREVER for each in UNRELATED)
+    }
 
 
 def _withdraw_since(start: Exercise, scope: Scope) -> None:
@@ -40,7 +42,7 @@ def _withdraw_since(start: Exercise, scope: Scope) -> None:
     for name in sorted(scope.moments.keys() - start.lawful):
         scope.forget_law(name)
     for name in sorted(independent - start.independent):
-        scope.deny(name, Trait.INDEPENDENT, Trait.IDENTICAL)
+        scope.deny(name, *UNRELATED, Trait.IDENTICAL)
     scope.forget(lambda each: each not in start.definitions and _is_a_datum(each))
 
 

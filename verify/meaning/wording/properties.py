@@ -9,25 +9,26 @@ from verify.meaning.declarations import (
     SIGNS,
     describe,
     give_shape,
+    note_conditioning,
     varying_arrays,
 )
 from verify.meaning.kinds import Kind
 from verify.meaning.narrative import Sentence
 from verify.meaning.scope import Scope
-from verify.meaning.setting import LABELS, STRUCTURES, Trait
+from verify.meaning.setting import LABELS, STRUCTURES, UNRELATED, Trait
 from verify.meaning.steps import Chain
 from verify.meaning.wording.chance import group_independent, is_conditional
 from verify.meaning.wording.speech import COPULA, Named, conjoined, described, is_said_of_either
 from verify.syntax.letters import is_capital, unbold
 from verify.terms import INFINITY, ONE, ZERO, Term
 
-_FAR_REACHING = (Trait.SIMPLEX, Trait.INDEPENDENT, Trait.IDENTICAL, Trait.SIGN, Trait.BINARY, Trait.RANDOM)
+_FAR_REACHING = (Trait.SIMPLEX, *UNRELATED, Trait.IDENTICAL, Trait.SIGN, Trait.BINARY, Trait.RANDOM)
 """These are often said a clause away from their subject."""
-SUPPOSABLE = (*STRUCTURES, *SIGNS, Trait.INDEPENDENT, Trait.IDENTICAL, Trait.CENTRED)
+SUPPOSABLE = (*STRUCTURES, *SIGNS, *UNRELATED, Trait.IDENTICAL, Trait.CENTRED)
 """An "if" may suppose these for one case only."""
 _DENIALS = {
     "any matrix": STRUCTURES,
-    "dependent": (Trait.INDEPENDENT,),
+    "dependent": UNRELATED,
     "any sign": SIGNS,
     "not symmetric": STRUCTURES[:3],
 }
@@ -75,7 +76,7 @@ def hear_properties(sentence: Sentence, named: Named, scope: Scope) -> None:
             before = sentence.text[: match.start()]
             symbols = described(sentence, named, match, far=meaning in _FAR_REACHING)
             is_open = meaning in SUPPOSABLE and says("whether", re.split("[,;，；]", before)[-1])
-            if meaning is Trait.INDEPENDENT and is_conditional(sentence, named, before):
+            if meaning in UNRELATED and is_conditional(sentence, named, before):
                 continue
             if meaning is Trait.RANDOM and not says("is one", before):
                 # The n of "n random variables" only counts them.
@@ -90,7 +91,7 @@ def hear_properties(sentence: Sentence, named: Named, scope: Scope) -> None:
                 if is_denied:
                     scope.deny(symbol.name, *_STRONGER.get(words, [meaning] if isinstance(meaning, Trait) else []))
                 elif meaning in SUPPOSABLE and isinstance(meaning, Trait):
-                    is_lasting = meaning is not Trait.INDEPENDENT and says("throughout", before)
+                    is_lasting = meaning not in UNRELATED and says("throughout", before)
                     scope.declare(symbol.name, meaning, lasting=is_lasting, cased=says("case", before))
                     if meaning is Trait.DIAGONAL and not symbol.args:
                         describe(symbol, Kind.MATRIX, scope)
@@ -98,8 +99,11 @@ def hear_properties(sentence: Sentence, named: Named, scope: Scope) -> None:
                     describe(symbol, meaning, scope)
             if meaning is Trait.INDEPENDENT:
                 group_independent(sentence, symbols, before, scope)
-                if _pairs_members(sentence, symbols, match):
-                    scope.only_across |= {unbold(symbol.name) for symbol in symbols} - samples
+                note_conditioning(symbols, before, scope)
+            if meaning is Trait.UNCORRELATED and not is_denied:
+                scope.uncorrelated.append(frozenset(unbold(symbol.name) for symbol in symbols))
+            if meaning in UNRELATED and _pairs_members(sentence, symbols, match):
+                scope.only_across |= {unbold(symbol.name) for symbol in symbols} - samples
 
 
 def _pairs_members(sentence: Sentence, symbols: list[Term], match: re.Match[str]) -> bool:

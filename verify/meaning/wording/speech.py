@@ -22,7 +22,9 @@ def described(sentence: Sentence, named: Named, match: re.Match[str], *, far: bo
         and len(ahead.strip()) < 24
         and not says("breaks a phrase", ahead)
     ):
-        subject = at if named.get(at) or len(gaps[at + 1].split()) > 1 else at + 1
+        # In "symmetric n × n matrices A", the first formula is one more adjective.
+        is_adjective = len(gaps[at + 1].split()) <= 1 and not says("breaks a phrase", gaps[at + 1])
+        subject = at + 1 if is_adjective and not named.get(at) else at
         if named.get(subject):
             return conjoined(gaps, named, subject, 1)
     place = next(

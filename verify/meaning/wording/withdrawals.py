@@ -9,7 +9,7 @@ from verify.meaning.definitions import Definition
 from verify.meaning.distributions import FAMILIES, family_in
 from verify.meaning.narrative import MOST_NEIGHBOURS, Sentence
 from verify.meaning.scope import FOREVER, Scope
-from verify.meaning.setting import LABELS, Trait
+from verify.meaning.setting import LABELS, UNRELATED, Trait
 from verify.meaning.steps import Chain
 from verify.meaning.wording.exercises import hear_exercise
 from verify.meaning.wording.properties import SUPPOSABLE
@@ -34,6 +34,9 @@ def hear_withdrawals(sentence: Sentence, chains: list[Chain], scope: Scope) -> N
             scope.deny(name, *(trait for trait in SUPPOSABLE if scope.traits[name].get(trait) != FOREVER))
         for name in list(scope.moments):
             scope.forget_law(name)
+    if scope.cased and says("dependent", words) and not any(says(trait, words) for trait in UNRELATED):
+        for name in sorted(name for name, trait in scope.cased if trait in UNRELATED):
+            scope.deny(name, *UNRELATED)
     if says("for negative values", sentence.text):
         for name in frozenset().union(*[chain.mentioned for chain in chains]):
             scope.deny(name, *SIGNS)
@@ -133,7 +136,7 @@ def hear_any_variable(chains: list[Chain], scope: Scope) -> None:
             for symbol in named or [sym(name) for name in sorted(chain.mentioned) if name in scope.moments]:
                 scope.forget_law(symbol.name)
                 scope.forget(partial(_is_particular, symbol=symbol, chain=chain))
-                scope.deny(symbol.name, Trait.INDEPENDENT, Trait.IDENTICAL)
+                scope.deny(symbol.name, *UNRELATED, Trait.IDENTICAL)
 
 
 def _is_particular(definition: Definition, symbol: Term, chain: Chain) -> bool:

@@ -1,0 +1,41 @@
+"""What is stated "under H_0" stands aside "under H_1", and comes back when the note does."""
+
+import re
+
+from verify.meaning.cues import last_of, says
+from verify.meaning.definitions import Premise
+from verify.meaning.narrative import Formula
+from verify.meaning.scope import Scope
+from verify.meaning.steps import Chain
+
+_PAIRS = ("under the null", "under the alternative"), ("under equal variances", "under unequal variances")
+_RIVALS = {one: other for pair in _PAIRS for one, other in (pair, pair[::-1])}
+_HYPOTHESIS = re.compile(r"\s*(?:\\math\w+)?\{?H\}?_\{?([01aA])\}?\s*")
+_REACH = 8
+"""How many formulas a regime reaches, within its sentence."""
+
+
+def regime_of(formula: Formula) -> str:
+    """The cue of the last one that its sentence names before the formula, if any."""
+    sentence = formula.sentence
+    if not says("a regime", formula.before):
+        return ""
+    at = formula.number - sentence.formulas[0].number
+    words = "".join(each.lead + _spoken(each) for each in sentence.formulas[max(at - _REACH, 0) : at])
+    return last_of(words + formula.lead, *_RIVALS)
+
+
+def _spoken(formula: Formula) -> str:
+    match = _HYPOTHESIS.fullmatch(formula.span.text)
+    return "◊" if match is None else "null" if match[1] == "0" else "alternative"
+
+
+def enter_regime(chain: Chain, scope: Scope) -> None:
+    if not chain.steps or not (regime := regime_of(chain.formula)):
+        return
+    for premise in scope.regimes.values():
+        if premise.regime in (regime, _RIVALS[regime]):
+            premise.is_closed = premise.regime != regime
+    sides = chain.statement.sides
+    latex = " ".join(chain.formula.span.text[sides[0].start : sides[-1].end].split())
+    scope.premise = scope.regimes.setdefault((regime, latex), Premise(latex, False, regime=regime))
