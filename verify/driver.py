@@ -262,7 +262,8 @@ class _Audit:
         expression = fix.expression
         self.claims.append(claim)
         origin = claim.caused_by or claim.place
-        self.scope.miscopies.append(Miscopy(expression.term, fix.term, origin, fix.has_rival))
+        miscopy = Miscopy(expression.term, fix.term, origin, fix.has_rival)
+        self.scope.miscopies.setdefault(expression.term.key, []).append(miscopy)
         self.scope.rewrite(expression, fix.term, origin)
         expression.trusted = expression is step.right
         return ruling

@@ -20,10 +20,11 @@ def copied_error(case: Case, outcome: Outcome | None) -> Ruling | None:
 
 
 def _verbatim(case: Case) -> Ruling | None:
-    expression = case.step.right
-    for miscopy in case.scope.miscopies:
+    expression, miscopies = case.step.right, case.scope.miscopies
+    parts = [part for part in case.right.walk() if part.size >= _SMALLEST_COPY] if miscopies else []
+    for miscopy in [each for part in parts for each in miscopies.get(part.key, ())]:
         is_inner = miscopy.written.op == miscopy.repaired.op and miscopy.repaired.op not in ("mul", "neg", "add")
-        if not is_inner or miscopy.written not in case.right.walk() or miscopy.written.size < _SMALLEST_COPY:
+        if not is_inner:
             continue
 
         def repaired(term: Term, old: Term = miscopy.written, new: Term = miscopy.repaired) -> Term:
@@ -53,7 +54,7 @@ def _carried(case: Case, outcome: Outcome) -> Ruling | None:
     if not (attempt and found):
         return None
     origin, as_written = found
-    miscopy = next((each for each in case.scope.miscopies if each.place == origin), None)
+    miscopy = next((each for same in case.scope.miscopies.values() for each in same if each.place == origin), None)
     fix = find_fix(
         case,
         attempt,

@@ -1,5 +1,7 @@
 """What the scope keeps of a chain once it has been checked."""
 
+from itertools import takewhile
+
 from verify.meaning import facts, laws
 from verify.meaning.cues import last_of, says
 from verify.meaning.scope import Equation, Objective, Scope
@@ -117,11 +119,8 @@ def _note_objective(chain: Chain, expressions: list[Expression], scope: Scope) -
     if is_named or is_lone or (head.op == "density" and relation == "∝") or (head.op == "diff" and relation == "="):
         if head.op == "diff":
             value = node("diff", *head.args) if value == ZERO or head.args[0].op != "sym" else head
-        earlier = [
-            each.maximise
-            for each in scope.objectives
-            if each.head == head and each.chain.formula.sentence.section == scope.section
-        ]
+        own = takewhile(lambda each: each.chain.formula.sentence.section == scope.section, reversed(scope.objectives))
+        earlier = (each.maximise for each in own if each.head == head)
         direction = _direction(chain)
-        maximise = direction == "maximise" if direction else earlier[-1] if earlier else None
+        maximise = direction == "maximise" if direction else next(earlier, None)
         scope.objectives.append(Objective(value, maximise, chain, inner if is_named else None))

@@ -1,8 +1,9 @@
 """What the note has said so far."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from verify.meaning.definitions import CHANCE, Bindings, Definition, HeadKey, Premise, candidates, head_key
@@ -147,7 +148,8 @@ class Scope:
     objectives: list[Objective] = field(default_factory=list)
     announced: list[Chain] = field(default_factory=list)
     """The conclusions of the theorem whose proof is being read."""
-    miscopies: list[Miscopy] = field(default_factory=list)
+    miscopies: dict[int, list[Miscopy]] = field(default_factory=dict)
+    """By the fingerprint of what was written."""
     constrained: set[str] = field(default_factory=set)
     """Symbols about which this section says something that we cannot use."""
     assumed: list[Term] = field(default_factory=list)
@@ -193,6 +195,10 @@ class Scope:
     def group(self, names: Iterable[str]) -> None:
         """Note that symbols which were declared independent are so of each other."""
         self.independent.append(frozenset(map(unbold, names)))
+
+    def objectives_since(self, formula_number: int) -> Iterator[Objective]:
+        """The newest first."""
+        return takewhile(lambda each: each.chain.formula.number >= formula_number, reversed(self.objectives))
 
     def is_array(self, symbol: Term) -> bool:
         key = key_of(symbol)

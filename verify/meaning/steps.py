@@ -75,7 +75,7 @@ class Chain:
         only = None if self.steps else self.expressions[0]
         return only is not None and only.term.op == "sym" and not only.term.holds("sum", "prod")
 
-    @property
+    @cached_property
     def first(self) -> Expression | None:
         return self.continues.first if self.continues else self.expressions[0]
 

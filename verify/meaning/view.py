@@ -1,6 +1,7 @@
 """The part of what a note has said that one step may use."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
@@ -36,6 +37,10 @@ def _for_a_sample(moments: Definition) -> Definition:
 
 def _beyond_parameters(names: Iterable[str], definition: Definition) -> frozenset[str]:
     return frozenset(names).difference(map(unbold, definition.parameters))
+
+
+def _number(definition: Definition) -> int:
+    return definition.origin.formula.number if definition.origin else -1
 
 
 def _leaves_support(definition: Definition, integrals: list[Term]) -> bool:
@@ -126,11 +131,12 @@ class View:
             return None
         formula = step.chain.formula
         is_open = not step.is_first or (self.subject is not None and self.subject.op in ("call", "density"))
-        for each in self.scope.upcoming[key]:
+        upcoming = self.scope.upcoming[key]
+        first, last = (bisect_left(upcoming, formula.number + ahead, key=_number) for ahead in (0, LOOK_AHEAD + 1))
+        for each in upcoming[first:last]:
             if (
                 each.section == self.scope.section
                 and each.origin
-                and 0 <= each.origin.formula.number - formula.number <= LOOK_AHEAD
                 and (each.origin.formula is not formula or each.origin.side.start > step.right.side.end)
                 and (each.names or is_open)
                 and each.head != self.subject

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verify.oracle.results import Diagnosis, Obstacle
-from verify.terms import Term, rational, substitute
+from verify.terms import Term, rational, stretches, substitute
 
 Array = NDArray[Any]
 type Key = tuple[str, int]
@@ -224,7 +224,7 @@ def _entry(term: Term, scope: Scope) -> Code:
     array, *indices = term.args
     if len(indices) != 1 or len(long_sides(array)) != 1:
         raise unsupported("an entry of a computed matrix")
-    code, origin = compile_term(array, scope), int(long_sides(array)[0].rpartition(":")[0] or 1)
+    code, origin = compile_term(array, scope), int(stretches(long_sides(array)[0])[0][0])
     position = _position(indices[0], origin, scope)
 
     def entry(values: Values) -> Array:

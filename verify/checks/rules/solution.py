@@ -13,6 +13,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from verify.checks import verdicts
@@ -237,8 +238,8 @@ def _premises(case: Case) -> Iterator[Premise]:
     ]
     variable = unknown or (_plain(estimates[0]) if estimates else None)
     if variable and (estimates or says("solves", case.step.chain.words)):
-        relevant = [each for each in case.scope.objectives if unbold(variable.name) in case.view.reaches(each.term)]
-        for objective in [each for each in relevant if here - each.chain.formula.number <= 3 * _REACH][:-4:-1]:
+        recent = case.scope.objectives_since(here - 3 * _REACH)
+        for objective in islice((each for each in recent if unbold(variable.name) in case.view.reaches(each.term)), 3):
             line = case.document.position(objective.chain.formula.span.start).line
             slope = objective.term if objective.term.op == "diff" else node("diff", objective.term, variable)
             if slope.args[1].name == variable.name:

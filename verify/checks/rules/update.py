@@ -11,6 +11,7 @@ Right: to minimise `J(w) = (y - wx)^2`, `w := w + \\alpha (y - wx) x`
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from verify.checks import failure, verdicts
 from verify.checks.case import MOST_STEPS, Attempt, Case, Outcome, Question, Test
@@ -121,17 +122,12 @@ def _objectives(case: Case) -> Iterator[tuple[Term, bool | None]]:
             if body.op == "call" and len(body.args) == 1
             else timeless(case, body)
         )
-        stated = [
-            each.maximise for each in case.scope.objectives if each.head is not None and each.head.name == body.name
-        ]
-        yield body, stated[-1] if stated else None
+        named = (each for each in reversed(case.scope.objectives) if each.head and each.head.name == body.name)
+        yield body, next((each.maximise for each in named), None)
         return
     indices = [name for name in _move(case, case.right).free - target.free if name in case.scope.lexicon.indices]
-    for each in [
-        each
-        for each in case.scope.objectives
-        if each.term.op != "diff" and unbold(target.name) in case.view.reaches(each.term)
-    ][:-5:-1]:
+    objectives = (each for each in reversed(case.scope.objectives) if each.term.op != "diff")
+    for each in islice((each for each in objectives if unbold(target.name) in case.view.reaches(each.term)), 4):
         yield (_one_sample(each.term, indices[0]) if len(indices) == 1 else each.term), each.maximise
 
 

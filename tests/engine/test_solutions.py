@@ -1,0 +1,73 @@
+"""A solution or an update is confirmed only if it is the one that was asked for."""
+
+from collections.abc import Callable
+
+import pytest
+
+from verify.results import Claim
+
+Audit = Callable[..., list[Claim]]
+
+NEWTON = "We minimise $J(w) = 3w^2$ by Newton's method: "
+
+# Each has a true and a false way to fill its gap.
+PAIRS = {
+    "root that is no probability": (
+        r"Let $p$ be a probability. We solve $$2p^2 - 5p + 2 = 0$$ so $$p = @$$",
+        "1/2",
+        "2",
+    ),
+    "irrational root": (r"The probability $p$ solves $$p^2 - 4p + 2 = 0$$ so $$p = 2 @ \sqrt{2}$$", "-", "+"),
+    "root that is no variance": (r"Let $v$ be the variance. We solve $$v^2 - v - 2 = 0$$ so $$v = @$$", "2", "-1"),
+    "Newton's step": (NEWTON + "$$w_{t+1} = w_t - J'(w_t) @ J''(w_t)$$", "/", ""),
+    "Newton's step written out": (NEWTON + r"$$w := w - @$$", r"\frac{6w}{6}", r"6 \cdot 6w"),
+    "damped Newton's step": (NEWTON + r"$$w_{t+1} = w_t - \alpha J'(w_t) @ J''(w_t)$$", "/", ""),
+    "gradient at the next iterate": (
+        r"We minimise $J(w) = w^2$: $$w_{t+1} = w_t - \alpha \nabla J(w_{@})$$",
+        "t",
+        "t+1",
+    ),
+    "a vector cancelled": (
+        r"Let $a, u, v \in \mathbb{R}^d$. $$@ \Rightarrow u = v$$",
+        "2u + a = 2v + a",
+        "a^T u = a^T v",
+    ),
+    "an oblong matrix cancelled": (
+        r"Let $Z$ be an $n \times k$ matrix. $$Z^T Z b = Z^T t \Rightarrow @$$",
+        "b = (Z^T Z)^{-1} Z^T t",
+        "t = Z b",
+    ),
+    "a sum cancelled": (
+        r"We solve $$\sum_i (t_i - c q_i) u_i = 0 \Rightarrow @$$",
+        r"c = \frac{\sum_i t_i u_i}{\sum_i q_i u_i}",
+        "t_i = c q_i",
+    ),
+    "the only solution": ("Solve $@$. The only solution is $t = 1$.", "3t = 3", "t^2 = t"),
+    "a stationary point of the objective before": (
+        r"The minimiser of $g(u) = u^3 - 3u$ solves $3u^2 - 3 = 0$, so the minimiser is $u = @$.",
+        "1",
+        "-1",
+    ),
+    "a root beyond a stated bound": (r"Let $u > 2$. Setting $u^2 - 4u + 3 = 0$ gives $u = @$.", "3", "1"),
+    "a game": (
+        r"The generator $u$ minimises the loss $K = uv$@. $$v_{t+1} = v_t - \eta \frac{\partial K}{\partial v}$$",
+        "",
+        " and the discriminator $v$ maximises it",
+    ),
+    "one solution of many": (
+        r"Let $Z$ be an $n \times d$ matrix. We solve $$Zv = t.$$ @ $v = Z^T (Z Z^T)^{-1} t$.",
+        "One solution is",
+        "So",
+    ),
+    "a sum that zero equals": (
+        r"We get $0 = \sum_i a_i t_i$. So $$\sum_i a_i t_i (u_i + c) = \sum_i a_i t_i @$$",
+        "u_i",
+        "u_i + c",
+    ),
+    "not Newton's step": (r"We minimise $J(w) = w^2$. Unlike Newton, we take $$w := w @ \alpha J'(w)$$", "-", "+"),
+}
+
+
+@pytest.mark.parametrize(("text", "right", "wrong"), PAIRS.values(), ids=list(PAIRS))
+def test_only_the_true_version_is_confirmed(audit: Audit, text: str, right: str, wrong: str) -> None:
+    assert [audit(text.replace("@", gap))[-1].verdict.confirmed for gap in (right, wrong)] == [True, False]
