@@ -122,8 +122,8 @@ def _objectives(case: Case) -> Iterator[tuple[Term, bool | None]]:
             if body.op == "call" and len(body.args) == 1
             else timeless(case, body)
         )
-        named = (each for each in reversed(case.scope.objectives) if each.head and each.head.name == body.name)
-        yield body, next((each.maximise for each in named), None)
+        alike = (each for each in reversed(case.scope.objectives) if each.head and each.head.name == body.name)
+        yield body, next((each.maximise for each in alike), None)
         return
     indices = [name for name in _move(case, case.right).free - target.free if name in case.scope.lexicon.indices]
     objectives = (each for each in reversed(case.scope.objectives) if each.term.op != "diff")
