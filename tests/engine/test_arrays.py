@@ -62,3 +62,21 @@ def test_a_formula_ends_where_a_new_section_declares_its_letter(audit: Audit, wo
 @pytest.mark.parametrize(("words", "verdict"), [("orthonormal", Verdict.UNCHECKED), ("leading", Verdict.CONDITIONAL)])
 def test_a_condition_that_the_sentence_names_is_not_called_missing(audit: Audit, words: str, verdict: Verdict) -> None:
     assert audit(f"The columns of $Q$ hold the top three {words} eigenvectors, so $Q^T Q = I$.")[-1].verdict is verdict
+
+
+@pytest.mark.parametrize(("order", "value"), [("2", "5"), ("1", "5"), (r"\infty", "3 + 2")])
+def test_an_operator_norm_is_not_refuted(audit: Audit, order: str, value: str) -> None:
+    text = rf"Let $B = \begin{{pmatrix}} 2 & 0 \\ 0 & 5 \end{{pmatrix}}$. Then $$z = \|B\|_{order} = {value}$$"
+    assert audit(text)[-1].verdict is not Verdict.REFUTED
+
+
+@pytest.mark.parametrize(
+    ("equation", "right", "wrong"),
+    [
+        (r"S_B w = \lambda S_W w", r"S_W^{-1} S_B w = \lambda w", r"S_B S_W^{-1} w = \lambda w"),
+        ("K_n m = K_0 a + y", "m = K_n^{-1} (K_0 a + y)", "m = (K_0 a + y) K_n^{-1}"),
+    ],
+)
+def test_a_labelled_capital_keeps_its_side_too(audit: Audit, equation: str, right: str, wrong: str) -> None:
+    verdicts = [audit(f"From ${equation}$ we get $${result}$$")[-1].verdict for result in (right, wrong)]
+    assert [verdict.confirmed for verdict in verdicts] == [True, False]

@@ -63,3 +63,9 @@ def test_a_fact_that_cannot_be_read_is_refused() -> None:
 )
 def test_a_verdict_lists_what_evaluation_took_for_granted(audit: Audit, claim: str, reading: str) -> None:
     assert reading in audit(f"Then $${claim}$$")[-1].assumptions
+
+
+def test_a_step_from_a_repaired_row_says_so(audit: Audit) -> None:
+    *_, wrong, following = audit("$$z = (a + b)^2 = a^2 - 2ab + b^2 = a^2 + b^2 + 2ab$$")
+    assert wrong.verdict is Verdict.REFUTED
+    assert following.assumptions == ("the repair of its left side on line 1",)

@@ -149,3 +149,21 @@ def test_a_result_about_one_variable_is_not_one_about_any(audit: Audit) -> None:
     assert claims[-2].verdict.confirmed
     assert not claims[-1].verdict.confirmed
     assert not audit(example + "\n\nFor any random variables $U, V$, $$s = r(U, V) = c$$")[-1].verdict.confirmed
+
+
+@pytest.mark.parametrize(
+    ("label", "is_own"),
+    [("m", True), ("m, s^2", True), ("U", True), (r"\theta", True), ("Q", False), ("m_0", False), ("1/2", False)],
+)
+def test_a_law_serves_only_its_own_measure(audit: Audit, label: str, is_own: bool) -> None:
+    text = rf"Let $U \sim N(m, s^2)$. Then $$z = \mathbb{{E}}_{{{label}}}[2U + 1] = 2m @ 1$$"
+    right, wrong = (audit(text.replace("@", sign))[-1].verdict for sign in "+-")
+    assert right.confirmed is is_own
+    assert not wrong.confirmed
+    assert is_own or Verdict.REFUTED not in (right, wrong)
+
+
+@pytest.mark.parametrize(("moment", "is_true"), [(r"2U \mid m", True), ("2U", False)])
+def test_a_law_with_a_random_parameter_holds_only_given_it(audit: Audit, moment: str, is_true: bool) -> None:
+    text = rf"Let $m \sim N(0, 1)$ and $U \sim N(m, 1)$. Then $$z = \mathrm{{Var}}({moment}) = 4$$"
+    assert audit(text)[-1].verdict.confirmed is is_true

@@ -192,3 +192,27 @@ def test_a_property_before_a_law_is_not_that_of_the_next_symbol(audit: Audit) ->
     text = r"Let $U_1, \dots, U_n$ be independent $N(0, 1)$ and $S = \sum_{i=1}^n U_i$. "
     claim = r"Then $$\mathrm{Var}(S) = \sum_{i=1}^n \mathrm{Var}(U_i)$$"
     assert audit(text + claim)[-1].verdict is Verdict.PROVED
+
+
+@pytest.mark.parametrize("words", ["设 $U$ 与 $W$ 不相关", r"设 $U \sim N(0, 1)$，$W \sim N(0, 4)$ 且相互独立"])
+@pytest.mark.parametrize(("sign", "is_true"), [("+", True), ("-", False)])
+def test_any_hint_of_chance_makes_a_bare_d_a_variance(audit: Audit, words: str, sign: str, is_true: bool) -> None:
+    assert audit(f"{words}，令 $Z = U - W$，则 $$DZ = DU {sign} DW$$")[-1].verdict.confirmed is is_true
+
+
+@pytest.mark.parametrize(("words", "is_true"), [("its variance", True), ("the discriminator's output", False)])
+def test_a_discriminator_is_no_variance(audit: Audit, words: str, is_true: bool) -> None:
+    text = f"Let $U$ be a random variable and $D(U)$ {words}. $$z = E[U D(U)] = E[U] D(U)$$"
+    assert audit(text)[-1].verdict.confirmed is is_true
+
+
+@pytest.mark.parametrize(("spread", "is_true"), [(r"+ \mathrm{Var}[g(u)]", True), ("", False)])
+def test_a_function_with_a_mean_at_a_fixed_point_is_random(audit: Audit, spread: str, is_true: bool) -> None:
+    text = rf"At a fixed $u$, $$z = \mathbb{{E}}[(g(u) - f(u))^2] = (\mathbb{{E}}[g(u)] - f(u))^2 {spread}$$"
+    assert audit(text)[-1].verdict.confirmed is is_true
+
+
+@pytest.mark.parametrize(("words", "is_true"), [("mean zero and", True), ("the regressors, with", False)])
+def test_uncorrelated_with_something_else_says_nothing_of_a_sequence(audit: Audit, words: str, is_true: bool) -> None:
+    text = rf"Let $u_t$ be uncorrelated with {words} variance $s^2$. $$z = \mathrm{{Var}}(u_t - u_{{t-1}}) = 2s^2$$"
+    assert audit(text)[-1].verdict.confirmed is is_true

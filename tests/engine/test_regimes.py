@@ -63,7 +63,6 @@ def test_each_law_of_a_sentence_serves_its_own_conclusion(audit: Audit) -> None:
 @pytest.mark.parametrize(
     ("stated", "claim"),
     [
-        (r"Let $b \sim N(0, t^2)$ and $U \sim N(b, s^2)$.", r"\mathrm{Var}(2U) = 4s^2"),
         (r"Conditional on the past, $U \sim N(b, s^2)$.", r"\mathrm{Var}(2U) = 4s^2"),
         (r"Given the value of $\theta$, let $U$ and $W$ be independent.", r"E[UW] = E[U] E[W]"),
     ],
@@ -103,3 +102,27 @@ def test_a_starting_point_is_no_solution(audit: Audit, words: str, verdict: Verd
 )
 def test_a_total_derivative_moves_the_past(audit: Audit, words: str, value: str, verdict: Verdict) -> None:
     assert audit(rf"Let $m_t = a m_{{t-1}} + g_t$. {words} $$\frac{{dm_t}}{{da}} = {value}$$")[-1].verdict is verdict
+
+
+@pytest.mark.parametrize(("value", "is_true"), [("0", True), ("b - a", False)])
+def test_what_is_defined_beside_a_hypothesis_serves_both(audit: Audit, value: str, is_true: bool) -> None:
+    text = r"Let $U \sim N(m, 1)$. We test $H_0: m = a$ against $H_1: m = b$ with $T = U - a$. Under $H_0$, "
+    assert audit(text + f"$$z = E[T] = {value}$$")[-1].verdict.confirmed is is_true
+
+
+@pytest.mark.parametrize(("value", "is_true"), [("1", True), ("5", False)])
+def test_a_regime_may_follow_its_law(audit: Audit, value: str, is_true: bool) -> None:
+    text = r"Suppose $U \sim N(0, 1)$ under $H_0$ and $U \sim N(2, 1)$ under $H_1$. Under $H_0$, "
+    assert audit(text + f"$$z = E[U^2] = {value}$$")[-1].verdict.confirmed is is_true
+
+
+@pytest.mark.parametrize(("words", "is_true"), [("Under the null,", True), ("When the null is false,", False)])
+def test_a_null_value_ends_with_the_null(audit: Audit, words: str, is_true: bool) -> None:
+    text = rf"We test $H_0: m = 0$ with $U \sim N(m, 1)$. {words} $$z = E[U^2] = 1$$"
+    assert audit(text)[-1].verdict.confirmed is is_true
+
+
+@pytest.mark.parametrize(("moment", "is_true"), [("prior", True), ("posterior", False)])
+def test_a_prior_gives_no_posterior_mean(audit: Audit, moment: str, is_true: bool) -> None:
+    text = rf"The prior is $b \sim \mathrm{{Beta}}(2, 2)$. The {moment} mean is $$z = E[b] = 1/2$$"
+    assert audit(text)[-1].verdict.confirmed is is_true

@@ -71,3 +71,9 @@ PAIRS = {
 @pytest.mark.parametrize(("text", "right", "wrong"), PAIRS.values(), ids=list(PAIRS))
 def test_only_the_true_version_is_confirmed(audit: Audit, text: str, right: str, wrong: str) -> None:
     assert [audit(text.replace("@", gap))[-1].verdict.confirmed for gap in (right, wrong)] == [True, False]
+
+
+@pytest.mark.parametrize(("result", "is_true"), [(r"(B - \lambda I) u = 0", True), (r"B^T u - \lambda u = 0", False)])
+def test_a_homogeneous_equation_is_not_met_by_zero_alone(audit: Audit, result: str, is_true: bool) -> None:
+    text = rf"Let $B$ be a matrix. We solve $$B u - \lambda u = 0$$ so $${result}$$"
+    assert audit(text)[-1].verdict.confirmed is is_true

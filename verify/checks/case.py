@@ -112,6 +112,12 @@ class Attempt:
         return next(filter(None, (each.lapsed_premise for each in self.used)), None)
 
     @property
+    def frozen_sequences(self) -> list[str]:
+        """A derivative was worked out with these recurrences not unrolled."""
+        is_explicit = self.left.holds("diff") and not self.right.holds("diff")
+        return [each.head.name for each in self.open if each.shifted and is_explicit]
+
+    @property
     def is_endless(self) -> bool:
         """It holds a series or an improper integral, which may diverge."""
         return any(

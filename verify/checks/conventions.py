@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 from verify.checks.case import Attempt, Case, Test, equal
-from verify.checks.doubts import norm_labels
+from verify.checks.doubts import is_sure_matrix, norm_labels
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.evaluation.survey import FORKS
 from verify.checks.stated import for_every
 from verify.meaning.cues import says
 from verify.meaning.instance import Instance, instantiate, takes_capital_for_number
-from verify.meaning.kinds import MATRIX
+from verify.meaning.kinds import MATRIX, Key, key_of
 from verify.meaning.scope import FOREVER, Scope
-from verify.meaning.setting import Trait
+from verify.meaning.setting import STRUCTURES, Trait
 from verify.meaning.shapes import ShapeError
 from verify.meaning.steps import Chain
 from verify.meaning.summaries import gathered
@@ -26,7 +26,7 @@ def missing_condition(case: Case, attempt: Attempt, test: Test = equal) -> str:
         return f"{latex_of(names[0])} is positive"
     if names := _commuted_inverses(case, attempt, instance):
         return f"{latex_of(names[0])} is a scalar"
-    if names := _frozen_sequences(case, attempt):
+    if (names := attempt.frozen_sequences) and says("total derivative", case.step.chain.words):
         return f"the earlier values of {latex_of(names[0])} are held fixed"
     if _needs_frobenius(case, instance, test):
         return "the 2-norm of a matrix is the Frobenius norm"
@@ -55,38 +55,30 @@ def _is_real(chain: Chain) -> bool:
 def _commuted_inverses(case: Case, attempt: Attempt, instance: Instance) -> list[str]:
     """Capitals that are inverted as matrices are, and then stand on a side where no matrix could."""
     scope, sides = case.scope, (instance.left, instance.right)
-    names = _inverted_capitals(instance.left) | _inverted_capitals(instance.right) if scope.lexicon.inverted else ()
-    if not names or any(map(takes_capital_for_number, sides)):
+    keys = _inverted_capitals(instance.left) | _inverted_capitals(instance.right) if scope.lexicon.inverted else ()
+    if not keys or any(map(takes_capital_for_number, sides)):
         return []
-    unknown = [name for name in sorted(names) if not (scope.lexicon.is_index(name) or name in scope.constants)]
     return [
         name
-        for name in unknown
-        if (name, 0) not in scope.kinds
-        and name not in instance.setting.traits
-        and not _may_be_a_matrix(name, attempt, scope)
+        for name, arity in sorted(keys)
+        if not (scope.lexicon.is_index(name) or name in scope.constants or (name, arity) in scope.kinds)
+        if instance.setting.traits.get(name, frozenset()).issubset(STRUCTURES)
+        if not _may_be_a_matrix((name, arity), attempt, scope)
     ]
 
 
 @gathered
-def _inverted_capitals(term: Term) -> tuple[str, ...]:
+def _inverted_capitals(term: Term) -> tuple[Key, ...]:
     base = term.args[0] if term.op == "pow" and not term.shape and rational(term.args[1]) == -1 else ZERO
-    return (base.name,) if base.op == "sym" and not base.args and is_capital(base.name) else ()
+    return (key_of(base),) if base.op == "sym" and is_capital(base.name) else ()
 
 
-def _may_be_a_matrix(name: str, attempt: Attempt, scope: Scope) -> bool:
+def _may_be_a_matrix(key: Key, attempt: Attempt, scope: Scope) -> bool:
     try:
-        instantiate(attempt.left, attempt.right, replace(scope, kinds=scope.kinds | {(name, 0): MATRIX}))
+        instantiate(attempt.left, attempt.right, replace(scope, kinds=scope.kinds | {key: MATRIX}))
     except ShapeError:
         return False
     return True
-
-
-def _frozen_sequences(case: Case, attempt: Attempt) -> list[str]:
-    """A recurrence that is not unrolled stays put, which a total derivative does not allow."""
-    is_explicit = attempt.left.holds("diff") and not attempt.right.holds("diff")
-    is_total = is_explicit and says("total derivative", case.step.chain.words)
-    return [each.head.name for each in attempt.open if each.shifted] if is_total else []
 
 
 def _needs_frobenius(case: Case, instance: Instance, test: Test) -> bool:
@@ -98,8 +90,7 @@ def _needs_frobenius(case: Case, instance: Instance, test: Test) -> bool:
 
     def other_norm(term: Term) -> Term:
         array = term.args[0] if term.op == "norm" else ZERO
-        is_declared = any(case.scope.kinds.get((name, 0)) is MATRIX for name in array.free)
-        if not (is_declared and array.shape) or "1" in array.shape:
+        if not (array.shape and is_sure_matrix(array, case.scope)):
             return term.map(other_norm)
         gram = Term("mul", "", (Term("transpose", "", (array,), array.shape[::-1]), array), (array.shape[1],) * 2)
         return fn("sqrt", Term("norm", "", (gram, TWO)))

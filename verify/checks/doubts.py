@@ -7,7 +7,9 @@ from verify.checks.case import Attempt, Case, Outcome, Plan, Question
 from verify.checks.evaluation.survey import KINKS
 from verify.meaning.cues import mentions, says
 from verify.meaning.definitions import CHANCE
+from verify.meaning.kinds import MATRIX
 from verify.meaning.regimes import regime_of
+from verify.meaning.scope import Scope
 from verify.syntax.letters import is_capital, unbold
 from verify.terms import ONE, Term, fn, minus, node, num, substitute, sym
 
@@ -91,7 +93,7 @@ def is_doubtful(case: Case, attempt: Attempt) -> bool:
     is_in_bits = _LN_2 in case.right.walk() and _LN_2 not in attempt.left.walk() and attempt.left.holds("diff")
     if is_in_bits or not case.scope.redescribed.isdisjoint(attempt.used):
         return True
-    if _is_about_another_case(case, attempt):
+    if _is_about_another_case(case, attempt) or _may_mean_operator_norm(case, attempt):
         return True
     # In a list, x^1 and x^2 are coordinates.
     listed = ("sym", "tuple", "transpose", "num", "matrix", *["pow"] * case.left.holds("tuple", "matrix"))
@@ -154,6 +156,18 @@ def _is_about_another_case(case: Case, attempt: Attempt) -> bool:
     )
 
 
+def _may_mean_operator_norm(case: Case, attempt: Attempt) -> bool:
+    sides = (attempt.instance.left, attempt.instance.right) if attempt.instance else ()
+    norms = [part for side in sides if side.holds("norm") for part in side.walk() if part.op == "norm"]
+    return any(is_sure_matrix(each.args[0], case.scope) for each in norms) and bool(norm_labels(case) - {"F"})
+
+
+def is_sure_matrix(array: Term, scope: Scope) -> bool:
+    """Its shape does not rest on a capital alone, which may be a vector."""
+    is_said = array.holds("matrix", "identity") or any(scope.kinds.get((name, 0)) is MATRIX for name in array.free)
+    return is_said and array.shape is not None and "1" not in array.shape
+
+
 def _knows_supposition(case: Case) -> bool:
     """The "if" holds only formulas that the check has used, and no room for a condition in words."""
     formulas = case.step.chain.formula.sentence.formulas
@@ -168,7 +182,7 @@ def shows_its_variables(term: Term) -> bool:
 
 def norm_labels(case: Case) -> set[str]:
     """The subscripts of the step's norms. Its terms do not tell 2 from F."""
-    return set(_NORM_LABEL.findall(case.step.left.latex + case.step.right.latex))
+    return set(_NORM_LABEL.findall(f"{case.step.left.latex} {case.step.right.latex}"))
 
 
 def beyond_us(case: Case) -> str:

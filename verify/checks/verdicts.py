@@ -78,7 +78,7 @@ def _claim(case: Case, verdict: Verdict, rule: str, message: str) -> Claim:
 
 def _grounds(attempt: Attempt, more: Sequence[str]) -> tuple[str, ...]:
     stated = attempt.instance.assumptions if attempt.instance else []
-    stated += _readings(attempt.instance) if attempt.instance and attempt.comparison.holds else []
+    stated += _readings(attempt, attempt.instance) if attempt.instance and attempt.comparison.holds else []
     if attempt.comparison.holds and attempt.is_endless and (attempt.left.free or attempt.right.free):
         stated.append("only values at which its series and integrals converge")
     elif attempt.instance and (
@@ -92,8 +92,9 @@ def _grounds(attempt: Attempt, more: Sequence[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*(each.description for each in attempt.used), *stated, *more]))
 
 
-def _readings(instance: Instance) -> Iterator[str]:
+def _readings(attempt: Attempt, instance: Instance) -> Iterator[str]:
     """What evaluation takes for granted, though no formula says it."""
+    yield from (f"the earlier values of {name} are held fixed" for name in attempt.frozen_sequences)
     for side in instance.left, instance.right:
         found = survey(side)
         yield from (f"the sum runs over all values of {name}" for name, summed in found.variables if summed)
@@ -117,6 +118,8 @@ def confirmed(
     if square := attempt.instance.square(case.scope.oblong):
         return unchecked(case, rule, "shapes", f"This needs {square[0]} to be square, but the note gives it two sizes.")
     claim = _claim(case, Verdict.PROVED if proves(attempt.instance) else Verdict.TESTED, rule, message)
+    if (left := case.step.left).written and left.fault:
+        more = (*more, f"the repair of its left side on line {left.fault.line}")
     result, sentence = attempt.comparison, case.step.chain.formula.sentence
     is_particular = any(
         each.special and each.origin and each.origin.formula.sentence is sentence for each in attempt.used

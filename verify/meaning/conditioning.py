@@ -1,14 +1,18 @@
-"""Whether the law that a note states for a symbol still holds under the conditions of an expectation."""
+"""Whether the law that a note states for a symbol holds under the conditions and the measure of an expectation."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 
 from verify.meaning.definitions import Definition
 from verify.meaning.scope import Scope
 from verify.meaning.sequences import member, offset, tidied
-from verify.syntax.letters import is_capital, undecorated
+from verify.meaning.setting import Trait
+from verify.syntax.letters import is_capital, unbold, undecorated
 from verify.terms import Term, substitute
 
+_ANY_LAW = frozenset("pPθD𝒟")
+"""Under an E, these stand for the model or its data as a whole."""
 _MOST_MEMBERS = 12
 """How many members of one sequence are followed back from a condition; a recurrence has no end."""
 
@@ -25,10 +29,32 @@ def informed_by_conditions(moment: Term, scope: Scope) -> frozenset[str]:
         is_apart = undecorated(name) == "ε" or any(others | {name} <= group for group in scope.independent)
         if others and (name in others or not is_apart):
             found.add(name)
+    labels = set(filter(None, re.split(r"[,|;~]|\^2", moment.name)))
+    known = labels.union(*[each.free for each in conditions])
+    for name in scope.moments.keys() & {name for body in bodies for name in body.free}:
+        parameters = frozenset().union(*[each.free for each in scope.moments[name].values()])
+        is_mixed = any(scope.has(each, Trait.RANDOM) and not _is_among(each, known) for each in parameters)
+        if is_mixed or (labels and not _is_its_measure(labels, name, parameters, scope)):
+            found.add(name)
     lawful = [each for each in _symbols(bodies) if each.name in scope.moments] if conditions else []
     sources = _sources(conditions, scope) if lawful else set()
     found.update(each.name for each in lawful if any(_overlap(each, source) for source in sources))
     return frozenset(found)
+
+
+def _is_among(name: str, names: set[str]) -> bool:
+    return unbold(name).lower() in {unbold(each).lower() for each in names}
+
+
+def _is_its_measure(labels: set[str], name: str, parameters: frozenset[str], scope: Scope) -> bool:
+    """Under E_Q, E_{θ_0} or E_t, a symbol need not have the law that the note states for it."""
+    stems = set(map(undecorated, labels))
+    is_noise = undecorated(unbold(name)) == "ε" and not any(map(scope.lexicon.is_index, stems))
+    return (
+        is_noise
+        or _is_among(undecorated(name), stems)
+        or set(map(unbold, labels)) <= _ANY_LAW.union(map(unbold, parameters))
+    )
 
 
 def _symbols(terms: Iterable[Term]) -> set[Term]:

@@ -34,6 +34,8 @@ ENGLISH = {
     "the function": r"(?<!variance )\b(function|map|mapping|network)\s*$",
     "is a function": r"^\s*(be|is|denotes?) (an?|any|the|some) ((?!variance)[\w-]+,? ){0,4}"
     r"(function|map|mapping|network)\b(?! of)",
+    "a discriminator": r"\bdiscriminator",
+    "a value function": r"\bvalue function",
     "entropy": r"entrop(y|ies)|mutual information",
     "gives data": r"\ba random variable (has|with)\s*$",
     "this case": r"\b(here|our|in this (case|example))\b",
@@ -43,14 +45,19 @@ ENGLISH = {
     r"\bfor (a )?general\b(?! linear)",
     "opens a case": r"\b(if|when|whenever)\s*$|"
     r"\b(for|in) an? (orthonormal|orthogonal|diagonal|symmetric|balanced|isotropic|spherical|fair) \w+,?\s*$",
-    "a regime": r"\b(under|null|alternative|true|holds)\b",
+    "a regime": r"\b(under|null|alternative|true|false|holds)\b",
+    "a trailing regime": r"^\s*under\b",
     "under the null": r"\bunder (the )?null|\bnull( hypothesis)? (is true|holds)",
-    "under the alternative": r"\bunder (the |an )?alternative|\balternative( hypothesis)? (is true|holds)",
+    "under the alternative": r"\bunder (the |an )?alternative|\balternative( hypothesis)? (is true|holds)|"
+    r"\bnull( hypothesis)? is false",
     "under equal variances": r"\bunder homos[ck]edasticity",
     "under unequal variances": r"\bunder heteros[ck]edasticity",
     "marginally": r"\b(marginally|unconditional(ly)?|marginal (mean|variance|expectation|covariance)|"
     r"(integrat|marginali[sz])\w* (out|over))\b",
     "given something": r"\b(conditional(ly)? on|conditioned on|given (the|its|◊))",
+    "a prior": r"\bprior\b",
+    "a posterior": r"\bposterior\b",
+    "a posterior moment": r"\bposterior (mean|variance|expectation)\b(?!.*\bprior)",
     "with some probability": r"\bwith probability\b",
     "another subject": r"^\W*for (the|an?) (?!(same|above|first|second|third|last|other|next|general|given|fixed|"
     r"mean|variance|derivative|gradient|hessian|integral|sum|numerator|denominator|left|right)\b)([\w-]+)",
@@ -183,7 +190,9 @@ ENGLISH = {
     "random": r"\brandom (variables?|vectors?|matri\w+)|\b(is|are) random|function of the (sample|data)|"
     r"\b(drawn|sampled)(?= from)",
     "independent": r"(?<!linearly )(?<!conditionally )\bindependent(ly)?\b(?! (of|variable))|" + _RANDOM_SAMPLE,
-    "uncorrelated": r"(?<!conditionally )\buncorrelated\b(?! with)|\bwhite[- ]noise",
+    "uncorrelated": r"(?<!conditionally )\buncorrelated\b"
+    r"(?! with (?!(an? )?(mean|zero|variance|common|equal|constant)))|"
+    r"\bwhite[- ]noise",
     "apart from the sample": r"(?<!not )\bindependent|"
     r"\b(test|new|fresh|unseen) (point|observation|sample|example|input|data)",
     "identically distributed": r"identically distributed|same distribution|" + _RANDOM_SAMPLE,
@@ -239,6 +248,8 @@ CHINESE = {
     "a function": r"函数|映射",
     "the function": r"(?<!方差)(函数|映射)\s*$",
     "is a function": r"^\s*[是为]((?!的)\w){0,8}(函数|映射)",
+    "a discriminator": r"判别器",
+    "a value function": r"[价态]值函数",
     "entropy": r"熵|互信息",
     "gives data": r"已知\s*$",
     "this case": r"这里|本[例题]",
@@ -248,11 +259,14 @@ CHINESE = {
     "opens a case": r"(若|如果|当)\s*$",
     "a regime": r"下|成立|为真",
     "under the null": r"(null|[原零]假设)\s*(下|成立|为真)",
-    "under the alternative": r"(alternative|备[择选]假设)\s*(下|成立|为真)",
+    "under the alternative": r"(alternative|备[择选]假设)\s*(下|成立|为真)|(null|[原零]假设)\s*不成立",
     "under equal variances": r"同方差\w{0,3}下",
     "under unequal variances": r"异方差\w{0,3}下",
     "marginally": r"无条件|边[缘际](均值|期望|方差)|积分?掉",
     "given something": r"给定|条件下",
+    "a prior": r"先验",
+    "a posterior": r"后验",
+    "a posterior moment": r"后验(均值|期望|方差)(?!.*先验)",
     "with some probability": r"以概率|的概率",
     "another subject": r"^\W*对于?(?!任|所有|每|上|第|一般|给定|固定)(\w{1,8})(?:分布|模型|函数)",
     "a starting point": r"(从|初始\w{0,3}|初值\w?|起点\w?)\s*$",

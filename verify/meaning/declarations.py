@@ -1,7 +1,7 @@
 """Takes in the formulas that fix the domain, shape or law of a symbol: "x > 0", "y ∈ {0, 1}"."""
 
 from verify.meaning import laws
-from verify.meaning.cues import says
+from verify.meaning.cues import last_of, says
 from verify.meaning.definitions import CHANCE
 from verify.meaning.ellipses import DOTS
 from verify.meaning.kinds import Kind, key_of
@@ -19,6 +19,7 @@ PROPERTIES: dict[str, Trait | Kind | None] = {
     **{kind.value: kind for kind in (Kind.SCALAR, Kind.COLUMN, Kind.MATRIX)},
     "constant": None,
 }
+_SET_ASIDE_BY = {"given something": "marginally", "a prior": "a posterior moment"}
 SIGNS = (Trait.POSITIVE, Trait.NONNEGATIVE, Trait.NEGATIVE, Trait.UNIT)
 FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
@@ -155,8 +156,11 @@ def _note_distribution(symbol: Term, step: Step, scope: Scope, line: int) -> Non
 
 
 def note_conditioning(symbols: list[Term], words: str, scope: Scope) -> None:
-    names = {unbold(symbol.name) for symbol in symbols}
-    scope.conditioned = scope.conditioned | names if says("given something", words) else scope.conditioned - names
+    qualifier = last_of(words, *_SET_ASIDE_BY, "a posterior")
+    for symbol in symbols:
+        scope.qualified.pop(symbol.name, None)
+        if qualifier in _SET_ASIDE_BY:
+            scope.qualified[symbol.name] = _SET_ASIDE_BY[qualifier]
 
 
 def rival_laws(step: Step) -> list[Chain]:

@@ -272,7 +272,7 @@ def _consequences(left: Expression, right: Expression, scope: Scope, line: int) 
 
 def _may_be_matrices(factors: tuple[Term, ...], lexicon: Lexicon) -> bool:
     capitals = [each.name for each in factors if each.op == "sym" and is_capital(each.name)]
-    return len(capitals) > 1 or not lexicon.inverted.isdisjoint(capitals)
+    return len(capitals) > 1 or not lexicon.inverted.isdisjoint(map(undecorated, capitals))
 
 
 def _isolated(side: Term, value: Term, scope: Scope) -> Iterator[tuple[Term, Term]]:
@@ -291,7 +291,9 @@ def _isolated(side: Term, value: Term, scope: Scope) -> Iterator[tuple[Term, Ter
         # Each factor is undone on its own side.
         for at, arg in reversed(list(enumerate(args))):
             before, after = ([power(each, neg(ONE)) for each in part[::-1]] for part in (args[:at], args[at + 1 :]))
-            yield from _isolated(arg, mul(*before, value, *after), scope)
+            # What a matrix multiplies may be a vector, which has no inverse.
+            if at == len(args) - 1 or not args[-1].name.islower():
+                yield from _isolated(arg, mul(*before, value, *after), scope)
     elif side.op == "mul" and value != ZERO:
         for at, arg in reversed(list(enumerate(args))):
             yield from _isolated(arg, div(value, mul(*args[:at], *args[at + 1 :])), scope)

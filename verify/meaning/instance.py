@@ -175,7 +175,7 @@ def _doubt_independence(
     supposed = {name for name, trait in variation.traits if trait is Trait.INDEPENDENT}
     for name in names:
         is_assumed = name in supposed or scope.traits.get(name, {}).get(Trait.INDEPENDENT) == FOREVER
-        if (Trait.RANDOM not in traits[name] or scope.is_set_aside(name.rstrip(STANDARD + CENTRED))) and not is_assumed:
+        if (Trait.RANDOM not in traits[name] or name.rstrip(STANDARD + CENTRED) in scope.set_aside) and not is_assumed:
             traits[name] -= _OF_A_SAMPLE
     for name in *independent_of_others_only(traits, scope), *with_dependent_members(terms, scope):
         if name not in supposed:

@@ -168,6 +168,7 @@ def note_expectations(
         others = [
             name for name in term.free - {variable.name} if scope.has(name, Trait.RANDOM) or name in scope.averaged
         ]
+        others += [name for name in density.free if scope.has(name, Trait.RANDOM) and name != variable.name]
         if len(uses) != 1 or others or len(term.args) != 1 or not _is_member(next(iter(uses)), variable, scope):
             return None
         (used,) = uses

@@ -92,8 +92,8 @@ class Lexicon:
         return self.speaks_of_chance and "E" not in self.differentiated
 
 
-def survey(trees: Iterable[Tree], left_sides: Iterable[Tree] = (), *, speaks_of_chance: bool = False) -> Lexicon:
-    lexicon = Lexicon(speaks_of_chance=speaks_of_chance)
+def survey(trees: Iterable[Tree], left_sides: Iterable[Tree] = (), *, hints_at_chance: bool = False) -> Lexicon:
+    lexicon = Lexicon()
     mentioned = []
     for tree in trees:
         for node in tree.walk():
@@ -121,10 +121,10 @@ def survey(trees: Iterable[Tree], left_sides: Iterable[Tree] = (), *, speaks_of_
         ):
             lexicon.bracketless.add(tree.args[0].name)
     lexicon.bracketless = set("ED") - lexicon.assigned - lexicon.differentiated if "E" in lexicon.bracketless else set()
-    for name in "ED" if lexicon.speaks_of_chance else "":
-        # Beside D(X + Y), a D that is never anything else is no factor in DX + DY.
+    for name in "ED" if hints_at_chance or lexicon.speaks_of_chance else "":
+        # The D of DX + DY is no matrix, unless the note somewhere treats it as one.
         bare, bracketed = lexicon.prefixes[name, True], lexicon.prefixes[name, False]
-        if bare and bracketed and bare + bracketed == lexicon.mentions[name]:
+        if bare and 1 < bare + bracketed == lexicon.mentions[name]:
             lexicon.bracketless.add(name)
     lexicon.speaks_of_chance |= bool(lexicon.bracketless)
     lexicon.operands -= lexicon.bracketless

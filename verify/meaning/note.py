@@ -10,14 +10,16 @@ from verify.meaning.lexicon import Lexicon, survey
 from verify.meaning.narrative import Sentence, narrate
 from verify.meaning.randomness import covered_in
 from verify.meaning.scope import Section
+from verify.meaning.setting import UNRELATED
 from verify.meaning.steps import Chain, Resolved, chains_of, spoken_limits
 from verify.meaning.trees import base_of
 from verify.syntax.letters import is_capital
 from verify.syntax.lexer import Unreadable
-from verify.syntax.vocabulary import HAT
 from verify.terms import Term, node
 
 _BASES = {"base two": 2, "base ten": 10, "bits": 2}
+_USUAL_FUNCTIONS = {"D": "a discriminator", "V": "a value function"}
+"""In a note that speaks of one, its letter is no variance."""
 
 
 @dataclass
@@ -71,7 +73,12 @@ def _lexicon(sentences: list[Sentence]) -> Lexicon:
     trees = [side.parses[0].tree for statement in statements for side in statement.sides if side.parses]
     heads = [each.sides[0].parses[0].tree for each in statements if each.relations and each.sides[0].parses]
     words = " ".join(sentence.text for sentence in sentences)
-    lexicon = survey(trees, heads, speaks_of_chance=says("random", words) or says("identically distributed", words))
+    speaks_of_chance = says("random", words) or says("identically distributed", words)
+    has_law = any(relation.name == "~" for each in statements for relation in each.relations)
+    hints = speaks_of_chance or has_law or any(says(trait, words) for trait in (*UNRELATED, "a variance"))
+    lexicon = survey(trees, heads, hints_at_chance=hints)
+    lexicon.speaks_of_chance |= speaks_of_chance
+    lexicon.functions.update(letter for letter, name in _USUAL_FUNCTIONS.items() if says(name, words))
     lexicon.speaks_of_entropy = says("entropy", words)
     lexicon.speaks_of_frobenius = says("Frobenius", words)
     lexicon.speaks_of_samples = says("sample variance", words)
@@ -105,13 +112,19 @@ def _varies(call: Term) -> bool:
     return any(map(is_capital, call.free))
 
 
+def _says_it_is_fixed(term: Term) -> bool:
+    """E[f(x)] = f(x)."""
+    return term.op == "rel" and term.args[0].op == "expect" and term.args[0].args == term.args[1:2]
+
+
 def _section(terms: list[Term]) -> Section:
     averaged, estimators = set(), set()
     for part in [part for term in terms if term.holds(*CHANCE) for part in term.walk() if part.op in CHANCE]:
         for body in part.args[: 2 if part.op == "covariance" else 1]:
             body = body.args[0] if body.op == "pow" else body
             averaged.update([body.name] if body.op == "sym" else [])
-            estimators.update([body.name] if body.op == "call" and HAT in body.name and not _varies(body) else [])
+            estimators.update([body.name] if body.op == "call" and not _varies(body) else [])
+    estimators -= {term.args[1].name for term in terms if _says_it_is_fixed(term)}
     # One slip in an equation must not turn every θ_j into a vector, so an indexed symbol needs evidence of its own.
     sides = [side for term in terms for side in (term.args if term.op == "rel" else [term])]
     direct = infer([side for side in sides if not side.holds("diff")], {})

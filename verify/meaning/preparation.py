@@ -10,6 +10,7 @@ from verify.meaning.scope import Scope
 from verify.meaning.setting import Trait
 from verify.meaning.summaries import Memo, gathered, remembered
 from verify.syntax.letters import is_capital, unbold
+from verify.syntax.vocabulary import HAT
 from verify.terms import ONE, Term, node, substitute, sym
 
 _NO_LIMIT = sym(UNSTATED)
@@ -37,7 +38,7 @@ def prepared(sides: tuple[Term, ...], scope: Scope) -> tuple[Term, ...]:
             sides = tuple(_without_random_limits(side, scope) for side in sides)
             break
     if scope.estimators and any(side.holds(*CHANCE) for side in sides):
-        sides = tuple(_with_sample(side, scope.estimators) for side in sides)
+        sides = tuple(_with_sample(side, scope) for side in sides)
     namesakes: set[str] = set()
     for side in sides:
         if side.holds("density"):
@@ -132,12 +133,15 @@ def _told_apart(term: Term, names: set[str]) -> Term:
     return term.map(lambda arg: _told_apart(arg, names))
 
 
-def _with_sample(term: Term, estimators: set[str]) -> Term:
-    """A fitted function varies with the data, even at a fixed point."""
+def _with_sample(term: Term, scope: Scope) -> Term:
+    """A fitted function varies with the data. So does any function whose mean is taken at a fixed point."""
     if not term.holds("call"):
         return term
-    term = term.map(lambda arg: _with_sample(arg, estimators))
-    return term.with_args([*term.args, sym(SAMPLE)]) if term.op == "call" and term.name in estimators else term
+    term = term.map(lambda arg: _with_sample(arg, scope))
+    is_random = (
+        term.op == "call" and term.name in scope.estimators and (HAT in term.name or term.free <= scope.constants)
+    )
+    return term.with_args([*term.args, sym(SAMPLE)]) if is_random else term
 
 
 def _is_random(name: str, scope: Scope) -> bool:

@@ -82,6 +82,12 @@ def _parameters(terms: Sequence[Term], scope: Scope) -> set[str]:
 
 
 @gathered
+def _fitted_at(term: Term) -> Iterable[str]:
+    """The x of f̂(x)."""
+    return term.free if term.op == "call" and sym(SAMPLE) in term.args else ()
+
+
+@gathered
 def _generating(term: Term) -> tuple[str, ...]:
     if term.op != "fn" or term.name != "exp" or term.args[0].op != "mul":
         return ()
@@ -151,7 +157,8 @@ def random_symbols(terms: Sequence[Term], scope: Scope, traits: Traits) -> set[s
     counters = {Trait.SIZE, Trait.INDEX}
     candidates = {name for name in free if counters.isdisjoint(traits.get(name, ()))}
     averaged = set(map(unbold, scope.averaged))
-    settled = _parameters(terms, scope) - averaged
+    points = frozenset().union(*map(_fitted_at, terms)) if SAMPLE in free else ()
+    settled = _parameters(terms, scope).union(points) - averaged
     subjects = scope.covered.union(*map(covered_in, terms))
     with_a_law = {name for law, name in scope.covered if law in _LAWS}
     random: set[str] = set()

@@ -11,16 +11,22 @@ from verify.meaning.steps import Chain
 _PAIRS = ("under the null", "under the alternative"), ("under equal variances", "under unequal variances")
 _RIVALS = {one: other for pair in _PAIRS for one, other in (pair, pair[::-1])}
 _HYPOTHESIS = re.compile(r"\s*(?:\\math\w+)?\{?H\}?_\{?([01aA])\}?\s*")
+_STATED = re.compile(_HYPOTHESIS.pattern + r"(?:\\[,;! ]\s*)?(?::|\\colon)")
 _REACH = 8
 """How many formulas a regime reaches, within its sentence."""
 
 
 def regime_of(formula: Formula) -> str:
-    """The cue of the last one that its sentence names before the formula, if any."""
+    """The cue of the one that its sentence puts the formula under, if any."""
     sentence = formula.sentence
-    if not says("a regime", formula.before):
+    if match := _STATED.match(formula.span.text):
+        return _PAIRS[0][match[1] != "0"]
+    if not says("a regime", sentence.text):
         return ""
     at = formula.number - sentence.formulas[0].number
+    if says("a trailing regime", formula.tail):
+        words = formula.tail + "".join(map(_spoken, sentence.formulas[at + 1 : at + 2]))
+        return next((regime for regime in _RIVALS if says(regime, " ".join(words.split()[:3]))), "")
     words = "".join(each.lead + _spoken(each) for each in sentence.formulas[max(at - _REACH, 0) : at])
     return last_of(words + formula.lead, *_RIVALS)
 
@@ -31,6 +37,8 @@ def _spoken(formula: Formula) -> str:
 
 
 def enter_regime(chain: Chain, scope: Scope) -> None:
+    if scope.premise and scope.premise.regime:
+        scope.premise = None
     if not chain.steps or not (regime := regime_of(chain.formula)):
         return
     for premise in scope.regimes.values():

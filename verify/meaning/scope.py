@@ -14,7 +14,7 @@ from verify.meaning.steps import Chain, Expression, Step
 from verify.meaning.summaries import Memo
 from verify.results import Place
 from verify.syntax.letters import is_bold, unbold
-from verify.terms import ZERO, Shape, Term
+from verify.terms import Shape, Term
 
 LASTING_SECTIONS = 2
 """For how many sections after its own a stated property holds."""
@@ -102,7 +102,7 @@ class Scope:
     uncorrelated: list[frozenset[str]] = field(default_factory=list)
     """Likewise."""
     estimators: set[str] = field(default_factory=set)
-    """Functions such as f̂, whose own mean or variance this section takes."""
+    """Functions whose own mean or variance this section takes, at a point that is not a capital."""
     has_fresh_noise: bool = False
     """This section speaks of independence or of a new observation, so a lone noise is no part of the sample."""
     only_across: set[str] = field(default_factory=set)
@@ -120,10 +120,11 @@ class Scope:
     """In this section, bars with no subscript are not the Euclidean norm."""
     speaks_of_matrices: bool = False
     """The sentence at hand does, so its capitals are matrices even where they could be numbers."""
-    is_marginal: bool = False
-    """The sentence at hand sets aside what holds only given something else."""
-    conditioned: set[str] = field(default_factory=set)
-    """The law or the independence of these was stated given something else."""
+    qualified: dict[str, str] = field(default_factory=dict)
+    """The law or the independence of these was stated given something, or before the data. Each with the cue that
+    sets it aside."""
+    set_aside: set[str] = field(default_factory=set)
+    """Those of them whose cue the sentence at hand holds."""
     oblong: set[str] = field(default_factory=set)
     """The matrices that this section gives two different sizes."""
     kinds: dict[Key, Kind] = field(default_factory=dict)
@@ -228,13 +229,6 @@ class Scope:
         self.moments.pop(name, None)
         self.extremes.pop(unbold(name), None)
         self.forget(lambda each: _is_of_a_law(each) and name in each.head.free)
-
-    def is_set_aside(self, name: str) -> bool:
-        """What was said of the symbol's law holds only given something, which the sentence at hand averages over."""
-        if not self.is_marginal:
-            return False
-        parameters = self.moments.get(name, {}).get("law", ZERO).free
-        return unbold(name) in self.conditioned or any(self.has(each, Trait.RANDOM) for each in parameters)
 
     def forget_masses(self, name: str) -> None:
         """Those such as P(X = k) = k/6."""

@@ -184,9 +184,7 @@ class View:
             return False
         if term.op == "sym" and len(term.args) > len(head.args) and self.is_stale(definition):
             return False
-        if definition.under_chance and any(
-            name in self._observed or self.scope.is_set_aside(name) for name in head.free
-        ):
+        if definition.under_chance and not (self._observed | self.scope.set_aside).isdisjoint(head.free):
             return False
         if definition.announced and (head.op != "sym" or head == self.subject):
             return False

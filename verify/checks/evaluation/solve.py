@@ -9,7 +9,7 @@ from verify.checks.evaluation.evaluator import Evaluator, bind
 from verify.checks.evaluation.world import Indices, Number, Undefined
 from verify.meaning.setting import Trait
 from verify.meaning.summaries import remembered
-from verify.terms import ONE, Term
+from verify.terms import ONE, ZERO, Term
 
 _STEP = arb(2) ** -110
 _MOST_GROWING_STEPS = 12
@@ -63,9 +63,20 @@ def _pivot(ev: Evaluator, equation: Term, used: frozenset[str]) -> Term:
     if not symbols:
         raise Undefined(ONE)
     # An equation that is linear in the pivot is solved in one step.
-    curved = _curved(equation)
-    pivot = min(symbols, key=lambda symbol: (symbol.name in curved, bool(symbol.args), ev.count(symbol)))
+    curved, trivial = _curved(equation), _common_factors(equation) or ()
+    # Av = λv solved for v gives v = 0, of which nearly anything is true.
+    pivot = min(symbols, key=lambda each: (each.name in trivial, each.name in curved, bool(each.args), ev.count(each)))
     return pivot.with_args(index if index.free <= equation.free else ONE for index in pivot.args)
+
+
+def _common_factors(term: Term) -> frozenset[str] | None:
+    """The symbols that make it vanish by being zero; None if it is zero anyway."""
+    if term.op in ("rel", "add", "mul"):
+        parts = [each for each in map(_common_factors, term.args) if each is not None]
+        return (frozenset.union if term.op == "mul" else frozenset.intersection)(*parts) if parts else None
+    if term.op in ("neg", "transpose", "trace", "sum", "div"):
+        return _common_factors(term.args[0])
+    return None if term == ZERO else frozenset([term.name] if term.op == "sym" else [])
 
 
 @remembered
@@ -83,7 +94,9 @@ def _curved(term: Term) -> frozenset[str]:
 
 
 def _solved(ev: Evaluator, equation: Term, pivot: Term) -> dict[Indices, Number]:
-    places = ev.places(pivot)[: max(ev.count(side) for side in equation.args)]
+    places, wanted = ev.places(pivot), max(ev.count(side) for side in equation.args)
+    # One row of a matrix would move only one entry of its product with a vector.
+    places = places[:: wanted + 1] if len(places) == wanted**2 else places[:wanted]
 
     def residual(point: list[Number]) -> arb_mat:
         environment = bind({}, pivot.name, dict(zip(places, point, strict=True)))

@@ -38,7 +38,6 @@ def hear(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> No
     scope.states_limit_condition |= says("tends to", sentence.text)
     scope.speaks_of_matrices = says("a matrix", sentence.text) and not any(each.is_mention for each in chains)
     scope.has_fresh_noise |= says("apart from the sample", sentence.text)
-    scope.is_marginal = says("marginally", sentence.text)
     if says("shares", sentence.text):
         scope.shares.update(unbold(name) for chain in chains for name in chain.mentioned)
     enter_sentence(chains[0], scope)
@@ -66,3 +65,4 @@ def hear(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> No
     hear_decomposition(sentence, chains, scope)
     hear_laws(sentence, chains, scope, line)
     scope.premise = premise
+    scope.set_aside = {name for name, words in scope.qualified.items() if says(words, sentence.text)}
