@@ -126,3 +126,9 @@ def test_a_null_value_ends_with_the_null(audit: Audit, words: str, is_true: bool
 def test_a_prior_gives_no_posterior_mean(audit: Audit, moment: str, is_true: bool) -> None:
     text = rf"The prior is $b \sim \mathrm{{Beta}}(2, 2)$. The {moment} mean is $$z = E[b] = 1/2$$"
     assert audit(text)[-1].verdict.confirmed is is_true
+
+
+@pytest.mark.parametrize(("value", "verdict"), [("u^2", Verdict.PROVED), ("u^3", Verdict.REFUTED)])
+def test_to_cite_a_hypothesis_is_to_name_it(audit: Audit, value: str, verdict: Verdict) -> None:
+    text = r"We test $$\label{null} H_0: m = 0$$ Then $$z = (u - m)^2 \overset{\eqref{null}}{=} " + value + "$$"
+    assert audit(text)[-1].verdict is verdict

@@ -137,7 +137,8 @@ def is_doubtful(case: Case, attempt: Attempt) -> bool:
 def _is_about_another_case(case: Case, attempt: Attempt) -> bool:
     """It leans on what was said under one hypothesis, or of one model, and its sentence does not stay with that."""
     formula = case.step.chain.formula
-    if attempt.lapsed_premise or any(each.regime not in ("", regime_of(formula)) for each in attempt.used):
+    named = {"", regime_of(formula), *(each.regime for each in case.view.cited)}
+    if attempt.lapsed_premise or any(each.regime not in named for each in attempt.used):
         return True
     subject = next(iter(mentions("another subject", formula.sentence.text)), None)
     if subject is None or not case.step.is_first:
