@@ -128,7 +128,9 @@ def test_a_prior_gives_no_posterior_mean(audit: Audit, moment: str, is_true: boo
     assert audit(text)[-1].verdict.confirmed is is_true
 
 
-@pytest.mark.parametrize(("value", "verdict"), [("u^2", Verdict.PROVED), ("u^3", Verdict.REFUTED)])
-def test_to_cite_a_hypothesis_is_to_name_it(audit: Audit, value: str, verdict: Verdict) -> None:
-    text = r"We test $$\label{null} H_0: m = 0$$ Then $$z = (u - m)^2 \overset{\eqref{null}}{=} " + value + "$$"
-    assert audit(text)[-1].verdict is verdict
+@pytest.mark.parametrize(
+    ("sign", "verdict"), [(r"\overset{\eqref{null}}{=}", Verdict.REFUTED), ("=", Verdict.UNCHECKED)]
+)
+def test_to_cite_a_hypothesis_is_to_name_it(audit: Audit, sign: str, verdict: Verdict) -> None:
+    stated = r"Under the null hypothesis $$\label{null} m = 0.$$ "
+    assert audit(stated + rf"Then $$z = \frac{{n (u - m)^2}}{{s}} {sign} \frac{{n u^3}}{{s}}$$")[-1].verdict is verdict
