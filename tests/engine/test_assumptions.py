@@ -10,6 +10,8 @@ from verify.results import Claim, Verdict
 Audit = Callable[..., list[Claim]]
 
 CONDITIONAL = {
+    "a matrix norm": r"Let $B$ be a matrix. Then $$\|B\|_2^2 = \mathrm{tr}(B^T B)$$",
+    "an inverse on the right": r"We solve $K_0 w = c$, so $w = c K_0^{-1}$.",
     "symmetric": r"Let $A$ be a matrix and $x$ a vector. Then $$\nabla_x x^\top A x = 2 A x$$",
     "orthonormal": r"Let $U$ be a matrix and $x$ a vector. Then $$\|Ux\|^2 = x^\top U^\top U x = x^\top x$$",
     "independent": r"Let $X$ and $Y$ be random variables. Then $$E[XY] = E[X] E[Y]$$",

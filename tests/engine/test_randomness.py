@@ -216,3 +216,9 @@ def test_a_function_with_a_mean_at_a_fixed_point_is_random(audit: Audit, spread:
 def test_uncorrelated_with_something_else_says_nothing_of_a_sequence(audit: Audit, words: str, is_true: bool) -> None:
     text = rf"Let $u_t$ be uncorrelated with {words} variance $s^2$. $$z = \mathrm{{Var}}(u_t - u_{{t-1}}) = 2s^2$$"
     assert audit(text)[-1].verdict.confirmed is is_true
+
+
+@pytest.mark.parametrize(("other", "is_true"), [(r"\epsilon", True), (r"\hat\beta", False)])
+def test_two_estimates_share_their_sample(audit: Audit, other: str, is_true: bool) -> None:
+    text = rf"At a new point, $$z = E[{other} \hat g(u)] = E[{other}] E[\hat g(u)]$$"
+    assert audit(text)[-1].verdict.confirmed is is_true

@@ -96,7 +96,7 @@ def test_a_starting_point_is_no_solution(audit: Audit, words: str, verdict: Verd
     ("words", "value", "verdict"),
     [
         ("The immediate derivative is", "m_{t-1}", Verdict.PROVED),
-        ("The total derivative is", "m_{t-1}", Verdict.CONDITIONAL),
+        ("The total derivative is", "m_{t-1}", Verdict.UNCHECKED),
         ("The total derivative is", r"m_{t-1} + a \frac{dm_{t-1}}{da}", Verdict.PROVED),
     ],
 )

@@ -65,7 +65,7 @@ def _other_labels(case: Case) -> Iterator[tuple[Variation, str]]:
                 yield _condition([name], new)
 
 
-def _named(names: list[str]) -> str:
+def as_subject(names: list[str]) -> str:
     spelled = [
         latex_of(stem) + (f"_{{{label}}}" if label else "")
         for stem, _, label in (name.rstrip(STANDARD + CENTRED).partition("_") for name in names)
@@ -76,7 +76,7 @@ def _named(names: list[str]) -> str:
 def _condition(names: list[str], *traits: Trait) -> tuple[Variation, str]:
     return Variation(
         tuple((name, trait) for name in names for trait in traits)
-    ), f"{_named(names)} {' and '.join(traits)}"
+    ), f"{as_subject(names)} {' and '.join(traits)}"
 
 
 def _conditions(instance: Instance, written: set[str], lawful: set[str]) -> Iterator[tuple[Variation, str]]:
@@ -93,11 +93,11 @@ def _conditions(instance: Instance, written: set[str], lawful: set[str]) -> Iter
     if instance.guessed_matrices and not any(
         part.op == "pow" and part.shape and part.args[0].op == "mul" for part in parts
     ):
-        yield Variation(commuting=True), f"{_named(list(instance.guessed_matrices))} scalars"
+        yield Variation(commuting=True), f"{as_subject(list(instance.guessed_matrices))} scalars"
     if densities := sorted({part.name for part in parts if part.op == "density"}):
         yield (
             _condition(densities, Trait.INDEPENDENT)[0],
-            f"the variables of {_named(densities).rsplit(' ', 1)[0]} are independent",
+            f"the variables of {as_subject(densities).rsplit(' ', 1)[0]} are independent",
         )
     if random := sorted(name for name in free if setting.has(name, Trait.RANDOM) and name != SAMPLE):
         for name in [
@@ -105,7 +105,7 @@ def _conditions(instance: Instance, written: set[str], lawful: set[str]) -> Iter
             for name in random
             if len(random) > 1 and name.rstrip(STANDARD + CENTRED) not in lawful and not is_capital(name)
         ]:
-            yield Variation(constants=frozenset({name})), f"{_named([name])} constant"
+            yield Variation(constants=frozenset({name})), f"{as_subject([name])} constant"
         yield _condition(random, Trait.INDEPENDENT)
         yield _condition(random, Trait.INDEPENDENT, Trait.IDENTICAL)
     moved = {part.args[1].name for part in parts if part.op == "diff"}

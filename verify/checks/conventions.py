@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from verify.checks.case import Attempt, Case, Test, equal
+from verify.checks.conditions import as_subject
 from verify.checks.doubts import is_sure_matrix, norm_labels
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.evaluation.survey import FORKS
@@ -25,9 +26,7 @@ def missing_condition(case: Case, attempt: Attempt, test: Test = equal) -> str:
     if names := _any_real(case, instance):
         return f"{latex_of(names[0])} is positive"
     if names := _commuted_inverses(case, attempt, instance):
-        return f"{latex_of(names[0])} is a scalar"
-    if (names := attempt.frozen_sequences) and says("total derivative", case.step.chain.words):
-        return f"the earlier values of {latex_of(names[0])} are held fixed"
+        return f"{as_subject(names[:1])} a scalar"
     if _needs_frobenius(case, instance, test):
         return "the 2-norm of a matrix is the Frobenius norm"
     for name in _unsigned_weights(case, instance, test):

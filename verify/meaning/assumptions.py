@@ -31,6 +31,9 @@ def assume(words: str, offset: int, scope: Scope) -> list[Chain]:
     """Take in an author's assumption. Equations are returned, for the caller to record."""
     equations = []
     for clause in filter(str.strip, words.replace("$", " ").replace("the variables of ", "").split(";")):
+        if says("Frobenius", clause):
+            scope.lexicon.speaks_of_frobenius = True
+            continue
         subject, *described = re.split(r"\s(?:is|are)\s|[是为]", clause, maxsplit=1)
         chains = _chains(re.sub(r"\sand\s|[和与]", ",", subject), offset, scope)
         if described:

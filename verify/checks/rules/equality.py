@@ -121,6 +121,9 @@ def _confirmed(case: Case, attempt: Attempt, *readings: str) -> Ruling:
     ]
     if case.step.is_first and restated and not attempt.lapsed_premise:
         return verdicts.given(case, f"This restates {'that ' * (restated[0].section < 0)}{restated[0].description}.")
+    if attempt.frozen_sequences and says("total derivative", case.step.chain.words):
+        message = "This holds with the earlier values of the sequence fixed, which a total derivative does not allow."
+        return verdicts.unchecked(case, RULE, "unstated-fact", message)
     if condition := missing_condition(case, attempt):
         return verdicts.conditional(case, RULE, attempt, condition)
     ruling = verdicts.confirmed(case, RULE, attempt, proves, "The two sides are equal.", *readings)
