@@ -8,9 +8,8 @@ from verify.meaning.declarations import FLIPPED, PROPERTIES, declare, describe, 
 from verify.meaning.narrative import FORMULA, Formula, Sentence
 from verify.meaning.resolve import unread_cause
 from verify.meaning.scope import Scope
-from verify.meaning.setting import Trait
+from verify.meaning.setting import UNRELATED
 from verify.meaning.steps import Chain, chains_of
-from verify.syntax.letters import unbold
 from verify.syntax.lexer import Unreadable
 from verify.syntax.statements import read_statements
 from verify.terms import Term, node
@@ -50,10 +49,8 @@ def assume(words: str, offset: int, scope: Scope) -> list[Chain]:
             for symbol in symbols:
                 for meaning in meanings:
                     describe(symbol, meaning, scope, lasting=True)
-            if Trait.INDEPENDENT in meanings:
-                scope.group(symbol.name for symbol in symbols)
-            if Trait.UNCORRELATED in meanings:
-                scope.uncorrelated.append(frozenset(unbold(symbol.name) for symbol in symbols))
+            for trait in filter(meanings.__contains__, UNRELATED):
+                scope.group([symbol.name for symbol in symbols], trait)
             continue
         if not chains or not all(chain.steps and all(step.is_complete for step in chain.steps) for chain in chains):
             raise BadAssumption(

@@ -21,25 +21,27 @@ def informed_by_conditions(moment: Term, scope: Scope) -> frozenset[str]:
     """The symbols whose stated law does not hold under its conditions, as a prior does not once there are data."""
     count = 2 if moment.op == "covariance" else 1
     bodies, conditions = moment.args[:count], moment.args[count:]
+    names = {name for body in bodies for name in body.free if name in scope.moments}
     given = {name for each in conditions if not _is_random_condition(each, scope) for name in each.free}
     given.update(moment.name.partition("|")[2])
-    found = set()
-    for name in {name for body in bodies if given for name in body.free if name in scope.moments}:
-        others = given.difference(scope.lexicon.indices, *[each.free for each in scope.moments[name].values()])
-        is_apart = undecorated(name) == "ε" or any(others | {name} <= group for group in scope.independent)
-        if others and (name in others or not is_apart):
-            found.add(name)
-    labels = set(filter(None, re.split(r"[,|;~]|\^2", moment.name)))
+    labels = set(filter(None, re.split(r"[,|;~]|\^2", moment.name))) if names else set()
     known = labels.union(*[each.free for each in conditions])
-    for name in scope.moments.keys() & {name for body in bodies for name in body.free}:
+    found = set()
+    for name in names:
         parameters = frozenset().union(*[each.free for each in scope.moments[name].values()])
+        others = given.difference(scope.lexicon.indices, parameters)
+        is_informed = others and (name in others or not _is_apart(name, others, scope))
         is_mixed = any(scope.has(each, Trait.RANDOM) and not _is_among(each, known) for each in parameters)
-        if is_mixed or (labels and not _is_its_measure(labels, name, parameters, scope)):
+        if is_informed or is_mixed or (labels and not _is_its_measure(labels, name, parameters, scope)):
             found.add(name)
     lawful = [each for each in _symbols(bodies) if each.name in scope.moments] if conditions else []
     sources = _sources(conditions, scope) if lawful else set()
     found.update(each.name for each in lawful if any(_overlap(each, source) for source in sources))
     return frozenset(found)
+
+
+def _is_apart(name: str, others: set[str], scope: Scope) -> bool:
+    return undecorated(name) == "ε" or any(others | {name} <= group for group in scope.independent)
 
 
 def _is_among(name: str, names: set[str]) -> bool:

@@ -30,7 +30,6 @@ ENGLISH = {
     "any function": r"\b(for|any|an?|every)\b((?!\b(the|this|our)\b)[\w ,-]){0,40}"
     r"\b(convex|concave|differentiable|smooth|continuous|arbitrary|general)( function)?\s*$|\b(any|every) function\s*$",
     "is any function": r"^\s*be (an?|any) ([\w-]+,? ){0,4}function",
-    "a function": r"\b(function|map|mapping|network)\b",
     "the function": r"(?<!variance )\b(function|map|mapping|network)\s*$",
     "is a function": r"^\s*(be|is|denotes?) (an?|any|the|some) ((?!variance)[\w-]+,? ){0,4}"
     r"(function|map|mapping|network)\b(?! of)",
@@ -245,7 +244,6 @@ CHINESE = {
     "derives": r"得|所以|因此|于是|故|从而|改写|化简|展开|代入|整理",
     "any function": r"(任意|任一|一般)\w{0,8}函数\s*$",
     "is any function": r"^\s*[是为](任意|任一|一般)\w{0,8}函数",
-    "a function": r"函数|映射",
     "the function": r"(?<!方差)(函数|映射)\s*$",
     "is a function": r"^\s*[是为]((?!的)\w){0,8}(函数|映射)",
     "a discriminator": r"判别器",

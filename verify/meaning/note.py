@@ -101,8 +101,7 @@ def _lexicon(sentences: list[Sentence]) -> Lexicon:
 
 def _called_functions(sentence: Sentence) -> list[str]:
     """The H of "the function H" or "H is a smooth function"."""
-    formulas = sentence.formulas if says("a function", sentence.text) else []
-    named = [each for each in formulas if says("the function", each.lead) or says("is a function", each.tail)]
+    named = [each for each in sentence.formulas if says("the function", each.lead) or says("is a function", each.tail)]
     firsts = [statement.sides[0].parses for each in named for statement in each.statements[:1]]
     return [base_of(item).name for parses in firsts for parse in parses[:1] for item in parse.tree.args[:1]]
 

@@ -193,9 +193,9 @@ class Scope:
             self.only_across.discard(unbold(name))
         traits[trait] = FOREVER if lasting else self.section
 
-    def group(self, names: Iterable[str]) -> None:
-        """Note that symbols which were declared independent are so of each other."""
-        self.independent.append(frozenset(map(unbold, names)))
+    def group(self, names: Iterable[str], trait: Trait = Trait.INDEPENDENT) -> None:
+        """Note that symbols which were declared independent, or uncorrelated, are so of each other."""
+        (self.independent if trait is Trait.INDEPENDENT else self.uncorrelated).append(frozenset(map(unbold, names)))
 
     def objectives_since(self, formula_number: int) -> Iterator[Objective]:
         """The newest first."""

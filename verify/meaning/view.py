@@ -70,7 +70,7 @@ class View:
 
     @cached_property
     def _observed(self) -> frozenset[str]:
-        """The X of "given that X > 0", whose law is then another."""
+        """The X of "given that X > 0", or one that the sentence sets aside: its law is then another."""
         chains = self.step.chain.neighbours if self.step else []
         events = [each for each in chains if any(relation.name in FLIPPED for relation in each.statement.relations)]
         told = [
@@ -78,7 +78,7 @@ class View:
             for each in events
             if says("given an event", each.formula.lead) or says("is a condition", each.formula.tail)
         ]
-        return frozenset().union(*[each.mentioned for each in told])
+        return frozenset(self.scope.set_aside).union(*[each.mentioned for each in told])
 
     @cached_property
     def _integrals(self) -> list[Term]:
@@ -184,7 +184,7 @@ class View:
             return False
         if term.op == "sym" and len(term.args) > len(head.args) and self.is_stale(definition):
             return False
-        if definition.under_chance and not (self._observed | self.scope.set_aside).isdisjoint(head.free):
+        if definition.under_chance and not self._observed.isdisjoint(head.free):
             return False
         if definition.announced and (head.op != "sym" or head == self.subject):
             return False

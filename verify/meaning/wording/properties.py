@@ -101,7 +101,7 @@ def hear_properties(sentence: Sentence, named: Named, scope: Scope) -> None:
                 group_independent(sentence, symbols, before, scope)
                 note_conditioning(symbols, before, scope)
             if meaning is Trait.UNCORRELATED and not is_denied:
-                scope.uncorrelated.append(frozenset(unbold(symbol.name) for symbol in symbols))
+                scope.group([symbol.name for symbol in symbols], meaning)
             if meaning in UNRELATED and _pairs_members(sentence, symbols, match):
                 scope.only_across |= {unbold(symbol.name) for symbol in symbols} - samples
 
