@@ -5,6 +5,7 @@ from collections.abc import Callable
 import pytest
 
 import verify
+from verify.meaning.assumptions import BadAssumption
 from verify.results import Claim, Verdict
 
 Audit = Callable[..., list[Claim]]
@@ -71,3 +72,8 @@ def test_a_step_from_a_repaired_row_says_so(audit: Audit) -> None:
     *_, wrong, following = audit("$$z = (a + b)^2 = a^2 - 2ab + b^2 = a^2 + b^2 + 2ab$$")
     assert wrong.verdict is Verdict.REFUTED
     assert following.assumptions == ("the repair of its left side on line 1",)
+
+
+def test_to_deny_the_frobenius_norm_is_not_to_assume_it(audit: Audit) -> None:
+    with pytest.raises(BadAssumption):
+        audit("<!-- verify: assume the norm is not the Frobenius norm -->\n\n" + CONDITIONAL["a matrix norm"])

@@ -218,7 +218,17 @@ def test_uncorrelated_with_something_else_says_nothing_of_a_sequence(audit: Audi
     assert audit(text)[-1].verdict.confirmed is is_true
 
 
-@pytest.mark.parametrize(("other", "is_true"), [(r"\epsilon", True), (r"\hat\beta", False)])
+@pytest.mark.parametrize(("other", "is_true"), [(r"\epsilon", True), (r"\hat\beta", False), ("T", False)])
 def test_two_estimates_share_their_sample(audit: Audit, other: str, is_true: bool) -> None:
     text = rf"At a new point, $$z = E[{other} \hat g(u)] = E[{other}] E[\hat g(u)]$$"
+    assert audit(text)[-1].verdict.confirmed is is_true
+
+
+@pytest.mark.parametrize("letters", [("U", "W"), ("A", "B"), (r"\xi", r"\eta")])
+@pytest.mark.parametrize(("factor", "is_true"), [("4", True), ("2", False)])
+def test_a_bare_d_is_a_variance_whatever_the_letters(
+    audit: Audit, letters: tuple[str, str], factor: str, is_true: bool
+) -> None:
+    one, other = letters
+    text = f"设随机变量 ${one}$ 与 ${other}$ 不相关，则 $$D(2{one} + {other}) = {factor} D{one} + D{other}$$"
     assert audit(text)[-1].verdict.confirmed is is_true

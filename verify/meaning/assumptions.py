@@ -14,6 +14,8 @@ from verify.syntax.lexer import Unreadable
 from verify.syntax.statements import read_statements
 from verify.terms import Term, node
 
+_DENIAL = re.compile(r"\bnot\b|不")
+
 
 class BadAssumption(Exception):
     """An `assume` comment that cannot be read."""
@@ -30,7 +32,7 @@ def assume(words: str, offset: int, scope: Scope) -> list[Chain]:
     """Take in an author's assumption. Equations are returned, for the caller to record."""
     equations = []
     for clause in filter(str.strip, words.replace("$", " ").replace("the variables of ", "").split(";")):
-        if says("Frobenius", clause):
+        if says("Frobenius", clause) and not _DENIAL.search(clause):
             scope.lexicon.speaks_of_frobenius = True
             continue
         subject, *described = re.split(r"\s(?:is|are)\s|[是为]", clause, maxsplit=1)
@@ -44,7 +46,7 @@ def assume(words: str, offset: int, scope: Scope) -> list[Chain]:
             symbols = [
                 symbol for chain in chains if chain.expressions[0] for symbol in _named_in(chain.expressions[0].term)
             ]
-            if not meanings or not symbols or re.search(r"\bnot\b|不", described[0]):
+            if not meanings or not symbols or _DENIAL.search(described[0]):
                 raise BadAssumption(f"cannot read “{clause.strip()}”; a symbol can be: {', '.join(PROPERTIES)}", offset)
             for symbol in symbols:
                 for meaning in meanings:

@@ -8,7 +8,7 @@ from verify.meaning.derivatives import Found, derivative_of_call
 from verify.meaning.distributions import family_called
 from verify.meaning.lexicon import holds_arguments, use_of
 from verify.meaning.trees import base_of, is_bracket, letters, only_item, only_letter, parts, peel, placed, spelled
-from verify.syntax.letters import is_bold, is_capital, unbold, undecorated
+from verify.syntax.letters import is_bold, is_capital, may_be_a_variate, unbold, undecorated
 from verify.syntax.tree import Tree
 from verify.syntax.vocabulary import FUNCTIONS
 from verify.terms import INFINITY, ONE, TWO, ZERO, Term, div, fn, mul, neg, node, num, rational, sym
@@ -44,7 +44,7 @@ def call(r: Resolver, items: Items, at: int) -> Found | None:
     if base.name == "Δ" and not scripts and base_of(items[at + 1]).op in ("letter", "word"):
         return _increment(r, items, at)
     if not is_bracket(items[at + 1], "([{"):
-        if base.name in r.lexicon.bracketless and not scripts and is_capital(base_of(items[at + 1]).name):
+        if base.name in r.lexicon.bracketless and not scripts and may_be_a_variate(base_of(items[at + 1]).name):
             body, after = r.run(items, at + 1, past_brackets=False) if base.name == "E" else r.operand(items, at + 1)
             if body.holds("expect"):
                 body, after = r.operand(items, at + 1)
@@ -161,7 +161,8 @@ def _moment(r: Resolver, base: Tree, bracket: Tree) -> str:
         return "expect"
     is_spread = base.name in ("D", "V") and r.lexicon.is_summary(base.name) and base.name not in r.lexicon.operands
     if is_spread and is_chance and inside.op == "row":
-        return "variance" if any(map(is_capital, letters(inside))) or bracket.name == "[" else ""
+        is_variate = may_be_a_variate if base.name in r.lexicon.bracketless else is_capital
+        return "variance" if any(map(is_variate, letters(inside))) or bracket.name == "[" else ""
     return "" if base.name == "𝐄" and base.name in r.lexicon.operands else _MOMENTS.get(base.name, "")
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from verify.meaning.trees import base_of, is_bracket, letters, only_item, only_letter, parts, peel, script, spelled
-from verify.syntax.letters import is_bold, is_capital, unbold
+from verify.syntax.letters import is_bold, is_capital, may_be_a_variate, unbold
 from verify.syntax.tree import Tree
 
 USUAL_INDICES = frozenset("ijk")
@@ -188,8 +188,9 @@ def _survey_row(lexicon: Lexicon, items: tuple[Tree, ...]) -> None:
             continue
         base, scripts = peel(item)
         following = items[at + 1] if at + 1 < len(items) else None
-        if following and item.name in ("E", "D") and (_is_plain_capital(following) or is_bracket(following, "([")):
-            lexicon.prefixes[item.name, _is_plain_capital(following)] += 1
+        if following and item.name in ("E", "D"):
+            is_bare = base_of(following).op == "letter" and may_be_a_variate(base_of(following).name)
+            lexicon.prefixes[item.name, is_bare] += is_bare or is_bracket(following, "([")
         if base.op == "word" and base.name in ("sum", "prod"):
             _survey_limits(lexicon, item)
         elif base.name in ("partial", "nabla") and following:

@@ -52,7 +52,9 @@ def as_good_as_independent(terms: Sequence[Term], traits: Traits, scope: Scope) 
     expectations = [each for term in terms for each in _expectations(term)]
     if SAMPLE in random:
         is_lone = not any(part.name in random and part.args for each in expectations for part in each.walk())
-        is_fresh = scope.has_fresh_noise or any(Trait.INDEPENDENT in traits[name] for name in random)
+        # Any other symbol may be made of the sample.
+        is_fresh = scope.has_fresh_noise and "ε" in map(undecorated, stems)
+        is_fresh |= any(Trait.INDEPENDENT in traits[name] for name in random)
         is_estimate = any(HAT in name or BAR in name for name in random)
         return random if is_fresh and is_lone and len(random) == 2 and not is_estimate else set()
     is_said = all(scope.has(stem, Trait.UNCORRELATED) for stem in stems) and any(

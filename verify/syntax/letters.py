@@ -72,3 +72,8 @@ def latex_of(name: str) -> str:
 def twin(name: str) -> str:
     """The bold letter of a plain one, and the reverse: x_i is an entry of bold x."""
     return unbold(name) if is_bold(name) else styled(name, "BOLD")
+
+
+def may_be_a_variate(name: str) -> bool:
+    """A capital, or one of the Greek letters that many textbooks keep for random variables."""
+    return is_capital(name) or name in ("ξ", "η", "ζ")
