@@ -176,6 +176,8 @@ class _Audit:
         first = rulings[0] if rulings else None
         is_update = bool(first and (first.claim.rule == update.RULE or "assignment" in first.claim.message))
         is_special_case = bool(first and first.is_particular) and chain.formula.span.kind == "inline"
+        for local in self.scope.locals if any(confirmed) else ():
+            local.is_worked = True
         if not is_special_case and not any(
             ruling and ruling.claim.verdict is Verdict.REFUTED and not ruling.fix for ruling in rulings
         ):
@@ -223,7 +225,7 @@ class _Audit:
             return self.repair(step, ruling)
         self.claim_of[step.right] = len(self.claims)
         self.claims.append(ruling.claim)
-        step.right.trusted = ruling.claim.verdict.confirmed
+        step.right.trusted, step.right.grounds = ruling.claim.verdict.confirmed, ruling.grounds
         return ruling
 
     def best_ruling(self, step: Step) -> Ruling:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from verify.checks.case import Attempt, Case
 from verify.checks.evaluation.survey import KINKS, survey
 from verify.documents.model import Document, Span
+from verify.meaning.definitions import Definition
 from verify.meaning.instance import Instance
 from verify.meaning.regimes import regime_of
 from verify.meaning.steps import Expression, Step
@@ -53,6 +54,8 @@ class Ruling:
     """It states a solution, which holds at one point only."""
     is_particular: bool = False
     """It holds for a particular value that its sentence supposes."""
+    grounds: tuple[Definition, ...] = ()
+    """Those under which it was confirmed."""
 
 
 def locate(document: Document, span: Span, start: int, end: int) -> Place:
@@ -128,6 +131,7 @@ def confirmed(
     return Ruling(
         replace(claim, assumptions=_grounds(attempt, more), instances=result.instances, digits=result.digits),
         is_particular=is_particular,
+        grounds=attempt.used,
     )
 
 

@@ -44,11 +44,20 @@ ENGLISH = {
     r"\bfor (a )?general\b(?! linear)",
     "opens a case": r"\b(if|when|whenever)\s*$|"
     r"\b(for|in) an? (orthonormal|orthogonal|diagonal|symmetric|balanced|isotropic|spherical|fair) \w+,?\s*$",
+    "chooses": r"\b(let|letting|take|taking|set|setting|put|choose|choosing|consider|with|case|"
+    r"(suppos|assum)\w+)( now| that| also| instead| of| where)*\W*$",
+    "any value": r"\b(any|arbitrary|every|all|general)( [\w-]+){0,2}\s*◊",
+    "a special case": r"\b(special|particular|simplest|limiting|extreme) case|\bfor (example|instance)|"
+    r"\bin particular|\bas an example",
+    "carries on": r"^\W*(\w{1,4}[.)]\s+)?(then|so|thus|hence|therefore|deduce|conclude)\b|\b(still|again|same)\b|"
+    r"\b(this|that|these) (case|choice|values?|assumptions?|model|setting)\b|\b(part|in|from|of|using) \(\w{1,3}\)",
     "a regime": r"\b(under|null|alternative|true|false|holds)\b",
     "a trailing regime": r"^\s*under\b",
     "under the null": r"\bunder (the )?null|\bnull( hypothesis)? (is true|holds)",
     "under the alternative": r"\bunder (the |an )?alternative|\balternative( hypothesis)? (is true|holds)|"
     r"\bnull( hypothesis)? is false",
+    "under a model": r"\bunder (?:the )?(?:(?:model|hypothesis) )?((?-i:[A-Z])_\w)|"
+    r"\bunder (?:model|hypothesis) (\d|(?-i:[A-Z]+))\b|\bunder the ((?!same|this|above|linear)[\w-]+) model",
     "under equal variances": r"\bunder homos[ck]edasticity",
     "under unequal variances": r"\bunder heteros[ck]edasticity",
     "marginally": r"\b(marginally|unconditional(ly)?|marginal (mean|variance|expectation|covariance)|"
@@ -97,6 +106,9 @@ ENGLISH = {
     "another norm": r"\b(spectral|operator|nuclear|dual|any|arbitrary) norm\b",
     "Euclidean": r"euclid|frobenius|standard|usual",
     "Frobenius": r"frobenius|(entry|element)[- ]?wise norm",
+    "eigendecomposition": r"\b(eigen(value)?[- ]?|spectral )decomposition",
+    "truncated": r"(?<!not )\b(truncat|censor)(ed|ing|es?|ion)\b|\b(restricted|conditioned) to\b|"
+    r"\bonly (observe|keep|record)",
     "full decomposition": r"\bfull (SVD|singular[- ]value)",
     "option": r"(^|\s)\(?(?-i:[A-D])[.)]\s*$|true or false",
     "a real": r"\breal\b",
@@ -255,9 +267,14 @@ CHINESE = {
     "case": r"若|如果|当",
     "in general": r"(任意|所有|一切)的?实数|一般(地|情[况形]|来说)",
     "opens a case": r"(若|如果|当)\s*$",
+    "chooses": r"(令|取|设|假定|考虑)\s*$",
+    "any value": r"(任意|任一|所有|一般)\w{0,4}\s*◊",
+    "a special case": r"特别地|特例|特殊情[况形]|例如|比如",
+    "carries on": r"^\W*(\w{1,2}\W+)?(则|于是|因此|所以|从而|此时|这时)|仍|上问|上一问|[在由]\s*[(（]\w[)）]",
     "a regime": r"下|成立|为真",
     "under the null": r"(null|[原零]假设)\s*(下|成立|为真)",
     "under the alternative": r"(alternative|备[择选]假设)\s*(下|成立|为真)|(null|[原零]假设)\s*不成立",
+    "under a model": r"在\s*(?:模型|假设)?\s*((?-i:[A-Z])_\w)\s*下|模型\s*(\w)\s*下",
     "under equal variances": r"同方差\w{0,3}下",
     "under unequal variances": r"异方差\w{0,3}下",
     "marginally": r"无条件|边[缘际](均值|期望|方差)|积分?掉",
@@ -293,6 +310,8 @@ CHINESE = {
     "another norm": r"(谱|算子|核|对偶|任意|任一)范数",
     "Euclidean": r"欧[氏式几]",
     "Frobenius": r"弗罗贝尼乌斯",
+    "eigendecomposition": r"特征值?分解|谱分解",
+    "truncated": r"截[断尾]|删失|只(观测|保留|记录)",
     "full decomposition": r"完[全整]的?\s*(SVD|奇异值分解)",
     "option": r"(^|\s)(?-i:[A-D])[、．]\s*$|判断(题|对错|正误)",
     "a real": r"实数",

@@ -25,14 +25,19 @@ class Premise:
     """The "a = 0" of "if a = 0, then ..."."""
 
     latex: str
-    is_degenerate: bool
-    """A value such as 0, which a note may leave behind without saying so."""
+    is_fleeting: bool
+    """A note may leave it behind without saying so, as it does a value of 0 or an example."""
     is_passed: bool = False
     """The note has gone on to something else."""
     is_closed: bool = False
     """The note has turned to another case, or to the general one."""
+    restricts: Term | None = None
+    """The b of b = 2a, if the two were apart before."""
     regime: str = ""
     """Such as "under the null", to which a note may return."""
+
+    def close(self) -> None:
+        self.is_closed = True
 
 
 @dataclass(eq=False)
@@ -64,6 +69,8 @@ class Definition:
     """The case in which it was stated."""
     shifted: bool = False
     """One case of a formula for a sequence, which a step may use for one member and not for the others."""
+    results: list[Definition] = field(default_factory=list, repr=False)
+    """What was derived from it, and ends with it. Its copies share this list."""
 
     @cached_property
     def key(self) -> HeadKey:
@@ -98,7 +105,14 @@ class Definition:
     @property
     def lapsed_premise(self) -> Premise | None:
         premise = self.premise
-        return premise if premise and (premise.is_closed or (premise.is_passed and self.special)) else None
+        is_over = premise and (premise.is_closed or (premise.is_passed and (self.special or premise.restricts)))
+        return premise if is_over else None
+
+    def rest_on(self, ground: Definition) -> None:
+        """What is derived in a special case belongs to that case."""
+        ground.results.append(self)
+        if ground.premise and (ground.special or ground.derived or ground.premise.restricts):
+            self.premise = self.premise or ground.premise
 
     def match(self, term: Term) -> Bindings | None:
         if self.rewrite:

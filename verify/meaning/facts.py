@@ -149,7 +149,11 @@ def record(
             if value.written and value.fault:
                 definition.miswritten = value.written, value.fault
             definition.special |= solved and head.term.op == "sym" and undecorated(head.term.name) == head.term.name
-            made += _variants(definition, scope)
+            variants = _variants(definition, scope)
+            for ground in (each for form in forms for each in form.grounds) if definition.derived else ():
+                for variant in variants:
+                    variant.rest_on(ground)
+            made += variants
     if (
         not (is_name(first.term) or _is_moment(first.term) or first.term.op in ("density", "diff", "let"))
         and not all(confirmed)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from verify.documents.model import Document, Span
+from verify.documents.parts import parts_of
 from verify.meaning.cues import says
 from verify.syntax.lexer import Unreadable
 from verify.syntax.statements import Statement, read_statements
@@ -38,6 +39,8 @@ class Sentence:
     part: str = ""
     """"theorem", "proof" or nothing."""
     heading: str = ""
+    item_end: int = 0
+    """Where the next part begins, if this stands in a part such as (a)."""
     previous: Sentence | None = field(default=None, repr=False)
     following: Sentence | None = field(default=None, repr=False)
 
@@ -87,7 +90,19 @@ def narrate(document: Document) -> list[Sentence | Span]:
             else:
                 story.items.append(span)
     story.close()
+    _place_in_items([each for each in story.items if isinstance(each, Sentence) and each.formulas], parts_of(document))
     return story.items
+
+
+def _place_in_items(sentences: list[Sentence], parts: list[range]) -> None:
+    ahead, begun = parts[::-1], []
+    for sentence in sentences if parts else ():
+        offset = sentence.formulas[0].span.start
+        while ahead and ahead[-1].start <= offset:
+            begun.append(ahead.pop())
+        while begun and offset not in begun[-1]:
+            begun.pop()
+        sentence.item_end = begun[-1].stop if begun else 0
 
 
 def _part(text: str, current: str) -> str:

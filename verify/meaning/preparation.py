@@ -38,7 +38,8 @@ def prepared(sides: tuple[Term, ...], scope: Scope) -> tuple[Term, ...]:
             sides = tuple(_without_random_limits(side, scope) for side in sides)
             break
     if scope.estimators and any(side.holds(*CHANCE) for side in sides):
-        sides = tuple(_with_sample(side, scope) for side in sides)
+        unaveraged = frozenset().union(*map(_unaveraged, sides))
+        sides = tuple(_with_sample(side, unaveraged, scope) for side in sides)
     namesakes: set[str] = set()
     for side in sides:
         if side.holds("density"):
@@ -133,14 +134,23 @@ def _told_apart(term: Term, names: set[str]) -> Term:
     return term.map(lambda arg: _told_apart(arg, names))
 
 
-def _with_sample(term: Term, scope: Scope) -> Term:
+@remembered
+def _unaveraged(term: Term) -> frozenset[str]:
+    """The functions that stand outside every expectation, and their arguments."""
+    own = [term.name, *term.free] if term.op == "call" else []
+    return frozenset() if term.op in CHANCE else frozenset(own).union(*map(_unaveraged, term.args))
+
+
+def _with_sample(term: Term, unaveraged: frozenset[str], scope: Scope) -> Term:
     """A fitted function varies with the data. So does any function whose mean is taken at a fixed point."""
     if not term.holds("call"):
         return term
-    term = term.map(lambda arg: _with_sample(arg, scope))
-    is_random = (
-        term.op == "call" and term.name in scope.estimators and (HAT in term.name or term.free <= scope.constants)
-    )
+    term = term.map(lambda arg: _with_sample(arg, unaveraged, scope))
+    if term.op != "call" or term.name not in scope.estimators:
+        return term
+    # Whoever leaves f(x) outside the mean and takes the mean of g(x) holds x fixed.
+    is_fixed = term.name not in unaveraged and term.free <= unaveraged - scope.averaged - scope.moments.keys()
+    is_random = HAT in term.name or term.free <= scope.constants or is_fixed
     return term.with_args([*term.args, sym(SAMPLE)]) if is_random else term
 
 

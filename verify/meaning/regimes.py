@@ -1,8 +1,8 @@
-"""What is stated "under H_0" stands aside "under H_1", and comes back when the note does."""
+"""What is stated "under H_0" or "under model A" stands aside under a rival, and comes back when the note does."""
 
 import re
 
-from verify.meaning.cues import last_of, says
+from verify.meaning.cues import last_of, mentions, says
 from verify.meaning.definitions import Premise
 from verify.meaning.narrative import Formula
 from verify.meaning.scope import Scope
@@ -12,6 +12,7 @@ _PAIRS = ("under the null", "under the alternative"), ("under equal variances", 
 _RIVALS = {one: other for pair in _PAIRS for one, other in (pair, pair[::-1])}
 _HYPOTHESIS = re.compile(r"\s*(?:\\math\w+)?\{?H\}?_\{?([01aA])\}?\s*")
 _STATED = re.compile(_HYPOTHESIS.pattern + r"(?:\\[,;! ]\s*)?(?::|\\colon)")
+_NUMBERED = re.compile(r"\s*(?:\\math\w+\s*)?\{?([A-Z])\}?_\{?([\dA-Z])\}?\s*")
 _REACH = 8
 """How many formulas a regime reaches, within its sentence."""
 
@@ -27,13 +28,17 @@ def regime_of(formula: Formula) -> str:
     if says("a trailing regime", formula.tail):
         words = formula.tail + "".join(map(_spoken, sentence.formulas[at + 1 : at + 2]))
         return next((regime for regime in _RIVALS if says(regime, " ".join(words.split()[:3]))), "")
-    words = "".join(each.lead + _spoken(each) for each in sentence.formulas[max(at - _REACH, 0) : at])
-    return last_of(words + formula.lead, *_RIVALS)
+    words = "".join(each.lead + _spoken(each) for each in sentence.formulas[max(at - _REACH, 0) : at]) + formula.lead
+    models = [match[match.lastindex or 0] for match in mentions("under a model", words)]
+    return last_of(words, *_RIVALS) or (f"under model {models[-1]}" if models else "")
 
 
 def _spoken(formula: Formula) -> str:
     match = _HYPOTHESIS.fullmatch(formula.span.text)
-    return "◊" if match is None else "null" if match[1] == "0" else "alternative"
+    if match:
+        return "null" if match[1] == "0" else "alternative"
+    match = _NUMBERED.fullmatch(formula.span.text)
+    return f"{match[1]}_{match[2]}" if match else "◊"
 
 
 def enter_regime(chain: Chain, scope: Scope) -> None:
@@ -42,7 +47,7 @@ def enter_regime(chain: Chain, scope: Scope) -> None:
     if not chain.steps or not (regime := regime_of(chain.formula)):
         return
     for premise in scope.regimes.values():
-        if premise.regime in (regime, _RIVALS[regime]):
+        if premise.regime in (regime, _RIVALS.get(regime)) or _RIVALS.keys().isdisjoint((regime, premise.regime)):
             premise.is_closed = premise.regime != regime
     sides = chain.statement.sides
     latex = " ".join(chain.formula.span.text[sides[0].start : sides[-1].end].split())

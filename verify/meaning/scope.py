@@ -68,6 +68,16 @@ class Exercise(NamedTuple):
 
 
 @dataclass
+class Local:
+    """What a part such as (a) supposes."""
+
+    end: int
+    withdraw: Callable[[], None]
+    is_worked: bool = False
+    """A step was confirmed after it, so its part is no mere entry in a list of assumptions or of questions."""
+
+
+@dataclass
 class Section:
     """What its formulas show before any is checked. `Scope` says what each field means."""
 
@@ -91,6 +101,7 @@ class Scope:
     """That of the words being read."""
     premises: list[Premise] = field(default_factory=list)
     """Those that are not closed."""
+    locals: list[Local] = field(default_factory=list)
     regimes: dict[tuple[str, str], Premise] = field(default_factory=dict)
     """This section's statements under a regime, by that and their text."""
     cased: set[tuple[str, Trait]] = field(default_factory=set)
@@ -233,17 +244,26 @@ class Scope:
     def forget_masses(self, name: str) -> None:
         """Those such as P(X = k) = k/6."""
         forms = self.definitions.get(("density", "p"), [])
-        forms[:] = [each for each in forms if each.is_law or not _is_mass_of(each.head, name)]
+        self.withdraw([each for each in forms if not each.is_law and _is_mass_of(each.head, name)])
 
     def forget(self, has_lapsed: Callable[[Definition], bool]) -> None:
-        for forms in self.definitions.values():
-            forms[:] = [each for each in forms if not has_lapsed(each)]
+        self.withdraw([each for forms in self.definitions.values() for each in forms if has_lapsed(each)])
+
+    def withdraw(self, definitions: list[Definition]) -> None:
+        """These, and all that was derived from them."""
+        pending = list(definitions)
+        while pending:
+            definition = pending.pop()
+            if definition in (forms := self.definitions.get(definition.key, [])):
+                forms.remove(definition)
+            pending += definition.results
+            definition.results.clear()
 
     def end_case(self) -> None:
         for name, trait in list(self.cased):
             self.deny(name, trait)
         while self.premises:
-            self.premises.pop().is_closed = True
+            self.premises.pop().close()
 
     def has(self, name: str, trait: Trait) -> bool:
         return trait in self.traits.get(unbold(name), ())
@@ -269,12 +289,18 @@ class Scope:
             definition.premise = definition.premise or self.premise
         for key in dict.fromkeys(definition.key for definition in definitions):
             new = [definition for definition in definitions if definition.key == key]
-            old = [
+            displaced = [
                 each
                 for each in self.definitions.get(key, [])
-                if not any(_displaces(other, each, replacing) for other in new)
+                if any(_displaces(other, each, replacing) for other in new)
             ]
-            self.definitions[key] = (new + old)[: _MOST_EQUATIONS if key[0] in ("mul", "add") else _MOST_FORMS]
+            for old in displaced:
+                if heir := next((each for each in new if each.value == old.value or each.derived), None):
+                    heir.results += old.results
+                    old.results.clear()
+            self.withdraw(displaced)
+            forms = new + self.definitions.get(key, [])
+            self.definitions[key] = forms[: _MOST_EQUATIONS if key[0] in ("mul", "add") else _MOST_FORMS]
 
 
 def _is_of_a_law(definition: Definition) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from verify.meaning.cues import cue, last_of, mentions, says
+from verify.meaning.definitions import Definition
 from verify.meaning.lexicon import Lexicon, Operands
 from verify.meaning.mending import mended
 from verify.meaning.narrative import MOST_NEIGHBOURS, Formula
@@ -34,6 +35,8 @@ class Expression:
     """The claim that was refuted on its account."""
     trusted: bool = False
     """A confirmed step leads to it."""
+    grounds: tuple[Definition, ...] = field(default=(), repr=False)
+    """What that step used."""
 
     @property
     def latex(self) -> str:

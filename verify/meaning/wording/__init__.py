@@ -24,6 +24,7 @@ from verify.meaning.wording.withdrawals import (
     hear_contradictions,
     hear_fresh_start,
     hear_new_meanings,
+    hear_truncation,
     hear_withdrawals,
 )
 from verify.syntax.letters import unbold
@@ -64,5 +65,6 @@ def hear(sentence: Sentence, chains: list[Chain], scope: Scope, line: int) -> No
     hear_shapes(sentence, chains, named, scope)
     hear_decomposition(sentence, chains, scope)
     hear_laws(sentence, chains, scope, line)
+    hear_truncation(sentence, chains, scope)
     scope.premise = premise
     scope.set_aside = {name for name, words in scope.qualified.items() if says(words, sentence.text)}

@@ -1,6 +1,7 @@
 """Hears properties and shapes: "A is symmetric", "X is an n × p matrix"."""
 
 import re
+from functools import partial
 
 from verify.meaning import facts
 from verify.meaning.cues import cue, mentions, possible_cues, says
@@ -12,9 +13,9 @@ from verify.meaning.declarations import (
     note_conditioning,
     varying_arrays,
 )
-from verify.meaning.kinds import Kind
+from verify.meaning.kinds import Kind, key_of
 from verify.meaning.narrative import Sentence
-from verify.meaning.scope import Scope
+from verify.meaning.scope import Local, Scope
 from verify.meaning.setting import LABELS, STRUCTURES, UNRELATED, Trait
 from verify.meaning.steps import Chain
 from verify.meaning.wording.chance import group_independent, is_conditional
@@ -62,11 +63,17 @@ def hear_denials(sentence: Sentence, named: Named, scope: Scope) -> None:
 
 
 def hear_decomposition(sentence: Sentence, chains: list[Chain], scope: Scope) -> None:
-    """The middle factor of a full singular value decomposition has the shape of the matrix, and is no covariance."""
-    for chain in chains if says("full decomposition", sentence.text) else ():
+    """What A = UΣVᵀ says of its factors. In a full SVD the middle one has the shape of A, and is no covariance."""
+    for chain in chains:
         product = chain.steps[0].right.term if chain.steps and chain.steps[0].is_complete else ZERO
-        if product.op == "mul" and len(product.args) == 3:
-            scope.oblong = scope.oblong | {unbold(product.args[1].name)}
+        if product.op != "mul" or len(product.args) != 3 or product.args[2].op != "transpose":
+            continue
+        first, middle, last = *product.args[:2], product.args[2].args[0]
+        widths = {shape[1] for each in (first, last) if (shape := scope.shapes.get(key_of(each)))}
+        if len(widths) > 1 or says("full decomposition", sentence.text):
+            scope.oblong = scope.oblong | {unbold(middle.name)}
+        elif first == last and first.op == "sym" and says("eigendecomposition", sentence.text):
+            scope.declare(first.name, Trait.ORTHONORMAL)
 
 
 def hear_properties(sentence: Sentence, named: Named, scope: Scope) -> None:
@@ -91,8 +98,11 @@ def hear_properties(sentence: Sentence, named: Named, scope: Scope) -> None:
                 if is_denied:
                     scope.deny(symbol.name, *_STRONGER.get(words, [meaning] if isinstance(meaning, Trait) else []))
                 elif meaning in SUPPOSABLE and isinstance(meaning, Trait):
+                    was_known = scope.has(symbol.name, meaning)
                     is_lasting = meaning not in UNRELATED and says("throughout", before)
                     scope.declare(symbol.name, meaning, lasting=is_lasting, cased=says("case", before))
+                    if sentence.item_end and says("if", before) and not (is_lasting or was_known):
+                        scope.locals.append(Local(sentence.item_end, partial(scope.deny, symbol.name, meaning)))
                     if meaning is Trait.DIAGONAL and not symbol.args:
                         describe(symbol, Kind.MATRIX, scope)
                 else:

@@ -42,6 +42,15 @@ def hear_withdrawals(sentence: Sentence, chains: list[Chain], scope: Scope) -> N
             scope.deny(name, *SIGNS)
 
 
+def hear_truncation(sentence: Sentence, chains: list[Chain], scope: Scope) -> None:
+    """A variable that words truncate or select no longer has the law that was stated for it."""
+    earlier = sentence.previous
+    is_unheard = earlier and not earlier.chains and says("truncated", earlier.text)
+    if scope.moments and (is_unheard or says("truncated", sentence.text)):
+        for name in sorted(scope.moments.keys() & frozenset().union(*[chain.mentioned for chain in chains])):
+            scope.forget_law(name)
+
+
 def hear_new_meanings(chains: list[Chain], scope: Scope) -> None:
     """After "from now on L is the loss", or under the name of another law, an old formula may no longer be meant."""
     for chain in chains:
@@ -92,7 +101,7 @@ def hear_contradictions(chains: list[Chain], named: Named, scope: Scope) -> None
 
     def is_loose(definition: Definition) -> bool:
         return definition.head.op == "sym" and not (
-            definition.is_assumed or definition.premise or _is_from(definition, sentence)
+            definition.is_assumed or definition.lapsed_premise or _is_from(definition, sentence)
         )
 
     if says("in general", sentence.text) and not says("this case", sentence.text):
@@ -105,7 +114,7 @@ def hear_contradictions(chains: list[Chain], named: Named, scope: Scope) -> None
         if relation in FLIPPED and right.op == "sym" != left.op:
             relation, left, right = FLIPPED[relation], right, left
         if relation in (*FLIPPED, "!=") and left.op == "sym" and (forms := scope.forms(left)):
-            forms[:] = [each for each in forms if not (is_loose(each) and _breaks(each, left, relation, right))]
+            scope.withdraw([each for each in forms if is_loose(each) and _breaks(each, left, relation, right)])
 
 
 def _breaks(definition: Definition, symbol: Term, relation: str, bound: Term) -> bool:
@@ -124,7 +133,7 @@ def hear_any_function(chains: list[Chain], scope: Scope) -> None:
         is_name = name and name.term.op in ("sym", "call") and not chain.statement.relations
         if name and is_name and (says("any function", formula.lead[-80:]) or says("is any function", formula.tail)):
             forms = scope.forms(name.term)
-            forms[:] = [each for each in forms if each.head.op != "call" or _is_from(each, formula.sentence)]
+            scope.withdraw([each for each in forms if each.head.op == "call" and not _is_from(each, formula.sentence)])
 
 
 def hear_any_variable(chains: list[Chain], scope: Scope) -> None:
