@@ -2,18 +2,22 @@
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 
 from verify.checks.case import Attempt, Case, Outcome, Plan, Question
 from verify.checks.evaluation.survey import KINKS
 from verify.meaning.cues import mentions, says
 from verify.meaning.definitions import CHANCE
+from verify.meaning.facts import EQUALS
 from verify.meaning.kinds import MATRIX
 from verify.meaning.regimes import regime_of
 from verify.meaning.scope import Scope
+from verify.meaning.steps import Chain
 from verify.syntax.letters import is_capital, unbold
 from verify.terms import ONE, Term, fn, minus, node, num, substitute, sym
 
 _NORM_LABEL = re.compile(r"(?:\||Vert)\s*(?:\^\{?\d\}?)?_\{?\s*(\\?\w+)")
+_LABEL = re.compile(r"^\W*\w{1,4}[).]")
 _SUBJECT_REACH = 8
 _LN_2 = fn("log", num(2))
 
@@ -93,6 +97,8 @@ def is_doubtful(case: Case, attempt: Attempt) -> bool:
     is_in_bits = _LN_2 in case.right.walk() and _LN_2 not in attempt.left.walk() and attempt.left.holds("diff")
     if is_in_bits or not case.scope.redescribed.isdisjoint(attempt.used):
         return True
+    if is_altered(case, attempt) or _is_from_another_part(case, attempt):
+        return True
     if _is_about_another_case(case, attempt) or _may_mean_operator_norm(case, attempt):
         return True
     # In a list, x^1 and x^2 are coordinates.
@@ -132,6 +138,37 @@ def is_doubtful(case: Case, attempt: Attempt) -> bool:
         each.section != case.scope.section for each in attempt.used
     )
     return is_supposed or is_rearranged or spells_out
+
+
+def is_altered(case: Case, attempt: Attempt) -> bool:
+    """Words such as "with a doubled step" have changed something, and no equation since then says what."""
+    own = case.step.chain
+    if not attempt.used or not (case.step.is_first or case.step.at == 1):
+        return False
+    chains: list[Chain] = []
+    for sentence in own.formula.sentence, own.formula.sentence.previous:
+        if not sentence or sentence.section != case.scope.section:
+            break
+        chains += takewhile(lambda each: each is not own, sentence.leading_chains)
+        if any(step.relation.name in (*EQUALS, "~") for chain in chains for step in chain.steps):
+            break
+        # "Instead" often only turns to another method. Beside a new quantity it is likelier to change the model.
+        has_news = attempt.comparison.fails or any(not each.steps for each in sentence.leading_chains)
+        if says("alters", sentence.text) or (has_news and says("may alter", sentence.text)):
+            return True
+    return False
+
+
+def _is_from_another_part(case: Case, attempt: Attempt) -> bool:
+    """It leans on one formula of several for a name, or on that of an earlier part from which the note now turns."""
+    sentence = case.step.chain.formula.sentence
+    words = _LABEL.sub("", sentence.gaps[0])
+    return case.step.is_first and any(
+        (each.has_rival and stated not in (sentence, sentence.previous))
+        or (sentence.is_past(stated) and (each.has_rival or says("another subject", words) or says("anew", words)))
+        for each in attempt.used
+        if each.origin and (stated := each.origin.formula.sentence)
+    )
 
 
 def _is_about_another_case(case: Case, attempt: Attempt) -> bool:

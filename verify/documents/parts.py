@@ -1,17 +1,27 @@
-"""Finds the numbered parts of a note, such as (a) and (b), which look much the same in every format."""
+"""Finds the parts of a note, such as (a), "Case 2" or a paragraph with a bold title. All formats write them alike."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import count
 
 from verify.documents.model import Document
 
-_ROMAN = "i", "ii", "iii", "iv", "v", "vi", "vii", "viii"
+_SEQUENCES = (
+    [str(number) for number in range(100)],
+    ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii"],
+    list("abcdefgh"),
+    list("ABCDEFGH"),
+    list("一二三四五六七八九十"),
+)
+_PLACES = {label: (kind, at) for kind, labels in enumerate(_SEQUENCES) for at, label in enumerate(labels)}
 _MARK = re.compile(
-    r"\\(?P<edge>begin|end)[ \t]*\{(?P<list>\w{0,20}(?:enum\w*|itemize|description|parts|questions))\*?\}"
+    r"\\(?P<edge>begin|end)[ \t]*\{(?P<list>\w{0,20}(?:enum\w{0,20}|itemize|description|parts|questions))\*?\}"
     r"|\\(?:item|(?:sub)?part(?!\{)|question)(?![a-zA-Z])"
-    r"|^(?P<indent>[ \t]{0,20}+)(?:[>#*_ -]|\\(?:noindent|textbf\{|paragraph\{)){0,12}+(?:[Pp]art )?"
-    r"(?:(?P<bracket>[(（])?(?P<label>\d{1,2}|[a-h]|[iv]{1,4})[)）]|(?P<dotted>\d{1,2}|[a-h])(?:、|\.(?=[\s*])))",
+    r"|^(?P<indent>[ \t]{0,20}+)(?P<markup>(?:[>#*_ -]|\\(?:noindent|(?:textbf|textit|emph|paragraph)\{)){0,12}+)"
+    r"(?:(?P<before>(?:[A-Z][a-z]{1,12} (?:case )?|[\u3400-\u9fff]{1,4}? ?)?[(（]?)"
+    r"(?P<label>\d{1,2}|[iv]{1,4}|[a-hA-H一二三四五六七八九十])(?P<after>[)）、：*}]|[.:](?=[\s*}]))"
+    r"|(?<=[*{])(?<![*-] \*)[^\W\d][\w -]{2,40}+(?:[.:：。][*}]|\*\*?[.:：。,]))",
     re.MULTILINE,
 )
 type _Run = tuple[object, ...]
@@ -33,14 +43,16 @@ def _labels(document: Document) -> Iterator[tuple[_Run, int, int]]:
     """Each with its number in its list, and its offset."""
     taken = [span for span in document.spans if span.kind in ("inline", "display", "code")]
     lists: list[tuple[re.Match[str], list[int]]] = []
+    titles = count()
     for mark in _MARK.finditer(document.source):
         before = bisect_right(taken, mark.start(), key=lambda span: span.start)
         if before and mark.start() < taken[before - 1].end:
             continue
-        if label := mark["label"] or mark["dotted"]:
-            style = "1" if label.isdigit() else "i" if label in _ROMAN else "a"
-            number = int(label) if style == "1" else _ROMAN.index(label) if style == "i" else ord(label[0])
-            yield (style, mark["indent"], bool(mark["dotted"]), bool(mark["bracket"])), number, mark.start()
+        if mark["label"] in _PLACES:
+            kind, number = _PLACES[mark["label"]]
+            yield (kind, mark["indent"], mark["before"], mark["after"]), number, mark.start()
+        elif mark["markup"] is not None:
+            yield (), next(titles), mark.start()
         elif mark["edge"] == "begin":
             lists.append((mark, []))
         elif mark["edge"]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from verify.meaning.cues import cue, says
 from verify.meaning.declarations import FLIPPED, SIGNS, declare, is_bound, rival_laws, subjects
@@ -105,16 +106,40 @@ def _leave_items(sentence: Sentence, scope: Scope) -> None:
     """What part (a) supposed and worked with does not hold in (b), unless (b) carries on from it."""
     while scope.locals and scope.locals[-1].end <= sentence.formulas[0].span.start:
         local = scope.locals.pop()
-        if local.is_worked and not says("carries on", sentence.text) and not says("refers back", sentence.text):
+        if local.is_worked and not _carries_on(sentence):
             local.withdraw()
 
 
+def _carries_on(sentence: Sentence) -> bool:
+    """So do a proof and a solution. Sentences with no formula are not heard on their own, so the last one counts."""
+    earlier = sentence.previous
+    texts = [sentence.text, earlier.text] if earlier and not earlier.formulas else [sentence.text]
+    return any(says(words, text) for text in texts for words in ("carries on", "refers back", "proof"))
+
+
 def _open_premise(branch: list[Chain], scope: Scope) -> None:
-    scope.premise = next(filter(None, (_premise_in(chain, branch, scope) for chain in branch)), None)
-    if premise := scope.premise:
-        scope.premises.append(premise)
-        if (end := branch[0].formula.sentence.item_end) and (premise.restricts or not premise.is_fleeting):
-            scope.locals.append(Local(end, premise.close))
+    scope.premise = None
+    for chain in branch:
+        if premise := _premise_in(chain, branch, scope):
+            scope.premise = premise
+            scope.premises.append(premise)
+            if (end := chain.formula.sentence.item_end) and (premise.restricts or not premise.is_fleeting):
+                scope.locals.append(Local(end, partial(scope.leave, premise), is_worked=_is_for_its_part(chain)))
+            return
+
+
+def _is_for_its_part(chain: Chain) -> bool:
+    """The "a = b" that opens a numbered case, or that an exercise supposes, is meant for that alone."""
+    formula, step = chain.formula, chain.steps[0]
+    if says("a numbered case", formula.lead):
+        return True
+    left, right = step.left.term, step.right.term
+    is_definition = left.op in ("sym", "call", "density") and bool(right.free) and right.op != "sym"
+    if is_definition or not formula.sentence.item_end or step.relation.name != "=":
+        return False
+    texts = [each.text for each in (formula.sentence.previous, formula.sentence) if each]
+    is_exercise = any(says(words, text) for text in texts for words in ("exercise", "question"))
+    return says("here", formula.lead) or (is_exercise and says("chooses", formula.lead))
 
 
 def _premise_in(chain: Chain, branch: list[Chain], scope: Scope) -> Premise | None:
@@ -124,12 +149,12 @@ def _premise_in(chain: Chain, branch: list[Chain], scope: Scope) -> Premise | No
     is_degenerate = step.left.term.op == "sym" and step.right.term in (ZERO, ONE)
     is_instance = says("opens an instance", formula.lead)
     is_case = says("opens a case", formula.lead) or (is_degenerate and is_instance)
-    is_chosen = is_case or is_instance or says("chooses", formula.lead) or says("trailing supposition", formula.tail)
-    if not is_chosen:
+    is_local = _is_for_its_part(chain) or (sentence.item_end and says("if", formula.lead))
+    is_chosen = is_instance or says("chooses", formula.lead) or says("trailing supposition", formula.tail)
+    if not (is_case or is_chosen or _is_for_its_part(chain)):
         return None
-    restricts = _restricts(step, scope)
-    is_example = says("a special case", chain.words)
-    if not (is_case or restricts or is_example or (sentence.item_end and says("if", formula.lead))):
+    restricts, is_example = _restricts(step, scope), says("a special case", chain.words)
+    if not (is_case or is_local or restricts or is_example):
         return None
     # "Case 1: when a = 0." has its conclusions still to come, and so has a theorem.
     is_concluded = len(branch) > 1 or len(re.findall(r"[A-Za-z]+|\w", formula.tail)) > 2

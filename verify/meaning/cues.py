@@ -12,6 +12,7 @@ from verify.meaning.keywords import KeywordIndex
 _IID = r"\bi\.i\.?d\b|\bii\.d\b|\biid\b"
 """Spelled out, since otherwise its only keyword would be the i that so many words start with."""
 _RANDOM_SAMPLE = r"\ba (random sample|sample(?= from))|" + _IID
+_CORRELATED = r"\b(has|have|with) (a )?correlation\b(?! (of )?(0(?!\.\d)|zero))"
 ENGLISH = {
     # The role of a statement.
     "defines": r"\b(let|letting|define[sd]?( as| by| to be)?|defining|denot\w+|put|call|name|"
@@ -22,7 +23,7 @@ ENGLISH = {
     "names": r"\b(with|write|writing|take|taking|here)\W*$",
     "supposes": r"\b((assum\w+|suppos\w+|requir\w+|such|condition|hypothesis|given) that|if|when|whenever|unless|"
     r"suppose|supposing|assum\w+|provided|case|hypothes\w+|iff|whether|against|versus|"
-    r"subject to|s\.t\.|satisf\w+|requir\w+|constraint|condition|want|until|solve|such that|must|need)\b",
+    r"subject to|s\.t\.|satisf\w+|requir\w+|constraint|condition|want|until|solves?|such that|must|need)\b",
     "concludes": r"\b(then|so|thus|hence|therefore|gives?|giving|yields?|yielding|get|obtain\w*|becomes?|follows?|"
     r"leaving|leaves|have|find|implies|shows?|observe|note|is|are|equals?|as|now|reads?|finally|correct)\b",
     "derives": r"\b(then|so|thus|hence|therefore|gives?|giving|yields?|get|obtain\w*|becomes?|leaving|simplif\w+|"
@@ -44,8 +45,11 @@ ENGLISH = {
     r"\bfor (a )?general\b(?! linear)",
     "opens a case": r"\b(if|when|whenever)\s*$|"
     r"\b(for|in) an? (orthonormal|orthogonal|diagonal|symmetric|balanced|isotropic|spherical|fair) \w+,?\s*$",
-    "chooses": r"\b(let|letting|take|taking|set|setting|put|choose|choosing|consider|with|case|"
+    "chooses": r"\b(let|letting|take|taking|set|setting|put|choose|choosing|consider|with|case|here|choice|"
     r"(suppos|assum)\w+)( now| that| also| instead| of| where)*\W*$",
+    "a numbered case": r"^\W*(special )?case \w{1,3}\W+$",
+    "for one": r"\bfor an?( [\w-]+)?\s*$",
+    "here": r"^\W*here\W*$",
     "any value": r"\b(any|arbitrary|every|all|general)( [\w-]+){0,2}\s*◊",
     "a special case": r"\b(special|particular|simplest|limiting|extreme) case|\bfor (example|instance)|"
     r"\bin particular|\bas an example",
@@ -89,8 +93,7 @@ ENGLISH = {
     "signed": r"\bcorrelation\b(?! (matri|time|length))|\b(treatment|causal) effect",
     "only solution": r"\b(only|unique) (solution|root)",
     "any matrix": r"\b(any|arbitrary|general|every)( real| square)* matri(x|ces)",
-    "dependent": r"(?<!linearly )(?<!-)\b(dependent(?! variable)|correlated|pairwise correlation)\b|"
-    r"\b(has|have|with) (a )?correlation\b(?! (of )?(0(?!\.\d)|zero))",
+    "dependent": r"(?<!linearly )(?<!-)\b(dependent(?! variable)|correlated|pairwise correlation)\b|" + _CORRELATED,
     "real values": r"\breal([- ]valued| numbers?)\b|\b(all|any|every) real\b",
     "any sign": r"\b(may|can|could|might) (also )?be negative|(either|any) sign|positive or negative|"
     r"cross[- ]covariance",
@@ -99,7 +102,16 @@ ENGLISH = {
     "small": r"\b(small|tiny)( values of)?\s*$",
     "is near": r"^\s*(is )?(close to|near)\s*$",
     "negative": r"\bnegative(?=\s*([,.;]|$|numbers?))",
-    "for negative values": r"\bfor (a )?negative (inputs?|values?|arguments?|numbers?)",
+    "for negative values": r"\b(for|on) (a |the )?negative (inputs?|values?|arguments?|numbers?|branch|side|half)",
+    "dependence": r"\b((are|were|become)( now| \w+ly)? (?<!linearly )(dependent|correlated)|without replacement|"
+    r"(not|no longer|without) independen(t|ce)(?! of))\b|" + _CORRELATED,
+    "asymmetry": r"\b(without|no) symmetry",
+    "off centre": r"\b(un|not |non-?|no longer )cent(e?red|ered)|"
+    r"\b(no longer|not) (ha(s|ve) )?(a )?(zero[- ]mean|mean zero)|\bnon-?zero mean",
+    "biased": r"(?<![-\w])biased estimator",
+    "alters": r"\b(back to the|(some|other) (authors|(text)?books|texts)|(doubl|halv|rescal)(ed|ing)|"
+    r"(double|halve|rescale) the|any other|switch(ing)? to|(add|adding|including) an? (?!constant)\w+)\b",
+    "may alter": r"\b(instead(?! of \w+ing)|rather than|averaging|(divided|multiplied|scaled) by an?)\b",
     "counterfactual": r"\b(if|suppose)\b.*\bwere\b",
     "drops an assumption": r"\b(drop|relax|remov|lift|without)\w* (that|this|these|the( \w+)?) (assumption|condition)",
     "complex": r"\bcomplex (numbers?|vectors?|matri\w+|scalars?)|\b(is|be|are) complex",
@@ -237,7 +249,7 @@ ENGLISH = {
     "base ten": r"base[- ](ten|10)\b|common log",
     "a law": r"\bdistribution\b",
     "each": r"\b(each|both|common|same)\b",
-    "now": r"\b(now( on)?|here|henceforth|hereafter)\W*$",
+    "now": r"\b(now( on)?|here( on)?|henceforth|hereafter)\W*$",
     "anew": r"\b(now|next|instead|this time|generally)\b",
     "takes values": r"\b(values|supported|support|ranges?|ranging)( (in|on|over|from|is))?( the set)?\W*$",
     "a probability": r"(?<!log[- ])\b(probability|chance|proportion)\b(?! (densit|distrib|mass|measure|vector))",
@@ -265,9 +277,11 @@ CHINESE = {
     "this case": r"这里|本[例题]",
     "some solution": r"特解|一个解|范数解",
     "case": r"若|如果|当",
-    "in general": r"(任意|所有|一切)的?实数|一般(地|情[况形]|来说)",
+    "in general": r"(任意|所有|一切)的?实数|任意的?\w{0,4}分布|一般(地|情[况形]|来说)",
     "opens a case": r"(若|如果|当)\s*$",
-    "chooses": r"(令|取|设|假定|考虑)\s*$",
+    "chooses": r"(令|取|设|假定|考虑|此时)\s*$",
+    "a numbered case": r"^\W*(特例|情[形况])\s*\w?\W+$",
+    "here": r"^\W*此时\W*$",
     "any value": r"(任意|任一|所有|一般)\w{0,4}\s*◊",
     "a special case": r"特别地|特例|特殊情[况形]|例如|比如",
     "carries on": r"^\W*(\w{1,2}\W+)?(则|于是|因此|所以|从而|此时|这时)|仍|上问|上一问|[在由]\s*[(（]\w[)）]",
@@ -305,6 +319,11 @@ CHINESE = {
     "is near": r"^\s*接近于?\s*$",
     "negative": r"负数",
     "for negative values": r"为负数?时|对于?负",
+    "dependence": r"(彼此|相互)相关|不再?(相互)?独立(?!于)|不放回|相关系数[为是](?!\s*[零0](?!\.\d))",
+    "asymmetry": r"没有对称性",
+    "off centre": r"(未经?|没有|不做)中心化|均值不再?[为是][零0]",
+    "biased": r"有偏估计量?",
+    "alters": r"换成|改[为成用]|加倍|减半|加入|取平均|回到|有的(教材|书|文献)",
     "drops an assumption": r"(去掉|放宽|取消|不再)\w{0,6}(假设|假定|条件)",
     "complex": r"复数|复向量|复矩阵",
     "another norm": r"(谱|算子|核|对偶|任意|任一)范数",

@@ -90,7 +90,8 @@ def declare(step: Step, scope: Scope, line: int, *, lasting: bool = False) -> bo
         and step.chain.role in ("supposes", "defines")
     ):
         scope.declare(left.name, Trait.SIGN)
-    if relation == "=" and left.op == "covariance" and step.chain.role in ("supposes", "defines") and rational(right):
+    is_nonzero = rational(right) or (right.op == "sym" and not right.args)
+    if relation == "=" and left.op == "covariance" and step.chain.role in ("supposes", "defines") and is_nonzero:
         for each in left.args[:2] if left.args[0] != left.args[1] else ():
             scope.deny(each.name, *UNRELATED)
     if relation == "⊥" and step.chain.role in ("supposes", "defines"):
@@ -137,7 +138,7 @@ def declare(step: Step, scope: Scope, line: int, *, lasting: bool = False) -> bo
 def _note_distribution(symbol: Term, step: Step, scope: Scope, line: int) -> None:
     law = stated_law(step)
     if step.chain.role in ("supposes", "defines"):
-        scope.forget_masses(symbol.name)
+        scope.forget_masses(symbol.name, densities=says("anew", step.chain.words))
         if not law:
             scope.forget_law(symbol.name)
     # "Given X = x, Y ∼ U(0, x)" is not the law of Y itself.

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import repeat
 from typing import TYPE_CHECKING
 
+from verify.meaning.setting import Trait
 from verify.meaning.summaries import named_parts, names_in
 from verify.results import Place
 from verify.syntax.letters import unbold
@@ -35,9 +36,8 @@ class Premise:
     """The b of b = 2a, if the two were apart before."""
     regime: str = ""
     """Such as "under the null", to which a note may return."""
-
-    def close(self) -> None:
-        self.is_closed = True
+    traits: list[tuple[str, Trait]] = field(default_factory=list)
+    """Those that its equations give to symbols."""
 
 
 @dataclass(eq=False)
@@ -69,6 +69,8 @@ class Definition:
     """The case in which it was stated."""
     shifted: bool = False
     """One case of a formula for a sequence, which a step may use for one member and not for the others."""
+    has_rival: bool = False
+    """It replaced another formula for its head in the same section."""
     results: list[Definition] = field(default_factory=list, repr=False)
     """What was derived from it, and ends with it. Its copies share this list."""
 

@@ -4,10 +4,11 @@ from itertools import takewhile
 
 from verify.meaning import facts, laws
 from verify.meaning.cues import last_of, says
+from verify.meaning.definitions import Definition
 from verify.meaning.scope import Equation, Objective, Scope
 from verify.meaning.steps import Chain, Expression
 from verify.syntax.letters import is_capital, unbold
-from verify.terms import ZERO, Term, node, rational
+from verify.terms import ZERO, Term, node, rational, sym
 
 
 def remember(
@@ -54,6 +55,7 @@ def remember(
                 or (
                     step.is_first
                     and not facts.is_name(left)
+                    and left.op != "let"
                     and not node("rel", left, right).holds("density", "constant", "expect", "variance")
                 )
             )
@@ -88,6 +90,7 @@ def _record(
         any(each.section != scope.section for each in scope.definitions.get(("name", unbold(head.name)), ())[:1])
         or head.op == "density"
     )
+    is_new |= any(_supersedes(run[1], chain, each, scope) for each in scope.forms(head) if each.head == head)
     facts.record(
         run,
         confirmed,
@@ -97,6 +100,17 @@ def _record(
         replacing=not confirmed[0] and not chain.continues and (is_new or (is_elsewhere and head.op != "density")),
         solved=solved,
     )
+
+
+def _supersedes(value: Expression, chain: Chain, earlier: Definition, scope: Scope) -> bool:
+    """It is no other form of the earlier formula, if it opens another part or if it adds the b of y = wx + b."""
+    if earlier.under_chance or earlier.special or not earlier.origin or not facts.is_name(earlier.head):
+        return False
+    if value.formula.sentence.is_past(earlier.origin.formula.sentence) and not chain.words.strip():
+        return True
+    added = value.term.free - earlier.value.free
+    is_fresh = not any(scope.lexicon.is_index(name) or scope.forms(sym(name)) for name in added)
+    return is_fresh and frozenset() < earlier.value.free < value.term.free
 
 
 def _direction(chain: Chain) -> str:

@@ -48,6 +48,10 @@ class Sentence:
     def leading_chains(self) -> list[Chain]:
         return self.chains[:MOST_NEIGHBOURS]
 
+    def is_past(self, earlier: Sentence) -> bool:
+        """Whether that one stands in a part, such as (a), that has ended before this one."""
+        return 0 < earlier.item_end <= self.formulas[0].span.start
+
     @property
     def is_balanced(self) -> bool:
         """A bracket may open in the prose, or in one formula, and close in another."""

@@ -14,7 +14,7 @@ from verify.meaning.steps import Chain, Expression, Step
 from verify.meaning.summaries import Memo
 from verify.results import Place
 from verify.syntax.letters import is_bold, unbold
-from verify.terms import Shape, Term
+from verify.terms import Shape, Term, node, sym
 
 LASTING_SECTIONS = 2
 """For how many sections after its own a stated property holds."""
@@ -191,6 +191,8 @@ class Scope:
             self.cased.discard((unbold(name), trait))
         elif trait not in traits:
             self.cased.add((unbold(name), trait))
+            if self.premise:
+                self.premise.traits.append((unbold(name), trait))
         if trait in _SIGNS and not (
             trait in (Trait.POSITIVE, Trait.NONNEGATIVE) and traits.get(Trait.UNIT) == self.section
         ):
@@ -241,10 +243,14 @@ class Scope:
         self.extremes.pop(unbold(name), None)
         self.forget(lambda each: _is_of_a_law(each) and name in each.head.free)
 
-    def forget_masses(self, name: str) -> None:
-        """Those such as P(X = k) = k/6."""
+    def forget_masses(self, name: str, *, densities: bool) -> None:
+        """Those such as P(X = k) = k/6, and with `densities` p(x) = 2x too."""
+        density = node("tuple", sym(name)), node("tuple")
         forms = self.definitions.get(("density", "p"), [])
-        self.withdraw([each for each in forms if not each.is_law and _is_mass_of(each.head, name)])
+        stated = [each for each in forms if not each.is_law]
+        self.withdraw(
+            [each for each in stated if _is_mass_of(each.head, name) or (densities and each.head.args == density)]
+        )
 
     def forget(self, has_lapsed: Callable[[Definition], bool]) -> None:
         self.withdraw([each for forms in self.definitions.values() for each in forms if has_lapsed(each)])
@@ -263,7 +269,12 @@ class Scope:
         for name, trait in list(self.cased):
             self.deny(name, trait)
         while self.premises:
-            self.premises.pop().close()
+            self.premises.pop().is_closed = True
+
+    def leave(self, premise: Premise) -> None:
+        premise.is_closed = True
+        for name, trait in self.cased.intersection(premise.traits):
+            self.deny(name, trait)
 
     def has(self, name: str, trait: Trait) -> bool:
         return trait in self.traits.get(unbold(name), ())
@@ -298,6 +309,9 @@ class Scope:
                 if heir := next((each for each in new if each.value == old.value or each.derived), None):
                     heir.results += old.results
                     old.results.clear()
+                else:
+                    for each in new:
+                        each.has_rival |= each.section == old.section
             self.withdraw(displaced)
             forms = new + self.definitions.get(key, [])
             self.definitions[key] = forms[: _MOST_EQUATIONS if key[0] in ("mul", "add") else _MOST_FORMS]

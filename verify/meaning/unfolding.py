@@ -180,7 +180,7 @@ class Unfolding:
         result = result if _HELD in context.moving else self.with_moments(result, context, within)
         # The derivative in a defined symbol is taken first, and its definition goes in afterwards.
         for definition in self.outside(self.view.options(variable), within) if variable.name not in bound else ():
-            if definition.head.op == "sym" and not definition.special:
+            if definition.head.op == "sym" and not (definition.special and definition.value.free):
                 if definition in self.plan:
                     return node("let", result, definition.head, self.part(definition.head, context, within))
                 self.notes.append(Note(_OPEN, [definition]))

@@ -15,6 +15,7 @@ from verify.checks import failure, verdicts
 from verify.checks.case import MOST_TRIALS, Attempt, Case, Outcome, Question, atoms, proves
 from verify.checks.conventions import missing_condition
 from verify.checks.copies import copied_error
+from verify.checks.doubts import is_altered
 from verify.checks.evaluation.compare import Comparison, within
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.evaluation.strain import strained
@@ -123,6 +124,9 @@ def _confirmed(case: Case, attempt: Attempt, *readings: str) -> Ruling:
         return verdicts.given(case, f"This restates {'that ' * (restated[0].section < 0)}{restated[0].description}.")
     if attempt.frozen_sequences and says("total derivative", case.step.chain.words):
         message = "This holds with the earlier values of the sequence fixed, which a total derivative does not allow."
+        return verdicts.unchecked(case, RULE, "unstated-fact", message)
+    if is_altered(case, attempt):
+        message = "This holds under the earlier formulas, but the words before it may have changed them."
         return verdicts.unchecked(case, RULE, "unstated-fact", message)
     if condition := missing_condition(case, attempt):
         return verdicts.conditional(case, RULE, attempt, condition)

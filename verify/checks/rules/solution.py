@@ -44,6 +44,8 @@ class Premise(NamedTuple):
     is_near: bool = True
     equals: Term = ZERO
     """What `vanishing` comes to, where that is a symbol and not zero."""
+    is_at_hand: bool = False
+    """It is the formula just before the solution, or stands in its sentence."""
 
 
 def check(case: Case) -> Ruling | None:
@@ -68,6 +70,11 @@ def check(case: Case) -> Ruling | None:
         if all(outcome.success for outcome in outcomes) and (attempt := outcomes[0].success):
             if not _is_binding(case, attempt.plan, premise) or _is_wrong_way(case, premise) or _is_out_of_range(case):
                 continue
+            if overruling := next((each for each, outcome, _ in failures if _overrules(case, each, outcome)), None):
+                if len(overruling.vanishing.free) == 1:
+                    break
+                message = f"This satisfies {premise.words}, but not {overruling.words}."
+                return replace(verdicts.unchecked(case, RULE, "unstated-fact", message), solved=True)
             if _loses_a_root(case, premise) or _is_one_of_many(case, attempt, premise):
                 message = f"This satisfies {premise.words}, but so does another value."
                 return replace(verdicts.unchecked(case, RULE, "unstated-fact", message), solved=True)
@@ -118,6 +125,12 @@ def check(case: Case) -> Ruling | None:
                 verdicts.refuted(case, RULE, attempt, f"This does not agree with {premise.words}.", fix), solved=True
             )
     return None
+
+
+def _overrules(case: Case, premise: Premise, outcome: Outcome) -> bool:
+    """The equation at hand is not met, whatever an older one says."""
+    has_failed = any(each.comparison.conclusive for each in outcome.closest)
+    return premise.is_at_hand and has_failed and _plain(case.right).free <= premise.vanishing.free
 
 
 def _is_out_of_range(case: Case) -> bool:
@@ -217,6 +230,9 @@ def _unknown(case: Case) -> Term | None:
 def _premises(case: Case) -> Iterator[Premise]:
     here, unknown = case.step.chain.formula.number, _unknown(case)
     names = {unknown.name} if unknown else _plain(case.left).free | _plain(case.right).free
+    sentence = case.step.chain.formula.sentence
+    # Two equations in one sentence are a system, of which either may be the one that is solved.
+    older = case.scope.equations[-2].step.chain.formula.sentence if len(case.scope.equations) > 1 else None
     for equation in case.scope.equations[:-3:-1]:
         relation, distance = _plain(equation.relation), here - equation.step.chain.formula.number
         is_about = (
@@ -224,7 +240,14 @@ def _premises(case: Case) -> Iterator[Premise]:
         )
         if distance <= _REACH and is_about and equation.relation.args[0] != case.left:
             line = case.document.position(equation.step.chain.formula.span.start).line
-            yield Premise(minus(*relation.args), f"the equation on line {line}", distance <= 2)
+            is_current = not sentence.is_past(stated := equation.step.chain.formula.sentence)
+            yield Premise(
+                minus(*relation.args),
+                f"the equation on line {line}",
+                is_immediate=distance <= 2 and is_current,
+                is_near=is_current,
+                is_at_hand=unknown is not None and stated is not older and (distance == 1 or stated is sentence),
+            )
     if unknown and says("solves", case.step.chain.words):
         yield from _inverted(case, unknown)
     for objective in case.scope.objectives[-1:] if not unknown and says("solves", case.step.chain.words) else ():
@@ -247,16 +270,19 @@ def _premises(case: Case) -> Iterator[Premise]:
                     slope,
                     f"a vanishing derivative of the objective on line {line}",
                     False,
-                    bool(estimates) or objective.term.op == "diff" or here - objective.chain.formula.number < 3,
+                    (bool(estimates) or objective.term.op == "diff" or here - objective.chain.formula.number < 3)
+                    and not sentence.is_past(objective.chain.formula.sentence),
                 )
 
 
 def _inverted(case: Case, unknown: Term) -> Iterator[Premise]:
     """p = f(z) is the equation that z = g(p) solves."""
+    formula = case.step.chain.formula
     for symbol in dict.fromkeys(part for part in case.right.walk() if part.op == "sym"):
         for each in case.view.options(symbol)[:1]:
-            distance = case.step.chain.formula.number - each.origin.formula.number if each.origin else -1
-            if 0 <= distance <= 3 and each.head == symbol and unknown in each.value.walk():
+            distance = formula.number - each.origin.formula.number if each.origin else -1
+            is_near = 0 <= distance <= 3 and each.origin and not formula.sentence.is_past(each.origin.formula.sentence)
+            if is_near and each.head == symbol and unknown in each.value.walk():
                 yield Premise(each.value, each.description, True, equals=symbol)
 
 

@@ -42,7 +42,7 @@ _BARE_NORM = re.compile(r"(\\left)?(\\\||\|\||\\l?Vert)\\cdot(\\right)?(\\\||\|\
 
 def hear_denials(sentence: Sentence, named: Named, scope: Scope) -> None:
     """Words that rule out what we would otherwise take a symbol to be."""
-    if not possible_cues(sentence.text, [*_DENIALS, "real values", "signed", "complex", "oblong", "square"]):
+    if not possible_cues(sentence.text, [*_DENIALS, "biased", "real values", "signed", "complex", "oblong", "square"]):
         return
 
     def names(words: str, *, far: bool = False) -> set[str]:
@@ -57,6 +57,10 @@ def hear_denials(sentence: Sentence, named: Named, scope: Scope) -> None:
                 scope.disclaimed.add(name)
     for name in sorted(names("real values")):
         scope.deny(name, *LABELS)
+    if biased := names("biased"):
+        for name in sorted(biased):
+            scope.forget_law(name)
+        scope.forget(lambda each: each.head.op == "expect" and each.head.args[0].name in biased)
     scope.disclaimed |= names("signed")
     scope.complex |= names("complex")
     scope.oblong = (scope.oblong | names("oblong")) - names("square", far=True)
@@ -101,7 +105,8 @@ def hear_properties(sentence: Sentence, named: Named, scope: Scope) -> None:
                     was_known = scope.has(symbol.name, meaning)
                     is_lasting = meaning not in UNRELATED and says("throughout", before)
                     scope.declare(symbol.name, meaning, lasting=is_lasting, cased=says("case", before))
-                    if sentence.item_end and says("if", before) and not (is_lasting or was_known):
+                    is_supposed = says("if", before) or says("for one", before)
+                    if sentence.item_end and is_supposed and not (is_lasting or was_known):
                         scope.locals.append(Local(sentence.item_end, partial(scope.deny, symbol.name, meaning)))
                     if meaning is Trait.DIAGONAL and not symbol.args:
                         describe(symbol, Kind.MATRIX, scope)

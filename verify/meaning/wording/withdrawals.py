@@ -3,13 +3,13 @@
 import re
 from functools import partial
 
-from verify.meaning.cues import mentions, says
+from verify.meaning.cues import mentions, possible_cues, says
 from verify.meaning.declarations import FLIPPED, SIGNS, subjects
 from verify.meaning.definitions import Definition
 from verify.meaning.distributions import FAMILIES, family_in
-from verify.meaning.narrative import MOST_NEIGHBOURS, Sentence
+from verify.meaning.narrative import FORMULA, MOST_NEIGHBOURS, Sentence
 from verify.meaning.scope import FOREVER, Scope
-from verify.meaning.setting import LABELS, UNRELATED, Trait
+from verify.meaning.setting import LABELS, STRUCTURES, UNRELATED, Trait
 from verify.meaning.steps import Chain
 from verify.meaning.wording.exercises import hear_exercise
 from verify.meaning.wording.properties import SUPPOSABLE
@@ -18,6 +18,12 @@ from verify.syntax.letters import unbold
 from verify.terms import ZERO, Term, rational, sym
 
 _MOST_UNHEARD = 6
+_UNNAMED_DENIALS = {
+    "for negative values": SIGNS,
+    "dependence": UNRELATED,
+    "asymmetry": STRUCTURES,
+    "off centre": (Trait.CENTRED,),
+}
 
 
 def hear_withdrawals(sentence: Sentence, chains: list[Chain], scope: Scope) -> None:
@@ -37,9 +43,32 @@ def hear_withdrawals(sentence: Sentence, chains: list[Chain], scope: Scope) -> N
     if scope.cased and says("dependent", words) and not any(says(trait, words) for trait in UNRELATED):
         for name in sorted(name for name, trait in scope.cased if trait in UNRELATED):
             scope.deny(name, *UNRELATED)
-    if says("for negative values", sentence.text):
-        for name in frozenset().union(*[chain.mentioned for chain in chains]):
-            scope.deny(name, *SIGNS)
+    _hear_unnamed_denials(sentence, chains, words, scope)
+
+
+def _hear_unnamed_denials(sentence: Sentence, chains: list[Chain], words: str, scope: Scope) -> None:
+    """ "Without symmetry" names no symbol, and so is about those of its sentence."""
+    if not possible_cues(words, _UNNAMED_DENIALS):
+        return
+    mentioned = frozenset().union(*[chain.mentioned for chain in chains])
+    hidden = [each.value.free for name in mentioned for each in scope.forms(sym(name))[:1]]
+    names = sorted(mentioned.union(*hidden))
+    if says("dependence", words) and not any(scope.has(name, trait) for name in names for trait in UNRELATED):
+        following = sentence.following.leading_chains if sentence.following else []
+        names = sorted(mentioned.union(*[chain.mentioned for chain in following]))
+    for cue, traits in _UNNAMED_DENIALS.items():
+        if not any(not words[: match.start()].rstrip().endswith(FORMULA) for match in mentions(cue, words)):
+            continue
+        for name in names:
+            stated = scope.traits.get(unbold(name), {})
+            scope.deny(name, *(trait for trait in traits if stated.get(trait) != FOREVER))
+    if says("off centre", words):
+        for name in names:
+            if scope.moments.get(name, {}).get("mean") == ZERO:
+                scope.forget_law(name)
+        scope.forget(
+            lambda each: each.head.op in ("expect", "sum") and each.head.args[0].name in names and each.value == ZERO
+        )
 
 
 def hear_truncation(sentence: Sentence, chains: list[Chain], scope: Scope) -> None:
