@@ -8,8 +8,9 @@ from verify.checks.case import Attempt, Case, Outcome, Plan, Question
 from verify.checks.evaluation.survey import KINKS
 from verify.meaning.cues import mentions, says
 from verify.meaning.definitions import CHANCE
-from verify.meaning.facts import EQUALS
+from verify.meaning.facts import EQUALS, is_name
 from verify.meaning.kinds import MATRIX
+from verify.meaning.narrative import Sentence
 from verify.meaning.regimes import regime_of
 from verify.meaning.scope import Scope
 from verify.meaning.steps import Chain
@@ -146,17 +147,28 @@ def is_altered(case: Case, attempt: Attempt) -> bool:
     if not attempt.used or not (case.step.is_first or case.step.at == 1):
         return False
     chains: list[Chain] = []
-    for sentence in own.formula.sentence, own.formula.sentence.previous:
+    sentence: Sentence | None = own.formula.sentence
+    for _ in range(3 if attempt.comparison.fails else 2):
         if not sentence or sentence.section != case.scope.section:
             break
         chains += takewhile(lambda each: each is not own, sentence.leading_chains)
-        if any(step.relation.name in (*EQUALS, "~") for chain in chains for step in chain.steps):
+        if any(map(_stipulates, chains)):
             break
         # "Instead" often only turns to another method. Beside a new quantity it is likelier to change the model.
         has_news = attempt.comparison.fails or any(not each.steps for each in sentence.leading_chains)
-        if says("alters", sentence.text) or (has_news and says("may alter", sentence.text)):
+        cues = ["alters", *["may alter"] * has_news, *["goes back"] * attempt.comparison.fails]
+        if any(says(words, sentence.text) for words in cues):
             return True
+        sentence = sentence.previous
     return False
+
+
+def _stipulates(chain: Chain) -> bool:
+    return any(
+        step.relation.name in (*EQUALS, "~") and (is_name(step.left.term) or chain.role in ("defines", "supposes"))
+        for step in chain.steps[:1]
+        if step.is_complete
+    )
 
 
 def _is_from_another_part(case: Case, attempt: Attempt) -> bool:

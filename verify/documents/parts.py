@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import count
+from typing import NamedTuple
 
 from verify.documents.model import Document
 
@@ -28,19 +29,26 @@ type _Run = tuple[object, ...]
 """What the labels of one list have in common."""
 
 
-def parts_of(document: Document) -> list[range]:
-    """The stretch of source of each part that the next one of its list follows, in order of their starts."""
+class Part(NamedTuple):
+    start: int
+    stop: int
+    is_titled: bool
+
+
+def parts_of(document: Document) -> list[Part]:
+    """Each part that the next one of its list follows, in order of their starts."""
     found = []
-    last: dict[_Run, tuple[int, int]] = {}
-    for run, number, start in _labels(document):
+    last: dict[_Run, tuple[int, re.Match[str]]] = {}
+    for run, number, mark in _labels(document):
         if run in last and last[run][0] + 1 == number:
-            found.append(range(last[run][1], start))
-        last[run] = number, start
-    return sorted(found, key=lambda part: part.start)
+            opening = last[run][1]
+            found.append(Part(opening.start(), mark.start(), is_titled=(opening["markup"] or "").endswith(("*", "{"))))
+        last[run] = number, mark
+    return sorted(found)
 
 
-def _labels(document: Document) -> Iterator[tuple[_Run, int, int]]:
-    """Each with its number in its list, and its offset."""
+def _labels(document: Document) -> Iterator[tuple[_Run, int, re.Match[str]]]:
+    """Each with its number in its list."""
     taken = [span for span in document.spans if span.kind in ("inline", "display", "code")]
     lists: list[tuple[re.Match[str], list[int]]] = []
     titles = count()
@@ -50,9 +58,9 @@ def _labels(document: Document) -> Iterator[tuple[_Run, int, int]]:
             continue
         if mark["label"] in _PLACES:
             kind, number = _PLACES[mark["label"]]
-            yield (kind, mark["indent"], mark["before"], mark["after"]), number, mark.start()
+            yield (kind, mark["indent"], mark["before"], mark["after"]), number, mark
         elif mark["markup"] is not None:
-            yield (), next(titles), mark.start()
+            yield (), next(titles), mark
         elif mark["edge"] == "begin":
             lists.append((mark, []))
         elif mark["edge"]:
@@ -61,4 +69,4 @@ def _labels(document: Document) -> Iterator[tuple[_Run, int, int]]:
         elif lists and lists[-1][0]["list"] not in ("itemize", "description"):
             opening, items = lists[-1]
             items.append(mark.start())
-            yield (opening.start(),), len(items), mark.start()
+            yield (opening.start(),), len(items), mark

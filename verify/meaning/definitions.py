@@ -112,7 +112,9 @@ class Definition:
 
     def rest_on(self, ground: Definition) -> None:
         """What is derived in a special case belongs to that case."""
-        ground.results.append(self)
+        # An equation that was solved for one symbol still holds when that symbol gets a value.
+        if not (ground.special and ground.value.free):
+            ground.results.append(self)
         if ground.premise and (ground.special or ground.derived or ground.premise.restricts):
             self.premise = self.premise or ground.premise
 

@@ -106,10 +106,11 @@ def _supersedes(value: Expression, chain: Chain, earlier: Definition, scope: Sco
     """It is no other form of the earlier formula, if it opens another part or if it adds the b of y = wx + b."""
     if earlier.under_chance or earlier.special or not earlier.origin or not facts.is_name(earlier.head):
         return False
-    if value.formula.sentence.is_past(earlier.origin.formula.sentence) and not chain.words.strip():
-        return True
     added = value.term.free - earlier.value.free
     is_fresh = not any(scope.lexicon.is_index(name) or scope.forms(sym(name)) for name in added)
+    is_new_part = value.formula.sentence.is_past(earlier.origin.formula.sentence) and chain.role != "concludes"
+    if is_new_part and (not chain.words.strip() or (added and is_fresh)):
+        return True
     return is_fresh and frozenset() < earlier.value.free < value.term.free
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from verify.documents.model import Document, Span
-from verify.documents.parts import parts_of
+from verify.documents.parts import Part, parts_of
 from verify.meaning.cues import says
 from verify.syntax.lexer import Unreadable
 from verify.syntax.statements import Statement, read_statements
@@ -41,6 +41,8 @@ class Sentence:
     heading: str = ""
     item_end: int = 0
     """Where the next part begins, if this stands in a part such as (a)."""
+    is_titled: bool = False
+    """That part has a title of its own."""
     previous: Sentence | None = field(default=None, repr=False)
     following: Sentence | None = field(default=None, repr=False)
 
@@ -98,15 +100,15 @@ def narrate(document: Document) -> list[Sentence | Span]:
     return story.items
 
 
-def _place_in_items(sentences: list[Sentence], parts: list[range]) -> None:
+def _place_in_items(sentences: list[Sentence], parts: list[Part]) -> None:
     ahead, begun = parts[::-1], []
     for sentence in sentences if parts else ():
         offset = sentence.formulas[0].span.start
         while ahead and ahead[-1].start <= offset:
             begun.append(ahead.pop())
-        while begun and offset not in begun[-1]:
+        while begun and offset >= begun[-1].stop:
             begun.pop()
-        sentence.item_end = begun[-1].stop if begun else 0
+        sentence.item_end, sentence.is_titled = (begun[-1].stop, begun[-1].is_titled) if begun else (0, False)
 
 
 def _part(text: str, current: str) -> str:

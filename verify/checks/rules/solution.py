@@ -27,6 +27,7 @@ from verify.checks.stated import bounds_in, conditions_on
 from verify.checks.verdicts import Ruling
 from verify.meaning.cues import last_of, says
 from verify.meaning.instance import Variation
+from verify.meaning.narrative import Sentence
 from verify.meaning.setting import Trait
 from verify.syntax.letters import unbold, undecorated
 from verify.syntax.vocabulary import HAT
@@ -241,6 +242,8 @@ def _premises(case: Case) -> Iterator[Premise]:
         if distance <= _REACH and is_about and equation.relation.args[0] != case.left:
             line = case.document.position(equation.step.chain.formula.span.start).line
             is_current = not sentence.is_past(stated := equation.step.chain.formula.sentence)
+            if not is_current and unknown and case.view.options(case.left):
+                continue
             yield Premise(
                 minus(*relation.args),
                 f"the equation on line {line}",
@@ -265,14 +268,17 @@ def _premises(case: Case) -> Iterator[Premise]:
         for objective in islice((each for each in recent if unbold(variable.name) in case.view.reaches(each.term)), 3):
             line = case.document.position(objective.chain.formula.span.start).line
             slope = objective.term if objective.term.op == "diff" else node("diff", objective.term, variable)
-            if slope.args[1].name == variable.name:
-                yield Premise(
-                    slope,
-                    f"a vanishing derivative of the objective on line {line}",
-                    False,
-                    (bool(estimates) or objective.term.op == "diff" or here - objective.chain.formula.number < 3)
-                    and not sentence.is_past(objective.chain.formula.sentence),
-                )
+            stated = objective.chain.formula.sentence
+            if slope.args[1].name == variable.name and not _adds_a_prior(sentence, stated):
+                is_near = bool(estimates) or objective.term.op == "diff" or here - objective.chain.formula.number < 3
+                is_near &= not sentence.is_past(stated)
+                yield Premise(slope, f"a vanishing derivative of the objective on line {line}", False, is_near)
+
+
+def _adds_a_prior(solution: Sentence, objective: Sentence) -> bool:
+    """The mode of a posterior is not the peak of its likelihood."""
+    is_likelihood = says("likelihood", objective.text) and not says("a posterior", objective.text)
+    return is_likelihood and says("a posterior", solution.text)
 
 
 def _inverted(case: Case, unknown: Term) -> Iterator[Premise]:

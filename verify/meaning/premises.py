@@ -1,0 +1,134 @@
+"""Tells a special case, such as "take b = 2a", from a definition, and finds where the note leaves it."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from verify.meaning.cues import cue, says
+from verify.meaning.declarations import subjects
+from verify.meaning.definitions import Premise
+from verify.meaning.narrative import FORMULA, Sentence
+from verify.meaning.scope import Local, Scope
+from verify.meaning.steps import Chain, Step
+from verify.meaning.summaries import named_parts
+from verify.terms import ONE, ZERO, Term
+
+_EARLIER_SENTENCES = 30
+_NEWEST_PREMISES = 20
+
+
+def open_premise(branch: list[Chain], scope: Scope) -> None:
+    scope.premise = None
+    for chain in branch:
+        if premise := _premise_in(chain, branch, scope):
+            scope.premise = premise
+            scope.premises.append(premise)
+            if (end := chain.formula.sentence.item_end) and (premise.restricts or not premise.is_fleeting):
+                scope.locals.append(Local(end, partial(scope.leave, premise), is_worked=_is_for_its_part(chain)))
+            return
+
+
+def _premise_in(chain: Chain, branch: list[Chain], scope: Scope) -> Premise | None:
+    formula, sentence = chain.formula, chain.formula.sentence
+    if not chain.steps or not all(step.is_complete and step.relation.name in ("=", "~") for step in chain.steps):
+        return None
+    step = chain.steps[0]
+    if len(chain.steps) > 1 and not all(step.right.term.op == "sym" for step in chain.steps):
+        return None
+    is_degenerate = step.left.term.op == "sym" and step.right.term in (ZERO, ONE)
+    is_instance = says("opens an instance", formula.lead)
+    is_case = says("opens a case", formula.lead) or (is_degenerate and is_instance)
+    is_chosen = is_instance or says("chooses", formula.lead) or says("trailing supposition", formula.tail)
+    if not (is_case or is_chosen or _is_for_its_part(chain)):
+        return None
+    restricts = _restricts(step, scope)
+    is_example = says("a special case", chain.words)
+    if not (is_case or restricts or is_example or _is_local(chain, scope)):
+        return None
+    # "Case 1: when a = 0." has its conclusions still to come, and so has a theorem.
+    is_concluded = len(branch) > 1 or len(re.findall(r"[A-Za-z]+|\w", formula.tail)) > 2
+    has_result = any(each.steps and each.role not in ("supposes", "defines") for each in branch if each is not chain)
+    is_fleeting = (is_case and is_degenerate and is_concluded) or (restricts and has_result and (is_case or is_example))
+    latex = " ".join(formula.span.text[step.left.side.start : chain.steps[-1].right.side.end].split())
+    return Premise(latex, is_fleeting and sentence.part != "theorem", restricts=step.left.term if restricts else None)
+
+
+def _is_definition(step: Step) -> bool:
+    left, right = step.left.term, step.right.term
+    return step.relation.name != "=" or (
+        left.op in ("sym", "call", "density") and bool(right.free) and right.op != "sym"
+    )
+
+
+def _is_for_its_part(chain: Chain) -> bool:
+    """The "a = b" that opens a numbered case, or that an exercise supposes, is meant for that alone."""
+    formula, sentence = chain.formula, chain.formula.sentence
+    if not sentence.item_end or _is_definition(chain.steps[0]):
+        return False
+    if (formula is sentence.formulas[0] and says("a numbered case", formula.lead)) or says("here", formula.lead):
+        return True
+    texts = [each.text for each in (sentence.previous, sentence) if each]
+    return says("chooses", formula.lead) and any(
+        says(level, text) for text in texts for level in ("exercise", "question")
+    )
+
+
+def _is_local(chain: Chain, scope: Scope) -> bool:
+    """Plain parts often share what one of them chooses. One with a title is a scene of its own."""
+    sentence, step = chain.formula.sentence, chain.steps[0]
+    if _is_for_its_part(chain) or (sentence.item_end and says("if", chain.formula.lead)):
+        return True
+    if not sentence.is_titled or _is_definition(step):
+        return False
+    return step.left.term.op != "sym" or any(step.left.term.key in side for side in _earlier_sides(sentence))
+
+
+def _restricts(step: Step, scope: Scope) -> bool:
+    """It gives an undefined symbol in terms of another, beside which it stood in an earlier expression."""
+    head = step.left.term
+    if head.op != "sym" or step.relation.name != "=" or any(each.match(head) == {} for each in scope.forms(head)):
+        return False
+    others = {key for key, part in named_parts(step.right.term).items() if not scope.lexicon.is_index(part.name)}
+    sides = _earlier_sides(step.chain.formula.sentence) if others else ()
+    return any(head.key in side and not others.isdisjoint(side) for side in sides)
+
+
+def _earlier_sides(sentence: Sentence) -> Iterator[dict[int, Term]]:
+    """The symbols of each expression before it in its section."""
+    earlier = sentence.previous
+    for _ in range(_EARLIER_SENTENCES):
+        if not earlier or earlier.section != sentence.section:
+            return
+        yield from (named_parts(each.term) for chain in earlier.leading_chains for each in chain.expressions if each)
+        earlier = earlier.previous
+
+
+def leave_premises(sentence: Sentence, scope: Scope) -> None:
+    while scope.locals and scope.locals[-1].end <= sentence.formulas[0].span.start:
+        local = scope.locals.pop()
+        if local.is_worked and not _carries_on(sentence):
+            local.withdraw()
+    if scope.premises and re.search(r"\w", sentence.gaps[0]) and not says("continues", sentence.gaps[0]):
+        for premise in scope.premises:
+            premise.is_passed = premise.is_fleeting
+    if says("any value", sentence.text):
+        freed = {each for chain in _introduced_as_any(sentence) if chain.first for each in subjects(chain.first.term)}
+        for premise in scope.premises[-_NEWEST_PREMISES:]:
+            premise.is_closed |= premise.restricts in freed
+
+
+def _carries_on(sentence: Sentence) -> bool:
+    """From the part before, as a proof or a solution does. The sentence before it counts if it has no formula."""
+    earlier = sentence.previous
+    texts = [sentence.text, earlier.text] if earlier and not earlier.formulas else [sentence.text]
+    return any(says(words, text) for text in texts for words in ("carries on", "refers back", "proof"))
+
+
+def _introduced_as_any(sentence: Sentence) -> Iterator[Chain]:
+    """The a and the b of "for any a and b"."""
+    is_any = False
+    for chain in sentence.leading_chains:
+        lead = chain.formula.lead
+        is_any = says("any value", lead + FORMULA) or (is_any and bool(cue("conjunction").fullmatch(lead)))
+        if is_any:
+            yield chain
