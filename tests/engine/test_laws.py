@@ -126,8 +126,10 @@ PAIRS = {
 
 
 @pytest.mark.parametrize(("text", "right", "wrong"), PAIRS.values(), ids=list(PAIRS))
-def test_only_the_true_version_is_confirmed(audit: Audit, text: str, right: str, wrong: str) -> None:
-    assert [audit(text.replace("@", gap))[-1].verdict.confirmed for gap in (right, wrong)] == [True, False]
+def test_only_the_true_version_is_confirmed(
+    confirms: Callable[..., list[bool]], text: str, right: str, wrong: str
+) -> None:
+    assert confirms(text, right, wrong) == [True, False]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from verify.checks.case import Attempt, Case, Outcome, Plan, Question
 from verify.checks.evaluation.survey import KINKS
 from verify.meaning.cues import mentions, says
 from verify.meaning.definitions import CHANCE
-from verify.meaning.facts import EQUALS, is_name
+from verify.meaning.facts import EQUALS
 from verify.meaning.kinds import MATRIX
 from verify.meaning.narrative import Sentence
 from verify.meaning.regimes import regime_of
@@ -157,7 +157,7 @@ def is_altered(case: Case, attempt: Attempt) -> bool:
         # "Instead" often only turns to another method. Beside a new quantity it is likelier to change the model.
         has_news = attempt.comparison.fails or any(not each.steps for each in sentence.leading_chains)
         cues = ["alters", *["may alter"] * has_news, *["goes back"] * attempt.comparison.fails]
-        if any(says(words, sentence.text) for words in cues):
+        if any(says(words, own.words if sentence is own.formula.sentence else sentence.text) for words in cues):
             return True
         sentence = sentence.previous
     return False
@@ -165,7 +165,8 @@ def is_altered(case: Case, attempt: Attempt) -> bool:
 
 def _stipulates(chain: Chain) -> bool:
     return any(
-        step.relation.name in (*EQUALS, "~") and (is_name(step.left.term) or chain.role in ("defines", "supposes"))
+        step.relation.name in (*EQUALS, "~")
+        and (step.left.term.op in ("sym", "call", "density") or chain.role in ("defines", "supposes"))
         for step in chain.steps[:1]
         if step.is_complete
     )

@@ -63,9 +63,11 @@ def _is_definition(step: Step) -> bool:
 def _is_for_its_part(chain: Chain) -> bool:
     """The "a = b" that opens a numbered case, or that an exercise supposes, is meant for that alone."""
     formula, sentence = chain.formula, chain.formula.sentence
-    if not sentence.item_end or _is_definition(chain.steps[0]):
+    is_numbered = formula is sentence.formulas[0] and says("a numbered case", formula.lead)
+    is_heading = is_numbered and not (says("defines", formula.lead) or says("concludes", formula.lead))
+    if not sentence.item_end or (_is_definition(chain.steps[0]) and not is_heading):
         return False
-    if (formula is sentence.formulas[0] and says("a numbered case", formula.lead)) or says("here", formula.lead):
+    if is_numbered or says("here", formula.lead):
         return True
     texts = [each.text for each in (sentence.previous, sentence) if each]
     return says("chooses", formula.lead) and any(

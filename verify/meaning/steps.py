@@ -199,6 +199,14 @@ def first_case(formula: Formula) -> Formula | None:
     return first if cue("conjunction").fullmatch(formula.lead) or says("contrast", formula.lead) else None
 
 
+def _goes_on_declaring(formula: Formula) -> bool:
+    """As in "let U be a matrix, ◊"."""
+    first = formula.sentence.formulas[0]
+    is_declaration = formula is not first and says("lets", first.lead) and says("is declared", first.tail)
+    is_concluded = says("derives", formula.before) or says("continues", formula.before)
+    return is_declaration and formula.span.kind == "inline" and not is_concluded
+
+
 def _role(formula: Formula, statement: Statement, previous: Chain | None) -> str:
     roles = "supposes", "defines", "concludes"
     if statement.lead and (role := last_of(statement.lead, *roles) or "supposes" * says("introduces", statement.lead)):
@@ -213,6 +221,8 @@ def _role(formula: Formula, statement: Statement, previous: Chain | None) -> str
     clause = _CLAUSE_END.split(formula.lead[-60:])[-1]
     if formula.span.kind == "inline" and says("introduces", clause):
         return "defines" if says("names", clause) else "supposes"
+    if not clause.strip() and _goes_on_declaring(formula):
+        return "supposes"
     if role := last_of(clause, *roles) or last_of(formula.lead[-80:], "concludes"):
         return role
     is_listed = previous is not None and previous.formula.sentence is formula.sentence and formula.span.kind == "inline"
