@@ -79,3 +79,24 @@ def test_only_the_true_version_is_confirmed(
 def test_a_homogeneous_equation_is_not_met_by_zero_alone(audit: Audit, result: str, is_true: bool) -> None:
     text = rf"Let $B$ be a matrix. We solve $$B u - \lambda u = 0$$ so $${result}$$"
     assert audit(text)[-1].verdict.confirmed is is_true
+
+
+BALANCE = r"We solve $$u = 0.7 u + 0.1 v$$ and $$u + v = 1$$ This gives $u = #$, $v = @$."
+BRACED = r"由 $$\begin{cases} 3u + v = 7 \\ u - v = 1 \end{cases}$$ 解得 $u = #, v = @$。"
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "second", "verdicts"),
+    [
+        (BALANCE, "1/4", "3/4", "proved proved"),
+        (BALANCE, "3/4", "1/4", "unchecked unchecked"),
+        (BALANCE, "0.3", "0.7", "unchecked unchecked"),
+        (BALANCE, "-1/4", "3/4", "refuted proved"),
+        (BRACED, "2", "1", "proved proved"),
+        (BRACED, "2", "-1", "unchecked refuted"),
+        (BRACED, "5", "4", "unchecked unchecked"),
+    ],
+)
+def test_values_must_solve_the_whole_system(audit: Audit, text: str, first: str, second: str, verdicts: str) -> None:
+    claims = audit(text.replace("#", first).replace("@", second))
+    assert [claim.verdict.value for claim in claims[-2:]] == verdicts.split()

@@ -11,7 +11,7 @@ Right: `\\log \\prod_{i=1}^n p_i = \\sum_{i=1}^n \\log p_i`
 from dataclasses import replace
 from fractions import Fraction
 
-from verify.checks import failure, verdicts
+from verify.checks import failure, systems, verdicts
 from verify.checks.case import MOST_TRIALS, Attempt, Case, Outcome, Question, atoms, proves
 from verify.checks.conventions import missing_condition
 from verify.checks.copies import copied_error
@@ -42,6 +42,8 @@ _DIFFER = "The two sides are not equal."
 
 def check(case: Case) -> Ruling:
     step = case.step
+    if joint := systems.check(case):
+        return joint
     is_new = is_name(case.left) and all(
         each.section < 0 and is_definable(case.left) for each in case.view.options(case.left)
     )

@@ -2,7 +2,7 @@
 
 A value is right if it satisfies the last equation that the note set up, or makes the derivative of the note's objective
 vanish. The check does not show that there is no other solution, though it looks for one after an arrow, and where
-the unknown has more entries than the equation.
+the unknown has more entries than the equation. Numbers that one sentence gives together must satisfy as many equations.
 
 Wrong: `2w - 6 = 0`, so `w = -3`
 
