@@ -116,7 +116,7 @@ class _Audit:
         ):
             self.close_proof()
         if sentence.section != self.scope.section:
-            self.scope.enter(sentence.section, self.note.sections.get(sentence.section, Section()))
+            self.scope.enter(sentence.section, self.note.sections.get(sentence.section, Section()), sentence.enclosing)
         for formula in sentence.formulas:
             if problem := formula.problem:
                 self.claims.append(
@@ -176,8 +176,8 @@ class _Audit:
         first = rulings[0] if rulings else None
         is_update = bool(first and (first.claim.rule == update.RULE or "assignment" in first.claim.message))
         is_special_case = bool(first and first.is_particular) and chain.formula.span.kind == "inline"
-        for local in self.scope.locals if any(confirmed) else ():
-            local.is_worked = True
+        if any(confirmed):
+            self.scope.last_confirmed = chain.formula.number
         if not is_special_case and not any(
             ruling and ruling.claim.verdict is Verdict.REFUTED and not ruling.fix for ruling in rulings
         ):

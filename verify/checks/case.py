@@ -388,6 +388,8 @@ class Case:
     def _moves(self, attempt: Attempt, question: Question) -> Iterator[Plan]:
         has_chance = attempt.left.holds(*CHANCE) or attempt.right.holds(*CHANCE)
         gap = attempt.gap
+        if ("k" in attempt.left.free) != ("k" in attempt.right.free) and not self.scope.lexicon.is_subscript("k"):
+            gap |= {"k"}
         usable = [
             each
             for each in attempt.open

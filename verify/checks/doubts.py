@@ -223,8 +223,13 @@ def _knows_supposition(case: Case) -> bool:
     """The "if" holds only formulas that the check has used, and no room for a condition in words."""
     formulas = case.step.chain.formula.sentence.formulas
     is_terse = all(len(re.findall(r"[A-Za-z]+|\w", each.lead)) <= 3 for each in formulas)
-    is_law = bool(case.suppositions) and all(each.name == "~" for each in case.suppositions)
+    is_law = bool(case.suppositions) and all(each.name == "~" or _gives_formula(each) for each in case.suppositions)
     return is_terse and (is_law or case.index_case is not None)
+
+
+def _gives_formula(relation: Term) -> bool:
+    head, value = relation.args
+    return relation.name == "=" and head.op == "call" and bool(head.free) and head.free <= value.free
 
 
 def shows_its_variables(term: Term) -> bool:

@@ -19,6 +19,7 @@ from verify.checks.readings import supposed_values
 from verify.checks.verdicts import Fix, Ruling
 from verify.meaning.cues import mentions, says
 from verify.meaning.definitions import CHANCE
+from verify.meaning.narrative import Sentence
 from verify.meaning.resolve import unread_cause
 from verify.meaning.setting import Trait
 from verify.syntax.letters import is_capital, unbold
@@ -26,6 +27,8 @@ from verify.terms import ZERO, Term
 
 _WIDEST_GAP = 8
 _ELEMENTARY = frozenset({"num", "const", "sym", "add", "neg", "mul", "div", "pow", "fn"})
+_ARITHMETIC = _ELEMENTARY | {"let", "diff", "matrix", "transpose", "det", "trace"}
+_SENTENCES_AT_HAND = 3
 _EXPLICIT = _ELEMENTARY | {"integral", "sum", "prod", "limit", "matrix", "transpose", "det", "trace"}
 
 
@@ -182,17 +185,38 @@ def _is_stray(case: Case, attempt: Attempt) -> bool:
 
 
 def _is_worked_example(case: Case, attempt: Attempt) -> bool:
-    """Plain arithmetic, once the values that its own sentence gives are put in."""
-    sentence = case.step.chain.formula.sentence
-    return (
-        attempt.comparison.conclusive
-        and case.step.chain.role == "concludes"
-        and not (attempt.left.free or case.right.free)
-        and case.left.op != "sym"
-        and all(part.op in _ELEMENTARY for side in (case.left, case.right) for part in side.walk())
-        and all(each.special and each.origin and each.origin.formula.sentence is sentence for each in attempt.used)
-        and bool(attempt.used)
-    )
+    """Plain arithmetic, once the values that the note has just given are put in."""
+    step, parts = case.step, [*attempt.left.walk(), *attempt.right.walk()]
+    if not (attempt.comparison.conclusive and attempt.used) or case.right.free or attempt.left.free:
+        return False
+    is_result = step.chain.role == "concludes" or (not step.is_first and step.chain.role != "supposes")
+    if not is_result or case.left.op == "sym" or any(part.op not in _ARITHMETIC for part in parts):
+        return False
+    at_hand = _sentences_at_hand(step.chain.formula.sentence)
+    # A log may count bits, an angle degrees, and a quotient may be whole.
+    is_count = case.right.op == "num" and case.right.name.isdigit() and attempt.left.holds("div")
+    if is_count or any(part.op == "fn" and part.name not in ("sqrt", "exp", "abs") for part in parts):
+        at_hand = at_hand[:1]
+    return all(
+        each.origin and each.origin.formula.sentence in at_hand and not (each.upcoming or each.has_rival)
+        for each in attempt.used
+    ) and not any(each.special and each.value.free for each in attempt.used)
+
+
+def _sentences_at_hand(sentence: Sentence) -> list[Sentence]:
+    """It and the few before it, back to one that may have changed the values."""
+    found = [sentence]
+    while len(found) < _SENTENCES_AT_HAND and (earlier := found[-1].previous) and not _moves_on(found[-1]):
+        if sentence.is_past(earlier) or earlier.section != sentence.section:
+            break
+        found.append(earlier)
+    return found
+
+
+def _moves_on(sentence: Sentence) -> bool:
+    steps = [step for chain in sentence.leading_chains for step in chain.steps if step.is_complete]
+    is_update = any(step.relation.name == "←" or step.left.term in step.right.term.walk() for step in steps)
+    return is_update or says("sets a scene", sentence.text) or any(map(str.isdigit, sentence.text))
 
 
 def _stands_alone(case: Case, attempt: Attempt) -> bool:

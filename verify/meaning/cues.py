@@ -48,6 +48,7 @@ ENGLISH = {
     "chooses": r"\b(let|letting|take|taking|set|setting|put|choose|choosing|consider|with|case|here|choice|"
     r"(suppos|assum)\w+)( now| that| also| instead| of| where)*\W*$",
     "a numbered case": r"^\W*(special )?case \w{1,3}\b",
+    "sets a scene": r"^\W*(after|for|in|with|on|at|under|if|when|now|next|once)\b|\b(other|another|new|second)\b",
     "for one": r"\bfor an?( [\w-]+)?\s*$",
     "here": r"^\W*here\W*$",
     "any value": r"\b(any|arbitrary|every|all|general)( [\w-]+){0,2}\s*◊",
@@ -129,7 +130,8 @@ ENGLISH = {
     "square": r"(?<!non-)(?<!not )\b(square|invertible|non-?singular)\b",
     "whether": r"\b(whether|regardless of|no matter if)\b",
     "pairwise": r"\bpairwise\W*$",
-    "independent of": r"^\s*,?\s*((is|are|be|being) )?(statistically )?independent(ly)? (of|from)\s*$",
+    "independent of": r"^\s*,?\s*((is|are|be|being) )?(statistically )?independent(ly)? (of|from)"
+    r"( the( [\w-]+){1,2})?\s*$",
     "all of them": r"\b(all|both|mutually)( are| be| being)?( mutually)?\W*$",
     "unit vector": r"\bunit([- ](length|norm))? vectors?|\bunit (length|norm)",
     "conditioned on": r"\b(given|conditional(ly)? on)\s*$",
@@ -282,6 +284,7 @@ CHINESE = {
     "opens a case": r"(若|如果|当)\s*$",
     "chooses": r"(令|取|设|假定|考虑|此时)\s*$",
     "a numbered case": r"^\W*(特例|情[形况])\s*\w?\W",
+    "sets a scene": r"[后时][，,]|^\W*(对|在|现在|若)|另一|新的|第二",
     "here": r"^\W*此时\W*$",
     "any value": r"(任意|任一|所有|一般)\w{0,4}\s*◊",
     "a special case": r"特别地|特例|特殊情[况形]|例如|比如",

@@ -1,6 +1,6 @@
 """Turns the equalities of a chain into definitions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from verify.meaning import laws
@@ -10,7 +10,7 @@ from verify.meaning.lexicon import Lexicon
 from verify.meaning.scope import Scope
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Chain, Expression
-from verify.syntax.letters import is_bold, is_capital, undecorated
+from verify.syntax.letters import is_bold, is_capital, unbold, undecorated
 from verify.terms import ONE, TWO, ZERO, Term, add, div, fn, minus, mul, neg, node, power, rational, substitute, sym
 
 EQUALS = ("=", ":=", "=:", "≡")
@@ -143,8 +143,9 @@ def record(
             definition = definition_of(head.term, value.term, value, scope, line)
             definition.announced = chain.is_announced and not all(confirmed)
             definition.derived = all(confirmed)
-            if head is first and confirmed[0] and _spends_an_argument(definition, scope):
-                definition.parameters = frozenset()
+            is_stated = head is first and not confirmed[0] and (chain.role == "defines" or bool(value.term.free))
+            if not is_stated and _spends_an_argument(definition, scope, head is first):
+                definition.parameters, definition.special = frozenset(), True
             definition.special |= head is forms[-1] and head.term.op == "sym"
             if value.written and value.fault:
                 definition.miswritten = value.written, value.fault
@@ -161,11 +162,20 @@ def record(
         and not chain.is_announced
     ):
         made += _consequences(first, forms[-1], scope, line)
+    made += [definition_of(*pair, forms[-1], scope, line) for pair in _coordinates(first.term, forms[-1].term)]
     scope.define(made, replacing=replacing)
     for label in chain.statement.labels:
         scope.labelled.setdefault(label, []).extend(made)
     if not chain.is_announced and not all(confirmed):
         laws.note_equality(first.term, forms[-1].term, chain, scope, line)
+
+
+def _coordinates(names: Term, point: Term) -> Iterable[tuple[Term, Term]]:
+    """Those of (a, b) = (2, 1)."""
+    if not (names.op == point.op == "tuple" and len(names.args) == len(point.args)):
+        return ()
+    pairs = list(zip(names.args, point.args, strict=True))
+    return pairs if all(name.op == "sym" and rational(value) is not None for name, value in pairs) else ()
 
 
 def _is_moment(term: Term) -> bool:
@@ -177,10 +187,12 @@ def _is_worth_remembering(head: Term) -> bool:
     return head.op in ("expect", "variance", "covariance", "density", "integral", "total", "pow") and len(head.free) < 3
 
 
-def _spends_an_argument(definition: Definition, scope: Scope) -> bool:
-    """With y = c/x, f(x, y) = c says nothing of f at other arguments."""
-    lost = definition.parameters - definition.value.free if definition.head.op == "call" else ()
-    return any(each.head == sym(name) for name in lost for each in scope.forms(sym(name)))
+def _spends_an_argument(definition: Definition, scope: Scope, opens_chain: bool) -> bool:
+    """With y = c/x, f(x, y) = c says nothing of f at other arguments. Nor does it in the middle of a chain."""
+    kept = set(map(unbold, definition.value.free))
+    lost = [name for name in definition.parameters if unbold(name) not in kept and definition.head.op == "call"]
+    is_known = any(each.head == sym(name) for name in lost for each in scope.forms(sym(name)))
+    return is_known or (bool(lost) and not opens_chain and bool(scope.forms(definition.head)))
 
 
 def _variants(definition: Definition, scope: Scope) -> list[Definition]:
@@ -304,7 +316,9 @@ def _isolated(side: Term, value: Term, scope: Scope) -> Iterator[tuple[Term, Ter
     elif side.op == "div" and value != ZERO:
         yield from _isolated(args[0], mul(value, args[1]), scope)
         yield from _isolated(args[1], div(args[0], value), scope)
-    elif side.op == "pow" and (exponent := rational(args[1])) and args[0].op == "sym" and (value.free or exponent % 2):
-        yield args[0], fn("sqrt", value) if exponent == 2 else power(value, div(ONE, args[1]))
+    elif side.op == "pow" and (exponent := rational(args[1])) and args[0].op == "sym":
+        is_scale = undecorated(args[0].name) in ("σ", "s") or scope.has(args[0].name, Trait.POSITIVE)
+        if value.free or exponent % 2 or is_scale:
+            yield args[0], fn("sqrt", value) if exponent == 2 else power(value, div(ONE, args[1]))
     elif side.op == "fn" and side.name in ("log", "exp"):
         yield from _isolated(args[0], fn("exp" if side.name == "log" else "log", value), scope)

@@ -83,6 +83,9 @@ class Lexicon:
     def is_index(self, letter: str) -> bool:
         return letter in self.indices or letter in self.sizes or letter in POSSIBLE_INDICES
 
+    def is_subscript(self, letter: str) -> bool:
+        return any(letter in below for below in self.subscripts.values())
+
     def is_summary(self, name: str) -> bool:
         """Whether the letter, applied to a random variable, gives a number that describes its law."""
         return (name in _ENTROPIES and self.speaks_of_entropy) or (name in _SUMMARIES and name not in self.functions)

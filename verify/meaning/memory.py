@@ -54,7 +54,7 @@ def remember(
                 ZERO in (left, right)
                 or (
                     step.is_first
-                    and not facts.is_name(left)
+                    and (not facts.is_name(left) or left in right.walk())
                     and left.op != "let"
                     and not node("rel", left, right).holds("density", "constant", "expect", "variance")
                 )

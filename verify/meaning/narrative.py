@@ -1,6 +1,7 @@
 """Places each formula in its sentence, paragraph and section."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -36,6 +37,8 @@ class Sentence:
     branches: dict[Chain, list[Chain]] | None = field(default=None, repr=False)
     """Kept by `branch_of`."""
     section: int = 0
+    enclosing: Collection[int] = ()
+    """The sections of which its own is a part."""
     part: str = ""
     """"theorem", "proof" or nothing."""
     heading: str = ""
@@ -92,7 +95,7 @@ def narrate(document: Document) -> list[Sentence | Span]:
         else:
             story.close()
             if span.kind == "heading":
-                story.section, story.heading, story.part = story.section + 1, span.text, _part(span.text, "")
+                story.add_heading(span)
             else:
                 story.items.append(span)
     story.close()
@@ -122,9 +125,18 @@ class _Story:
         self.open = Sentence()
         self.last: Sentence | None = None
         self.section = self.count = 0
+        self.level = -1
+        self.enclosing: dict[int, int] = {}
+        """The level of each section that holds the present one."""
         self.heading = self.part = ""
         self.statements: dict[str, list[Statement]] = {}
         """By their text: a third of a note's formulas repeat an earlier one."""
+
+    def add_heading(self, span: Span) -> None:
+        outline = {**self.enclosing, self.section: self.level}
+        self.enclosing = {section: level for section, level in outline.items() if level < span.level}
+        self.section, self.level = self.section + 1, span.level
+        self.heading, self.part = span.text, _part(span.text, "")
 
     def add_prose(self, text: str) -> None:
         after_display = self.open.text.endswith(FORMULA) and self.open.formulas[-1].span.kind == "display"
@@ -172,7 +184,7 @@ class _Story:
         if not sentence.text.strip():
             return
         self.part = _part(sentence.text, self.part)
-        sentence.section = self.section
+        sentence.section, sentence.enclosing = self.section, self.enclosing
         sentence.part, sentence.heading, sentence.previous = self.part, self.heading, self.last
         if self.last:
             self.last.following = sentence

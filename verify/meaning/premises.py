@@ -24,7 +24,13 @@ def open_premise(branch: list[Chain], scope: Scope) -> None:
             scope.premise = premise
             scope.premises.append(premise)
             if (end := chain.formula.sentence.item_end) and (premise.restricts or not premise.is_fleeting):
-                scope.locals.append(Local(end, partial(scope.leave, premise), is_worked=_is_for_its_part(chain)))
+                scope.locals.append(
+                    Local(
+                        end,
+                        partial(scope.leave, premise),
+                        since=-1 if _is_for_its_part(chain) else chain.formula.number,
+                    )
+                )
             return
 
 
@@ -108,10 +114,10 @@ def _earlier_sides(sentence: Sentence) -> Iterator[dict[int, Term]]:
 def leave_premises(sentence: Sentence, scope: Scope) -> None:
     while scope.locals and scope.locals[-1].end <= sentence.formulas[0].span.start:
         local = scope.locals.pop()
-        if local.is_worked and not _carries_on(sentence):
+        if scope.last_confirmed >= local.since and not _carries_on(sentence):
             local.withdraw()
     if scope.premises and re.search(r"\w", sentence.gaps[0]) and not says("continues", sentence.gaps[0]):
-        for premise in scope.premises:
+        for premise in scope.premises[-_NEWEST_PREMISES:]:
             premise.is_passed = premise.is_fleeting
     if says("any value", sentence.text):
         freed = {each for chain in _introduced_as_any(sentence) if chain.first for each in subjects(chain.first.term)}

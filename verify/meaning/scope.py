@@ -1,6 +1,6 @@
 """What the note has said so far."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import takewhile
@@ -67,14 +67,13 @@ class Exercise(NamedTuple):
     independent: set[str]
 
 
-@dataclass
-class Local:
+class Local(NamedTuple):
     """What a part such as (a) supposes."""
 
     end: int
     withdraw: Callable[[], None]
-    is_worked: bool = False
-    """A step was confirmed after it, so its part is no mere entry in a list of assumptions or of questions."""
+    since: int
+    """It ends with its part only if a step is confirmed from this formula on: a list may merely gather assumptions."""
 
 
 @dataclass
@@ -91,6 +90,7 @@ class Section:
 class Scope:
     lexicon: Lexicon
     section: int = 0
+    enclosing: Collection[int] = ()
     assertive: bool = False
     """Every statement is a claim, as in `verify.check`, and none is a hypothesis."""
     definitions: dict[HeadKey, list[Definition]] = field(default_factory=dict)
@@ -102,6 +102,8 @@ class Scope:
     premises: list[Premise] = field(default_factory=list)
     """Those that are not closed."""
     locals: list[Local] = field(default_factory=list)
+    last_confirmed: int = -1
+    """The number of the last formula with a confirmed step."""
     regimes: dict[tuple[str, str], Premise] = field(default_factory=dict)
     """This section's statements under a regime, by that and their text."""
     cased: set[tuple[str, Trait]] = field(default_factory=set)
@@ -170,7 +172,8 @@ class Scope:
     """The values that the checks of this section have paid for."""
     _candidates: Memo[dict[Definition, Bindings]] = field(default_factory=Memo, repr=False, compare=False)
 
-    def enter(self, section: int, preview: Section) -> None:
+    def enter(self, section: int, preview: Section, enclosing: Collection[int]) -> None:
+        self.enclosing = enclosing
         self.section, self.hints, self.averaged = section, dict(preview.hints), preview.averaged
         self.covered, self.estimators, self.has_fresh_noise = preview.covered, preview.estimators, False
         self.equations, self.constrained, self.states_limit_condition = [], set(), False
@@ -179,7 +182,8 @@ class Scope:
         self.extremes = {name: ends for name, ends in self.extremes.items() if name in self.moments}
         for traits in self.traits.values():
             for trait in [trait for trait, stated in traits.items() if stated + LASTING_SECTIONS < section]:
-                del traits[trait]
+                if traits[trait] not in enclosing:
+                    del traits[trait]
 
     def close(self) -> None:
         """Some definitions refer back to it, so it would stay until the collector found it."""
@@ -307,8 +311,8 @@ class Scope:
             ]
             for old in displaced:
                 if heir := next((each for each in new if each.value == old.value or each.derived), None):
-                    heir.results += old.results
-                    old.results.clear()
+                    old.results += heir.results
+                    heir.results, old.results = old.results, []
                 else:
                     for each in new:
                         each.has_rival |= each.section == old.section

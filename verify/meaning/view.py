@@ -179,6 +179,7 @@ class View:
         if (
             (definition.special or head.op == "add")
             and definition.section != self.scope.section
+            and definition.section not in self.scope.enclosing
             and not definition.value.free
         ):
             return False

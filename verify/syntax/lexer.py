@@ -16,7 +16,7 @@ _PIECE = re.compile(
     r"(?=\S)([{}()^_+,]|[a-zA-Z]+|"
     r"\\(?:(?:begin|end)\s*\{[^{}]*\}|\\\*?(?:\[[^\]]*(?:pt|ex|em|mm|cm)\])?|operatorname\*|[a-zA-Z]+|.)|"
     r"\d\d*\.\d*(?=\\(?:dot(?!s)|overline|bar))\\|\.(?<![\w.)}]\.)\d+|"
-    r"\d\d*(?:\.\d+)?(?:e-\d\d?(?![\d.^_a-zA-Z]))?|\.\.\.+|:=|=:|<=|>=|->|"
+    r"\d\d*+(?:\{,\}\d+)*+(?:\.\d+)?(?:e-\d\d?(?![\d.^_a-zA-Z]))?|\.\.\.+|:=|=:|<=|>=|->|"
     r"[\u3400-\u9fff]+|[⁰¹²³⁴-⁹⁺⁻ⁿⁱᵀ⁽⁾]+|[₀-₉ᵢⱼₖₙₜₘ₊₋]+|\S)",
     re.DOTALL,
 )
@@ -106,6 +106,8 @@ class _Lexer:
             tokens += _letters(piece, start, font, self.peek(self.peek() == "}") in ("(", "[", r"\left"))
         elif piece[-1] == "\\":
             tokens.append(Token("unknown", "a recurring decimal", start, end))
+        elif "{,}" in piece:
+            tokens.append(_with_commas(piece, start, end))
         elif piece.lstrip(".")[:1].isdecimal():
             tokens.append(Token("number", piece, start, end))
         elif unicodedata.combining(piece[0]) and tokens:
@@ -225,6 +227,17 @@ def _letters(run: str, start: int, font: str, before_bracket: bool) -> list[Toke
             tokens.append(Token("letter", text, start, start + 1))
         start += len(part)
     return tokens
+
+
+def _with_commas(piece: str, start: int, end: int) -> Token:
+    """12{,}500 has a thousands separator and 0{,}5 a decimal comma. 3{,}142 may have either."""
+    number = piece.replace("{,}", ",")
+    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", number):
+        is_clear = not re.fullmatch(r"\d,\d\d[1-9]", number)
+        digits = number.replace(",", "") * is_clear
+    else:
+        digits = number.replace(",", ".") if re.fullmatch(r"\d+,\d+", number) else ""
+    return Token("number", digits, start, end) if digits else Token("unknown", "a comma in a number", start, end)
 
 
 def _text(text: str, start: int, end: int) -> list[Token]:

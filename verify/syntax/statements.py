@@ -246,6 +246,10 @@ def _comma_parts(piece: list[Token]) -> list[list[Token]]:
     commas = _outermost(piece, [at for at, token in enumerate(piece) if token.text in (",", ";")])
     if not commas:
         return [piece]
+    if any(token.kind in _OPERATORS for token in piece):
+        for at in [at for at in commas if _may_part_thousands(piece, at)]:
+            piece[at] = Token("unknown", "a comma in a number", piece[at].start, piece[at].end)
+        commas = [at for at in commas if piece[at].kind != "unknown"]
     parts, start = [], 0
     for before, after in itertools.pairwise(_outer_relations(piece)):
         if between := [at for at in commas if before < at < after]:
@@ -254,6 +258,14 @@ def _comma_parts(piece: list[Token]) -> list[list[Token]]:
             parts.append(piece[start:cut])
             start = cut + 1
     return [trimmed(part) for part in [*parts, piece[start:]]]
+
+
+def _may_part_thousands(piece: list[Token], at: int) -> bool:
+    if not 0 < at < len(piece) - 1:
+        return False
+    before, comma, after = piece[at - 1 : at + 2]
+    is_tight = before.end == comma.start and comma.end == after.start
+    return is_tight and before.kind == after.kind == "number" and len(after.text.partition(".")[0]) == 3
 
 
 def _statement(piece: list[Token], lead: str, *, aside: bool) -> Statement:

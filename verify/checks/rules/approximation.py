@@ -18,6 +18,7 @@ from verify.checks.evaluation.asymptotics import Approach, shrinks
 from verify.checks.evaluation.compare import Comparison
 from verify.checks.evaluation.evaluator import Budget
 from verify.checks.repair import find_fix
+from verify.checks.rounding import rounded
 from verify.checks.rules import equality
 from verify.checks.sites import Change
 from verify.checks.verdicts import Ruling
@@ -81,7 +82,7 @@ def check(case: Case) -> Ruling:
     exact = case.search(case.question())
     if exact.success:
         return verdicts.confirmed(case, RULE, exact.success, proves, "The two sides are equal.")
-    if ruling := equality.rounded(case, exact, RULE):
+    if ruling := rounded(case, exact, RULE):
         return ruling
     rest, orders = _split(case.right)
     if has_order(rest) or len(orders) > 1 or (has_order(case.left) and not orders) or (rest == ZERO and not orders):

@@ -107,7 +107,13 @@ def hear_properties(sentence: Sentence, named: Named, scope: Scope) -> None:
                     scope.declare(symbol.name, meaning, lasting=is_lasting, cased=says("case", before))
                     is_supposed = says("if", before) or says("for one", before)
                     if sentence.item_end and is_supposed and not (is_lasting or was_known):
-                        scope.locals.append(Local(sentence.item_end, partial(scope.deny, symbol.name, meaning)))
+                        scope.locals.append(
+                            Local(
+                                sentence.item_end,
+                                partial(scope.deny, symbol.name, meaning),
+                                since=sentence.formulas[0].number,
+                            )
+                        )
                     if meaning is Trait.DIAGONAL and not symbol.args:
                         describe(symbol, Kind.MATRIX, scope)
                 else:
