@@ -79,7 +79,7 @@ def test_only_the_true_version_is_confirmed(
         "## First\n\nLet $c = 0.5$.\n\n## Second\n\n$$s = 2/(1 - c) = 4$$",
         r"$$250 \times 50 + 7 = 12,500 + 7$$",
         r"$$2,100 \times 2 = 2,200$$",
-        r"$$\pi \approx 3{,}142$$",
+        r"$$z = 22/7 = 3{,}143$$",
         THIRDS.replace("@", r"0.33 \\ 0.667"),
         r"Let $p = 0.2$ and $n = 50$. In percentage points, $$s = \sqrt{p(1-p)/n} = 5.7$$",
         r"Let $p = 0.25$. Then $$h = -\log p = 2$$",
