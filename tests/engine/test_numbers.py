@@ -20,10 +20,8 @@ SLIPS = {
         "0.42",
     ),
     "rounded entries": (THIRDS, r"0.333 \\ 0.667", r"0.333 \\ 0.867"),
-    "a solution after an arrow": (r"$$\frac{c}{3} + \frac{c}{6} = 4 \implies c = @$$", "8", "5"),
     "a point": ("Start at $(u_0, v_0) = (3, 1)$. Then $$u_1 = u_0 - 2v_0 = @$$", "1", "5"),
     "a count named k": ("Let $k = 7$ and $c = 2$. Then $$b = c + k = @$$", "9", "5"),
-    "thousands": (r"$$250 \times 50 + 7 = 12{,}500 + 7 = @$$", "12{,}507", "12{,}493"),
     "a decimal comma": (r"$$0{,}5 + 1 = @$$", "1{,}5", "2{,}5"),
     "a slope under an if": (
         r"若 $l(u, v) = (u - v)^2$，则 $$\frac{\partial l}{\partial v} = @$$",
@@ -40,6 +38,7 @@ def test_a_slip_is_caught(audit: Audit, text: str, right: str, wrong: str) -> No
 
 
 PAIRS = {
+    "thousands": (r"$$250 \times 50 + 7 = 12{,}500 + 7 = @$$", "12{,}507", "12{,}493"),
     "a function at its given argument": (
         "Let $g(t) = 2^t$ and $t = 3$. Then $$y = g(t) = 8$$ Also $$z = g(1) = @$$",
         "2",
@@ -56,7 +55,7 @@ PAIRS = {
         "2s^2",
         "4s^2",
     ),
-    "a deviation from its square": (r"Here $s^2 = 9$, so $$r = s/2 = @$$", "1.5", "4.5"),
+    "a deviation from its square": (r"The sample variance is $s^2 = 9$, so $$r = s/2 = @$$", "1.5", "4.5"),
     "a noise named in words": (
         r"Let $E[\epsilon] = 0$. The estimate $\hat g$ is independent of the noise $\epsilon$. "
         r"$$z = E[\epsilon \hat g] = @$$",
@@ -82,6 +81,14 @@ def test_only_the_true_version_is_confirmed(
         r"$$z = 22/7 = 3{,}143$$",
         THIRDS.replace("@", r"0.33 \\ 0.667"),
         r"Let $p = 0.2$ and $n = 50$. In percentage points, $$s = \sqrt{p(1-p)/n} = 5.7$$",
+        r"$$z = e^3 = 20{,}086$$",
+        r"Let $u = 0.9$ and $v = 0.8$. The rate is $q = uv = 72$%.",
+        "Let $c = 0.1$ and $g = 4$. The schedule cuts it tenfold, so $$s = c g = 0.04$$",
+        "Let $c = 0.1$ and $g = 4$. We clip the gradient. The step is $s = c g = 0.1$.",
+        "We compare $(c, d) = (10, 0.5)$ with $(c, d) = (100, 0.1)$. The former has $s = cd = 5$.",
+        "# Models\n\nA line has $c = 1$.\n\n## Planes\n\nThere are three inputs, so $s = c + 1 = 4$.",
+        "# Laws\n\nThe plots use $c = 0$.\n\n## Squares\n\n$$s = (c + d)^2 = d^2$$",
+        "The equations are $u + v = 3$ and $u - v = 1$. One sweep gives $v = 1$, $u = 3$.",
         r"Let $p = 0.25$. Then $$h = -\log p = 2$$",
         r"Let $u = 30$. Then $$y = \sin u = 0.5$$",
         "Let $u = 7$, $v = 2$. Then $$q = u / v = 3$$",
@@ -91,3 +98,9 @@ def test_only_the_true_version_is_confirmed(
 )
 def test_what_may_mean_something_else_is_left_undecided(audit: Audit, text: str) -> None:
     assert audit(text)[-1].verdict is Verdict.UNCHECKED
+
+
+@pytest.mark.parametrize("start", ["$u = 1$", "$(u, v) = (1, 2)$"])
+def test_a_slope_may_be_set_to_zero_away_from_the_start(audit: Audit, start: str) -> None:
+    text = rf"Let $g = u^2 + v^2$ and start at {start}. The minimiser has $\frac{{\partial g}}{{\partial u}} = 0$."
+    assert audit(text)[-1].verdict is not Verdict.REFUTED

@@ -177,3 +177,29 @@ def test_words_withdraw_what_was_said(confirms: Callable[..., list[bool]], text:
 )
 def test_a_true_step_raises_no_alarm(audit: Audit, text: str) -> None:
     assert audit(text)[-1].verdict in (Verdict.PROVED, Verdict.TESTED, Verdict.GIVEN, Verdict.UNCHECKED)
+
+
+APART = "Let $U$ and $V$ be independent. "
+SPREADS = r"$\mathrm{Var}(U + V) = \mathrm{Var}(U) + \mathrm{Var}(V)$."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1. Assume $B$ is symmetric, so $B + B^T = 2B$.\n2. The slope is $\\nabla_u u^T B u = 2Bu$.",
+        "**Model.** Take $B^T B = I$, so $2 B^T B = 2I$.\n\n**Norms.** $\\|Bu\\|^2 = u^T u$.",
+        "(a) Suppose $U \\sim N(0, 1)$. Show that $E[U] = 0$.\n\n(b) Show that $E[U^2] = 1$.",
+        APART + r"Let $S = U + V$. The sum and its terms are correlated: $\mathrm{Cov}(S, U) = \mathrm{Var}(U)$.",
+        APART + r"Let $\mathrm{Cov}(U, W) = c$. Then " + SPREADS,
+        APART + "Unlike sampling without replacement, here " + SPREADS,
+        r"Let $U \sim N(0, 1)$. We use truncated backpropagation. The input has $E[U^2] = 1$.",
+        r"Let $U \sim N(0{,}1)$. Its uncentred second moment is $E[U^2] = 1$.",
+        "Under $M_1$, $u = 0.2$. Under $M_2$, $v = 0.1$. The ratio is $u/v = 2$.",
+    ],
+)
+def test_words_about_something_else_withdraw_nothing(audit: Audit, text: str) -> None:
+    assert audit(text)[-1].verdict.confirmed
+
+
+def test_a_heading_may_deny_a_property(confirms: Callable[..., list[bool]]) -> None:
+    assert confirms(f"{APART}\n\n## The @ case\n\n{SPREADS}", "usual", "dependent") == [True, False]

@@ -7,7 +7,7 @@ from itertools import takewhile
 from verify.checks.case import Attempt, Case, Outcome, Plan, Question
 from verify.checks.evaluation.survey import KINKS
 from verify.meaning.cues import mentions, says
-from verify.meaning.definitions import CHANCE
+from verify.meaning.definitions import CHANCE, Definition
 from verify.meaning.facts import EQUALS
 from verify.meaning.kinds import MATRIX
 from verify.meaning.narrative import Sentence
@@ -15,10 +15,11 @@ from verify.meaning.regimes import regime_of
 from verify.meaning.scope import Scope
 from verify.meaning.steps import Chain
 from verify.syntax.letters import is_capital, unbold
-from verify.terms import ONE, Term, fn, minus, node, num, substitute, sym
+from verify.terms import ONE, ZERO, Term, fn, minus, node, num, substitute, sym
 
 _NORM_LABEL = re.compile(r"(?:\||Vert)\s*(?:\^\{?\d\}?)?_\{?\s*(\\?\w+)")
 _LABEL = re.compile(r"^\W*\w{1,4}[).]")
+_THOUSANDS = re.compile(r"\d\{,\}\d{3}")
 _SUBJECT_REACH = 8
 _LN_2 = fn("log", num(2))
 
@@ -98,6 +99,8 @@ def is_doubtful(case: Case, attempt: Attempt) -> bool:
     is_in_bits = _LN_2 in case.right.walk() and _LN_2 not in attempt.left.walk() and attempt.left.holds("diff")
     if is_in_bits or not case.scope.redescribed.isdisjoint(attempt.used):
         return True
+    if any(each.special and _may_be_out_of_date(case, each) for each in attempt.used):
+        return True
     if is_altered(case, attempt) or _is_from_another_part(case, attempt):
         return True
     if _is_about_another_case(case, attempt) or _may_mean_operator_norm(case, attempt):
@@ -139,6 +142,15 @@ def is_doubtful(case: Case, attempt: Attempt) -> bool:
         each.section != case.scope.section for each in attempt.used
     )
     return is_supposed or is_rearranged or spells_out
+
+
+def _may_be_out_of_date(case: Case, value: Definition) -> bool:
+    """It stands above this subheading, or beside another; or a slope is set to zero away from it."""
+    chains = value.origin.formula.sentence.leading_chains if value.origin else []
+    heads = [each.first.term for each in chains if each.first and each.steps]
+    is_one_of_two = value.has_rival and len(set(heads)) < len(heads)
+    is_stationary = case.right == ZERO and any(each.term.holds("diff") for each in [case.step.chain.first] if each)
+    return is_one_of_two or is_stationary or value.section in case.scope.enclosing
 
 
 def is_altered(case: Case, attempt: Attempt) -> bool:
@@ -257,6 +269,9 @@ def beyond_us(case: Case) -> str:
 def is_excused(case: Case) -> bool:
     formula = case.step.chain.formula
     if says("excuses", f"{formula.before[-80:]} {formula.tail[:40]}") or says("option", formula.lead):
+        return True
+    # It may be a decimal comma, or a round figure.
+    if _THOUSANDS.search(formula.span.text):
         return True
     previous = formula.sentence.previous
     before = previous.text if previous and not previous.formulas and case.left.holds("diff") else ""

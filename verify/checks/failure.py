@@ -190,7 +190,12 @@ def _is_worked_example(case: Case, attempt: Attempt) -> bool:
     if not (attempt.comparison.conclusive and attempt.used) or case.right.free or attempt.left.free:
         return False
     is_result = step.chain.role == "concludes" or (not step.is_first and step.chain.role != "supposes")
-    if not is_result or case.left.op == "sym" or any(part.op not in _ARITHMETIC for part in parts):
+    if (
+        not is_result
+        or case.left.op == "sym"
+        or case.right == ZERO
+        or any(part.op not in _ARITHMETIC for part in parts)
+    ):
         return False
     at_hand = _sentences_at_hand(step.chain.formula.sentence)
     # A log may count bits, an angle degrees, and a quotient may be whole.
@@ -204,7 +209,7 @@ def _is_worked_example(case: Case, attempt: Attempt) -> bool:
 
 
 def _sentences_at_hand(sentence: Sentence) -> list[Sentence]:
-    """It and the few before it, back to one that may have changed the values."""
+    """It and the few before it, back to one whose words may have changed the values."""
     found = [sentence]
     while len(found) < _SENTENCES_AT_HAND and (earlier := found[-1].previous) and not _moves_on(found[-1]):
         if sentence.is_past(earlier) or earlier.section != sentence.section:
@@ -216,7 +221,7 @@ def _sentences_at_hand(sentence: Sentence) -> list[Sentence]:
 def _moves_on(sentence: Sentence) -> bool:
     steps = [step for chain in sentence.leading_chains for step in chain.steps if step.is_complete]
     is_update = any(step.relation.name == "←" or step.left.term in step.right.term.walk() for step in steps)
-    return is_update or says("sets a scene", sentence.text) or any(map(str.isdigit, sentence.text))
+    return is_update or not steps or not says("only concludes", sentence.gaps[0].strip() or ".")
 
 
 def _stands_alone(case: Case, attempt: Attempt) -> bool:

@@ -25,7 +25,8 @@ def check(case: Case) -> Ruling | None:
     values = {each.steps[0].left.term: each.steps[0].right.term for each in chains}
     if own not in chains or not 1 < len(values) == len(chains) <= _MOST_UNKNOWNS:
         return None
-    is_claimed = any(says(cue, f"{chains[0].formula.lead} {chains[0].statement.lead}") for cue in ("derives", "solves"))
+    lead = f"{chains[0].formula.lead} {chains[0].statement.lead}"
+    is_claimed = says("solves", lead) or says("derives", lead)
     equations = _equations(chains[0], set(values)) if is_claimed else []
     if len(equations) < len(values):
         return None
@@ -42,7 +43,8 @@ def check(case: Case) -> Ruling | None:
         return None
     message = "With the values beside it, this does not satisfy the equations before it."
     # Only a repair shows which of the values is the wrong one.
-    if fix := find_fix(case, attempt, case.step.right, ask, Evidence, everywhere=True):
+    is_solution = says("solves", lead) or says("only concludes", lead)
+    if is_solution and (fix := find_fix(case, attempt, case.step.right, ask, Evidence, everywhere=True)):
         return replace(verdicts.refuted(case, RULE, attempt, message, fix), solved=True)
     if any("." in part.name for value in values.values() for part in value.walk()):
         message = "These values do not satisfy the equations before them exactly; rounding may explain it."

@@ -32,7 +32,8 @@ type _Run = tuple[object, ...]
 class Part(NamedTuple):
     start: int
     stop: int
-    is_titled: bool
+    title: str
+    """Empty unless it is set in bold or italics."""
 
 
 def parts_of(document: Document) -> list[Part]:
@@ -42,7 +43,8 @@ def parts_of(document: Document) -> list[Part]:
     for run, number, mark in _labels(document):
         if run in last and last[run][0] + 1 == number:
             opening = last[run][1]
-            found.append(Part(opening.start(), mark.start(), is_titled=(opening["markup"] or "").endswith(("*", "{"))))
+            is_titled = (opening["markup"] or "").endswith(("*", "{"))
+            found.append(Part(opening.start(), mark.start(), opening[0] * is_titled))
         last[run] = number, mark
     return sorted(found)
 

@@ -42,13 +42,16 @@ ENGLISH = {
     "some solution": r"\b(one|a|particular|possible|norm) solution",
     "case": r"\b(if|when|whenever|case)\b",
     "in general": r"\b(all|every|any|arbitrary) real\b|\bin general\b|\b(more )?generally\b|\bgeneral case\b|"
-    r"\bfor (a )?general\b(?! linear)",
+    r"\bfor (a )?general\b(?! linear)|\bback to the general",
     "opens a case": r"\b(if|when|whenever)\s*$|"
     r"\b(for|in) an? (orthonormal|orthogonal|diagonal|symmetric|balanced|isotropic|spherical|fair) \w+,?\s*$",
     "chooses": r"\b(let|letting|take|taking|set|setting|put|choose|choosing|consider|with|case|here|choice|"
     r"(suppos|assum)\w+)( now| that| also| instead| of| where)*\W*$",
     "a numbered case": r"^\W*(special )?case \w{1,3}\b",
-    "sets a scene": r"^\W*(after|for|in|with|on|at|under|if|when|now|next|once)\b|\b(other|another|new|second)\b",
+    "only concludes": r"^\W*((then|so|thus|hence|therefore)\b\W*)?"
+    r"(we (get|have|find|obtain)|this gives|the( [\w-]+){1,3} (is|equals))?\W*$",
+    "a setup": r"\b(step|set-?up|setting|assumptions?|model|notation|data|given)\b",
+    "an aside": r"\b(unlike|would)\b",
     "for one": r"\bfor an?( [\w-]+)?\s*$",
     "here": r"^\W*here\W*$",
     "any value": r"\b(any|arbitrary|every|all|general)( [\w-]+){0,2}\s*◊",
@@ -62,7 +65,7 @@ ENGLISH = {
     "under the alternative": r"\bunder (the |an )?alternative|\balternative( hypothesis)? (is true|holds)|"
     r"\bnull( hypothesis)? is false",
     "under a model": r"\bunder (?:the )?(?:(?:model|hypothesis) )?((?-i:[A-Z])_\w)|"
-    r"\bunder (?:model|hypothesis) (\d|(?-i:[A-Z]+))\b|\bunder the ((?!same|this|above|linear)[\w-]+) model",
+    r"\bunder (?:model|hypothesis) (\d|(?-i:[A-Z]+))\b",
     "under equal variances": r"\bunder homos[ck]edasticity",
     "under unequal variances": r"\bunder heteros[ck]edasticity",
     "marginally": r"\b(marginally|unconditional(ly)?|marginal (mean|variance|expectation|covariance)|"
@@ -107,9 +110,9 @@ ENGLISH = {
     "dependence": r"\b((are|were|become)( now| \w+ly)? (?<!linearly )(dependent|correlated)|without replacement|"
     r"(not|no longer|without) independen(t|ce)(?! of))\b|" + _CORRELATED,
     "asymmetry": r"\b(without|no) symmetry",
-    "off centre": r"\b(un|not |non-?|no longer )cent(e?red|ered)|"
-    r"\b(no longer|not) (ha(s|ve) )?(a )?(zero[- ]mean|mean zero)|\bnon-?zero mean",
-    "biased": r"(?<![-\w])biased estimator",
+    "off centre": r"\b(un|not |non-?|no longer )cent(e?red|ered)\b(?!( \w+)? moment)|"
+    r"\b(no longer|not) (ha(s|ve) )?(a )?(zero[- ]mean|mean zero)",
+    "biased": r"\bfor an? biased estimator",
     "alters": r"\b((some|other) (authors|(text)?books|texts)|(doubl|halv|rescal)(ed|ing)|"
     r"(double|halve|rescale) the|for any other|switch(ing)? to|(add|adding|including) an? (?!constant)\w+)\b",
     "goes back": r"\b(back|return(ing)?) to\b",
@@ -120,9 +123,9 @@ ENGLISH = {
     "another norm": r"\b(spectral|operator|nuclear|dual|any|arbitrary) norm\b",
     "Euclidean": r"euclid|frobenius|standard|usual",
     "Frobenius": r"frobenius|(entry|element)[- ]?wise norm",
-    "eigendecomposition": r"\b(eigen(value)?[- ]?|spectral )decomposition",
-    "truncated": r"(?<!not )\b(truncat|censor)(ed|ing|es?|ion)\b|\b(restricted|conditioned) to\b|"
-    r"\bonly (observe|keep|record)",
+    "eigendecomposition": r"(?<!generali[sz]ed )\b(eigen(value)?[- ]?|spectral )decomposition( of ◊)?( is| as)?\W*$",
+    "truncated": r"\b(is|are|be|been|but)( \w+ly)? (truncated|censored)\b|, (truncated|censored)\b|"
+    r"\b(truncated|censored) (to|at|below|above|from)\b|\b(restricted|conditioned) to\b|\bonly (observe|keep|record)",
     "full decomposition": r"\bfull (SVD|singular[- ]value)",
     "option": r"(^|\s)\(?(?-i:[A-D])[.)]\s*$|true or false",
     "a real": r"\breal\b",
@@ -158,7 +161,7 @@ ENGLISH = {
     "summation convention": r"\b(summation|einstein) (convention|notation|summation)|repeated ind(ex|ices)",
     "in degrees": r"\bdegrees\b(?! of freedom)",
     "entry by entry": r"\b(element|entry|component)[- ]?wise|\bmask|\bconvol\w+|cross-correlation",
-    "unit": r"^\s*(thousand|[mb]illion|trillion|per ?cent|(second|minute|hour|day|week|month|year|cent|degree)s|"
+    "unit": r"^\s*%|^\s*(thousand|[mb]illion|trillion|per ?cent|(second|minute|hour|day|week|month|year|cent|degree)s|"
     r"[kcm]m|ms|kg|(?-i:[kKMGT]i?B?|B))\b",
     "shapes": r"\b(shapes?|dimensions)\b",
     "deviation": r"standard deviation",
@@ -280,11 +283,13 @@ CHINESE = {
     "this case": r"这里|本[例题]",
     "some solution": r"特解|一个解|范数解",
     "case": r"若|如果|当",
-    "in general": r"(任意|所有|一切)的?实数|任意的?\w{0,4}分布|一般(地|情[况形]|来说)",
+    "in general": r"(任意|所有|一切)的?实数|任意的?\w{0,4}分布|一般(地|情[况形]|来说)|回到(一般|原来)",
     "opens a case": r"(若|如果|当)\s*$",
     "chooses": r"(令|取|设|假定|考虑|此时)\s*$",
     "a numbered case": r"^\W*(特例|情[形况])\s*\w?\W",
-    "sets a scene": r"[后时][，,]|^\W*(对|在|现在|若)|另一|新的|第二",
+    "only concludes": r"^\W*(则|于是|所以|因此|故|代入|\w{1,6}为)?可?得?\W*$",
+    "a setup": r"步|假设|设定|模型|记号|数据|已知",
+    "an aside": r"不同于",
     "here": r"^\W*此时\W*$",
     "any value": r"(任意|任一|所有|一般)\w{0,4}\s*◊",
     "a special case": r"特别地|特例|特殊情[况形]|例如|比如",
@@ -327,14 +332,14 @@ CHINESE = {
     "asymmetry": r"没有对称性",
     "off centre": r"(未经?|没有|不做)中心化|均值不再?[为是][零0]",
     "goes back": r"回到|改用",
-    "biased": r"有偏估计量?",
+    "biased": r"对于?有偏估计量?",
     "alters": r"换成|改[为成]|加倍|减半|加入|取平均|有的(教材|书|文献)",
     "drops an assumption": r"(去掉|放宽|取消|不再)\w{0,6}(假设|假定|条件)",
     "complex": r"复数|复向量|复矩阵",
     "another norm": r"(谱|算子|核|对偶|任意|任一)范数",
     "Euclidean": r"欧[氏式几]",
     "Frobenius": r"弗罗贝尼乌斯",
-    "eigendecomposition": r"特征值?分解|谱分解",
+    "eigendecomposition": r"(?<!广义)(特征值?|谱)分解为?\W*$",
     "truncated": r"截[断尾]|删失|只(观测|保留|记录)",
     "full decomposition": r"完[全整]的?\s*(SVD|奇异值分解)",
     "option": r"(^|\s)(?-i:[A-D])[、．]\s*$|判断(题|对错|正误)",

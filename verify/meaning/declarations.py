@@ -90,7 +90,8 @@ def declare(step: Step, scope: Scope, line: int, *, lasting: bool = False) -> bo
         and step.chain.role in ("supposes", "defines")
     ):
         scope.declare(left.name, Trait.SIGN)
-    is_nonzero = rational(right) or (right.op == "sym" and not right.args)
+    is_pair_apart = left.op == "covariance" and all(scope.has(each.name, Trait.INDEPENDENT) for each in left.args[:2])
+    is_nonzero = rational(right) or (right.op == "sym" and not right.args and is_pair_apart)
     if relation == "=" and left.op == "covariance" and step.chain.role in ("supposes", "defines") and is_nonzero:
         for each in left.args[:2] if left.args[0] != left.args[1] else ():
             scope.deny(each.name, *UNRELATED)

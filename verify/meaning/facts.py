@@ -317,7 +317,8 @@ def _isolated(side: Term, value: Term, scope: Scope) -> Iterator[tuple[Term, Ter
         yield from _isolated(args[0], mul(value, args[1]), scope)
         yield from _isolated(args[1], div(args[0], value), scope)
     elif side.op == "pow" and (exponent := rational(args[1])) and args[0].op == "sym":
-        is_scale = undecorated(args[0].name) in ("σ", "s") or scope.has(args[0].name, Trait.POSITIVE)
+        scales = ("σ", "s") if scope.lexicon.speaks_of_samples else ("σ",)
+        is_scale = (args[0].name in scales and not args[0].args) or scope.has(args[0].name, Trait.POSITIVE)
         if value.free or exponent % 2 or is_scale:
             yield args[0], fn("sqrt", value) if exponent == 2 else power(value, div(ONE, args[1]))
     elif side.op == "fn" and side.name in ("log", "exp"):

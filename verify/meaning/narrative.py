@@ -104,14 +104,14 @@ def narrate(document: Document) -> list[Sentence | Span]:
 
 
 def _place_in_items(sentences: list[Sentence], parts: list[Part]) -> None:
-    ahead, begun = parts[::-1], []
+    ahead, begun = [part for part in reversed(parts) if not says("a setup", part.title)], []
     for sentence in sentences if parts else ():
         offset = sentence.formulas[0].span.start
         while ahead and ahead[-1].start <= offset:
             begun.append(ahead.pop())
         while begun and offset >= begun[-1].stop:
             begun.pop()
-        sentence.item_end, sentence.is_titled = (begun[-1].stop, begun[-1].is_titled) if begun else (0, False)
+        sentence.item_end, sentence.is_titled = (begun[-1].stop, bool(begun[-1].title)) if begun else (0, False)
 
 
 def _part(text: str, current: str) -> str:

@@ -49,7 +49,7 @@ def _premise_in(chain: Chain, branch: list[Chain], scope: Scope) -> Premise | No
         return None
     restricts = _restricts(step, scope)
     is_example = says("a special case", chain.words)
-    if not (is_case or restricts or is_example or _is_local(chain, scope)):
+    if not (is_case or restricts or is_example or _is_local(chain)):
         return None
     # "Case 1: when a = 0." has its conclusions still to come, and so has a theorem.
     is_concluded = len(branch) > 1 or len(re.findall(r"[A-Za-z]+|\w", formula.tail)) > 2
@@ -81,14 +81,11 @@ def _is_for_its_part(chain: Chain) -> bool:
     )
 
 
-def _is_local(chain: Chain, scope: Scope) -> bool:
-    """Plain parts often share what one of them chooses. One with a title is a scene of its own."""
+def _is_local(chain: Chain) -> bool:
+    """Parts often share what one of them assumes. A constraint under a title of its own is for that scene alone."""
     sentence, step = chain.formula.sentence, chain.steps[0]
-    if _is_for_its_part(chain) or (sentence.item_end and says("if", chain.formula.lead)):
-        return True
-    if not sentence.is_titled or _is_definition(step):
-        return False
-    return step.left.term.op != "sym" or any(step.left.term.key in side for side in _earlier_sides(sentence))
+    is_constraint = sentence.is_titled and not _is_definition(step) and step.left.term.op != "sym"
+    return is_constraint or _is_for_its_part(chain)
 
 
 def _restricts(step: Step, scope: Scope) -> bool:

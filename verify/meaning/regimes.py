@@ -49,6 +49,9 @@ def enter_regime(chain: Chain, scope: Scope) -> None:
     for premise in scope.regimes.values():
         if premise.regime in (regime, _RIVALS.get(regime)) or _RIVALS.keys().isdisjoint((regime, premise.regime)):
             premise.is_closed = premise.regime != regime
+    # Two models may each give a number of their own, which a later step compares.
+    if regime not in _RIVALS and chain.steps[0].relation.name != "~":
+        return
     sides = chain.statement.sides
     latex = " ".join(chain.formula.span.text[sides[0].start : sides[-1].end].split())
     scope.premise = scope.regimes.setdefault((regime, latex), Premise(latex, False, regime=regime))

@@ -179,7 +179,7 @@ class View:
         if (
             (definition.special or head.op == "add")
             and definition.section != self.scope.section
-            and definition.section not in self.scope.enclosing
+            and not (definition.section in self.scope.enclosing and self.step and not self.step.right.term.free)
             and not definition.value.free
         ):
             return False

@@ -31,7 +31,7 @@ from verify.meaning.narrative import Sentence
 from verify.meaning.setting import Trait
 from verify.syntax.letters import unbold, undecorated
 from verify.syntax.vocabulary import HAT
-from verify.terms import INFINITY, ONE, TWO, ZERO, Term, fn, minus, neg, node, num, rational, substitute
+from verify.terms import INFINITY, ONE, TWO, ZERO, Term, fn, minus, neg, node, num, substitute
 
 RULE = "solution"
 _REACH = 10
@@ -118,19 +118,11 @@ def check(case: Case) -> Ruling | None:
             accept=lambda change: change.term != case.left,
         )
         is_clear = fix and (is_claimed or case.right.free or "minus" in fix.description)
-        if (is_clear or _is_plain_arithmetic(case, attempt, premise)) and _is_binding(case, attempt.plan, premise):
+        if is_clear and _is_binding(case, attempt.plan, premise):
             return replace(
                 verdicts.refuted(case, RULE, attempt, f"This does not agree with {premise.words}.", fix), solved=True
             )
     return None
-
-
-def _is_plain_arithmetic(case: Case, attempt: Attempt, premise: Premise) -> bool:
-    """An arrow leads from an equation in one unknown to a number that is neither rounded nor a count."""
-    is_exact = rational(case.right) is not None and not any("." in part.name for part in case.right.walk())
-    is_alone = premise.vanishing.free == case.left.free and not case.scope.lexicon.is_index(case.left.name)
-    is_next = case.step.chain.statement.lead == "so" and premise.is_immediate
-    return is_exact and is_alone and is_next and attempt.comparison.conclusive and not attempt.used
 
 
 def _overrules(case: Case, premise: Premise, outcome: Outcome) -> bool:

@@ -76,7 +76,7 @@ def hear_decomposition(sentence: Sentence, chains: list[Chain], scope: Scope) ->
         widths = {shape[1] for each in (first, last) if (shape := scope.shapes.get(key_of(each)))}
         if len(widths) > 1 or says("full decomposition", sentence.text):
             scope.oblong = scope.oblong | {unbold(middle.name)}
-        elif first == last and first.op == "sym" and says("eigendecomposition", sentence.text):
+        elif first == last and first.op == "sym" and says("eigendecomposition", chain.words):
             scope.declare(first.name, Trait.ORTHONORMAL)
 
 
@@ -105,7 +105,7 @@ def hear_properties(sentence: Sentence, named: Named, scope: Scope) -> None:
                     was_known = scope.has(symbol.name, meaning)
                     is_lasting = meaning not in UNRELATED and says("throughout", before)
                     scope.declare(symbol.name, meaning, lasting=is_lasting, cased=says("case", before))
-                    is_supposed = says("if", before) or says("for one", before)
+                    is_supposed = says("case", before) or says("for one", before)
                     if sentence.item_end and is_supposed and not (is_lasting or was_known):
                         scope.locals.append(
                             Local(

@@ -1,6 +1,7 @@
 """Hears a note take back what it said before: "for any f", "now drop that assumption"."""
 
 import re
+from collections.abc import Iterable
 from functools import partial
 
 from verify.meaning.cues import mentions, possible_cues, says
@@ -11,6 +12,7 @@ from verify.meaning.narrative import FORMULA, MOST_NEIGHBOURS, Sentence
 from verify.meaning.scope import FOREVER, Scope
 from verify.meaning.setting import LABELS, STRUCTURES, UNRELATED, Trait
 from verify.meaning.steps import Chain
+from verify.meaning.summaries import named_parts
 from verify.meaning.wording.exercises import hear_exercise
 from verify.meaning.wording.properties import SUPPOSABLE
 from verify.meaning.wording.speech import Named, conjoined, described
@@ -18,6 +20,7 @@ from verify.syntax.letters import unbold
 from verify.terms import ZERO, Term, rational, sym
 
 _MOST_UNHEARD = 6
+_DENIED_BY_HEADINGS = {"dependent": UNRELATED, "not symmetric": STRUCTURES}
 _UNNAMED_DENIALS = {
     "for negative values": SIGNS,
     "dependence": UNRELATED,
@@ -32,12 +35,14 @@ def hear_withdrawals(sentence: Sentence, chains: list[Chain], scope: Scope) -> N
     while earlier and not earlier.chains and len(unheard) < _MOST_UNHEARD:
         unheard, earlier = [earlier.text, *unheard], earlier.previous
     words = " ".join(unheard)
-    hear_exercise(unheard, sentence, scope, is_new_section=earlier is None or earlier.section != sentence.section)
+    is_new_section = earlier is None or earlier.section != sentence.section
+    hear_exercise(unheard, sentence, scope, is_new_section=is_new_section)
+    for cue in possible_cues(sentence.heading, _DENIED_BY_HEADINGS) if is_new_section else ():
+        _deny_unless_lasting(scope.traits if says(cue, sentence.heading) else (), _DENIED_BY_HEADINGS[cue], scope)
     if earlier and says("counterfactual", earlier.text):
         scope.end_case()
     if (scope.traits or scope.moments) and says("drops an assumption", words):
-        for name in scope.traits:
-            scope.deny(name, *(trait for trait in SUPPOSABLE if scope.traits[name].get(trait) != FOREVER))
+        _deny_unless_lasting(scope.traits, SUPPOSABLE, scope)
         for name in list(scope.moments):
             scope.forget_law(name)
     if scope.cased and says("dependent", words) and not any(says(trait, words) for trait in UNRELATED):
@@ -48,27 +53,40 @@ def hear_withdrawals(sentence: Sentence, chains: list[Chain], scope: Scope) -> N
 
 def _hear_unnamed_denials(sentence: Sentence, chains: list[Chain], words: str, scope: Scope) -> None:
     """ "Without symmetry" names no symbol, and so is about those of its sentence."""
-    if not possible_cues(words, _UNNAMED_DENIALS):
-        return
-    mentioned = frozenset().union(*[chain.mentioned for chain in chains])
-    hidden = [each.value.free for name in mentioned for each in scope.forms(sym(name))[:1]]
-    names = sorted(mentioned.union(*hidden))
-    if says("dependence", words) and not any(scope.has(name, trait) for name in names for trait in UNRELATED):
-        following = sentence.following.leading_chains if sentence.following else []
-        names = sorted(mentioned.union(*[chain.mentioned for chain in following]))
-    for cue, traits in _UNNAMED_DENIALS.items():
-        if not any(not words[: match.start()].rstrip().endswith(FORMULA) for match in mentions(cue, words)):
+    for cue in possible_cues(words, _UNNAMED_DENIALS):
+        is_unnamed = any(not words[: match.start()].rstrip().endswith(FORMULA) for match in mentions(cue, words))
+        if not is_unnamed or says("an aside", words):
             continue
-        for name in names:
-            stated = scope.traits.get(unbold(name), {})
-            scope.deny(name, *(trait for trait in traits if stated.get(trait) != FOREVER))
-    if says("off centre", words):
-        for name in names:
+        mentioned = frozenset().union(*[chain.mentioned for chain in chains])
+        hidden = [each.value.free for name in mentioned for each in scope.forms(sym(name))[:1]]
+        names = _now_dependent(sentence, scope) if cue == "dependence" else mentioned.union(*hidden)
+        _deny_unless_lasting(names, _UNNAMED_DENIALS[cue], scope)
+        for name in sorted(names) if cue == "off centre" else ():
             if scope.moments.get(name, {}).get("mean") == ZERO:
                 scope.forget_law(name)
-        scope.forget(
-            lambda each: each.head.op in ("expect", "sum") and each.head.args[0].name in names and each.value == ZERO
-        )
+            scope.forget(partial(_centres, name=name))
+
+
+def _now_dependent(sentence: Sentence, scope: Scope) -> frozenset[str]:
+    """The independent symbols that meet in this sentence, or else in the next."""
+    for each in filter(None, (sentence, sentence.following)):
+        sides = [side.term for chain in each.leading_chains for side in chain.expressions if side]
+        symbols = {part for side in sides for part in named_parts(side).values()}
+        apart = [part for part in symbols if any(scope.has(part.name, trait) for trait in UNRELATED)]
+        if len(apart) > 1 or any(part.args for part in apart):
+            return frozenset(part.name for part in apart)
+    return frozenset()
+
+
+def _centres(definition: Definition, name: str) -> bool:
+    head = definition.head
+    return head.op in ("expect", "sum") and head.args[0].name == name and definition.value == ZERO
+
+
+def _deny_unless_lasting(names: Iterable[str], traits: Iterable[Trait], scope: Scope) -> None:
+    for name in sorted(names):
+        stated = scope.traits.get(unbold(name), {})
+        scope.deny(name, *(trait for trait in traits if stated.get(trait) != FOREVER))
 
 
 def hear_truncation(sentence: Sentence, chains: list[Chain], scope: Scope) -> None:
