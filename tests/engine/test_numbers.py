@@ -83,7 +83,7 @@ def test_only_the_true_version_is_confirmed(
         r"Let $p = 0.2$ and $n = 50$. In percentage points, $$s = \sqrt{p(1-p)/n} = 5.7$$",
         r"$$z = e^3 = 20{,}086$$",
         r"Let $u = 0.9$ and $v = 0.8$. The rate is $q = uv = 72$%.",
-        "Let $c = 0.1$ and $g = 4$. The schedule cuts it tenfold, so $$s = c g = 0.04$$",
+        "Let $c = 0.3$ and $g = 4$. The schedule cuts it tenfold, so $$s = c g = 0.12$$",
         "Let $c = 0.1$ and $g = 4$. We clip the gradient. The step is $s = c g = 0.1$.",
         "We compare $(c, d) = (10, 0.5)$ with $(c, d) = (100, 0.1)$. The former has $s = cd = 5$.",
         "# Models\n\nA line has $c = 1$.\n\n## Planes\n\nThere are three inputs, so $s = c + 1 = 4$.",

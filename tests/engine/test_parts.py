@@ -167,7 +167,7 @@ def test_words_withdraw_what_was_said(confirms: Callable[..., list[bool]], text:
         r"Let $g(t) = \sum_{i=1}^n (u_i - t)^2$. Some authors halve it. They get $$g'(t) = -\sum_{i=1}^n (u_i - t)$$",
         r"记 $g(t) = \sum_{i=1}^n (u_i - t)^2$。对样本取平均，此时 $$g'(t) = -\frac2n \sum_{i=1}^n (u_i - t)$$",
         "(i) For $g(t) = t^2$, $g'(t) = 2t$.\n\n(ii) For the negated square, $g'(t) = -2t$.",
-        "**Up.** Here $s = e^t$.\n\n**Down.** Here $s = e^{-t}$.\n\n**Slopes.** Let $r = 2s$. We mean the first. "
+        "**Rise.** Here $s = e^t$.\n\n**Fall.** Here $s = e^{-t}$.\n\n**Slopes.** Let $r = 2s$. Take the first. "
         r"$$\frac{dr}{dt} = 2e^t$$",
         "1. The MLE solves $c/t - d = 0$, so $\\hat t = c/d$.\n2. With a prior the mode is $\\hat t = c/(d + 1)$.",
         SAMPLE + r"In fact any two have correlation $r$. Then $\mathrm{Var}(U_1 + U_2) = 2s^2 + 2rs^2$.",
@@ -203,3 +203,17 @@ def test_words_about_something_else_withdraw_nothing(audit: Audit, text: str) ->
 
 def test_a_heading_may_deny_a_property(confirms: Callable[..., list[bool]]) -> None:
     assert confirms(f"{APART}\n\n## The @ case\n\n{SPREADS}", "usual", "dependent") == [True, False]
+
+
+def test_a_case_of_namesakes_serves_no_earlier_or_later_step(audit: Audit) -> None:
+    step = "$$s = c_1 + c_2 = 4c_1$$"
+    claims = audit(f"1. Take two numbers $c_1$ and $c_2$. {step} To see a case, let $c_2 = 3c_1$. {step}\n2. {step}")
+    assert [claim.verdict.confirmed for claim in claims if "4c_1" in claim.latex] == [False, True, False]
+
+
+def test_another_method_changes_no_formula(audit: Audit) -> None:
+    assert audit("Let $g(t) = t^2$. We may instead differentiate $g(t)$. $$g'(t) = 2t$$")[-1].verdict.confirmed
+
+
+def test_a_case_that_is_long_past_raises_no_warning(audit: Audit) -> None:
+    assert audit(CURVE + SPECIAL_CASES["letters"] + "Read $w$. " * 50 + SLOPE)[-1].verdict is Verdict.UNCHECKED

@@ -167,12 +167,19 @@ def is_altered(case: Case, attempt: Attempt) -> bool:
         if any(map(_stipulates, chains)):
             break
         # "Instead" often only turns to another method. Beside a new quantity it is likelier to change the model.
-        has_news = attempt.comparison.fails or any(not each.steps for each in sentence.leading_chains)
+        has_news = attempt.comparison.fails or any(_is_news(each, case) for each in sentence.leading_chains)
         cues = ["alters", *["may alter"] * has_news, *["goes back"] * attempt.comparison.fails]
         if any(says(words, own.words if sentence is own.formula.sentence else sentence.text) for words in cues):
             return True
         sentence = sentence.previous
     return False
+
+
+def _is_news(chain: Chain, case: Case) -> bool:
+    """A lone formula that is a range, or has a symbol that the step lacks."""
+    if chain.steps or not chain.first:
+        return False
+    return chain.first.term.op in ("tuple", "interval") or not chain.mentioned <= case.left.free | case.right.free
 
 
 def _stipulates(chain: Chain) -> bool:

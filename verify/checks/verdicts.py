@@ -14,6 +14,8 @@ from verify.results import Claim, Edit, Place, Repair, Verdict
 from verify.syntax.brackets import Slip, TextEdit
 from verify.terms import Term
 
+_REACH_OF_A_CASE = 40
+"""Within so many formulas, an author may still be leaning on a special case."""
 _SIGNS = {
     "<=": r"\le",
     ">=": r"\ge",
@@ -117,6 +119,9 @@ def confirmed(
             return unchecked(
                 case, rule, "unstated-fact", f"This holds {lapsed.regime}, which its sentence does not name."
             )
+        if not lapsed.regime and case.step.chain.formula.number - lapsed.number > _REACH_OF_A_CASE:
+            message = "This holds in a special case that the note left long ago, and may rest on something else."
+            return unchecked(case, rule, "unstated-fact", message)
         return conditional(case, rule, attempt, f"${lapsed.latex}$")
     if square := attempt.instance.square(case.scope.oblong):
         return unchecked(case, rule, "shapes", f"This needs {square[0]} to be square, but the note gives it two sizes.")

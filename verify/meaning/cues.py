@@ -51,6 +51,7 @@ ENGLISH = {
     "only concludes": r"^\W*((then|so|thus|hence|therefore)\b\W*)?"
     r"(we (get|have|find|obtain)|this gives|the( [\w-]+){1,3} (is|equals))?\W*$",
     "a setup": r"\b(step|set-?up|setting|assumptions?|model|notation|data|given)\b",
+    "a where clause": r"^\W*where\b",
     "an aside": r"\b(unlike|would)\b",
     "for one": r"\bfor an?( [\w-]+)?\s*$",
     "here": r"^\W*here\W*$",
@@ -289,6 +290,7 @@ CHINESE = {
     "a numbered case": r"^\W*(特例|情[形况])\s*\w?\W",
     "only concludes": r"^\W*(则|于是|所以|因此|故|代入|\w{1,6}为)?可?得?\W*$",
     "a setup": r"步|假设|设定|模型|记号|数据|已知",
+    "a where clause": r"^\W*其中",
     "an aside": r"不同于",
     "here": r"^\W*此时\W*$",
     "any value": r"(任意|任一|所有|一般)\w{0,4}\s*◊",

@@ -34,6 +34,8 @@ class Premise:
     """The note has turned to another case, or to the general one."""
     restricts: Term | None = None
     """The b of b = 2a, if the two were apart before."""
+    number: int = 0
+    """That of its formula."""
     regime: str = ""
     """Such as "under the null", to which a note may return."""
     traits: list[tuple[str, Trait]] = field(default_factory=list)
@@ -70,7 +72,7 @@ class Definition:
     shifted: bool = False
     """One case of a formula for a sequence, which a step may use for one member and not for the others."""
     has_rival: bool = False
-    """It replaced another formula for its head in the same section."""
+    """It replaced another value, or the formula of another part, in the same section."""
     results: list[Definition] = field(default_factory=list, repr=False)
     """What was derived from it, and ends with it. Its copies share this list."""
 

@@ -7,6 +7,7 @@ from verify.meaning import laws
 from verify.meaning.cues import says
 from verify.meaning.definitions import Definition, variable_of
 from verify.meaning.lexicon import Lexicon
+from verify.meaning.premises import is_restriction
 from verify.meaning.scope import Scope
 from verify.meaning.setting import Trait
 from verify.meaning.steps import Chain, Expression
@@ -94,7 +95,7 @@ def upcoming(chain: Chain, scope: Scope, line: int) -> Iterator[Definition]:
             is_result = chain.role != "defines" and (
                 says("derives", f"{chain.formula.lead} {chain.statement.lead}") or says("solves", chain.formula.lead)
             )
-            if not definition.special and not is_result:
+            if not (definition.special or is_result or is_restriction(step, scope)):
                 yield replace(definition, upcoming=True, names=chain.role == "defines")
         elif (
             step.is_complete and step.relation.name in EQUALS and chain.role == "defines" and step.left.term.op == "pow"
@@ -145,7 +146,7 @@ def record(
             definition.derived = all(confirmed)
             is_stated = head is first and not confirmed[0] and (chain.role == "defines" or bool(value.term.free))
             if not is_stated and _spends_an_argument(definition, scope, head is first):
-                definition.parameters, definition.special = frozenset(), True
+                definition.parameters, definition.special = frozenset(), not value.term.free
             definition.special |= head is forms[-1] and head.term.op == "sym"
             if value.written and value.fault:
                 definition.miswritten = value.written, value.fault

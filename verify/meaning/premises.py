@@ -42,12 +42,10 @@ def _premise_in(chain: Chain, branch: list[Chain], scope: Scope) -> Premise | No
     if len(chain.steps) > 1 and not all(step.right.term.op == "sym" for step in chain.steps):
         return None
     is_degenerate = step.left.term.op == "sym" and step.right.term in (ZERO, ONE)
-    is_instance = says("opens an instance", formula.lead)
-    is_case = says("opens a case", formula.lead) or (is_degenerate and is_instance)
-    is_chosen = is_instance or says("chooses", formula.lead) or says("trailing supposition", formula.tail)
-    if not (is_case or is_chosen or _is_for_its_part(chain)):
+    if not (_is_chosen(chain) or _is_for_its_part(chain)):
         return None
-    restricts = _restricts(step, scope)
+    is_case = says("opens a case", formula.lead) or (is_degenerate and says("opens an instance", formula.lead))
+    restricts = is_restriction(step, scope)
     is_example = says("a special case", chain.words)
     if not (is_case or restricts or is_example or _is_local(chain)):
         return None
@@ -56,7 +54,12 @@ def _premise_in(chain: Chain, branch: list[Chain], scope: Scope) -> Premise | No
     has_result = any(each.steps and each.role not in ("supposes", "defines") for each in branch if each is not chain)
     is_fleeting = (is_case and is_degenerate and is_concluded) or (restricts and has_result and (is_case or is_example))
     latex = " ".join(formula.span.text[step.left.side.start : chain.steps[-1].right.side.end].split())
-    return Premise(latex, is_fleeting and sentence.part != "theorem", restricts=step.left.term if restricts else None)
+    return Premise(
+        latex,
+        is_fleeting and sentence.part != "theorem",
+        restricts=step.left.term if restricts else None,
+        number=formula.number,
+    )
 
 
 def _is_definition(step: Step) -> bool:
@@ -88,14 +91,24 @@ def _is_local(chain: Chain) -> bool:
     return is_constraint or _is_for_its_part(chain)
 
 
-def _restricts(step: Step, scope: Scope) -> bool:
-    """It gives an undefined symbol in terms of another, beside which it stood in an earlier expression."""
+def is_restriction(step: Step, scope: Scope) -> bool:
+    """It ties an undefined symbol that is already in use to its namesake, or to one that has stood beside it."""
     head = step.left.term
-    if head.op != "sym" or step.relation.name != "=" or any(each.match(head) == {} for each in scope.forms(head)):
+    if head.op != "sym" or step.relation.name != "=" or not (_is_chosen(step.chain) or _is_for_its_part(step.chain)):
         return False
-    others = {key for key, part in named_parts(step.right.term).items() if not scope.lexicon.is_index(part.name)}
+    if any(each.match(head) == {} for each in scope.forms(head)):
+        return False
+    others = {key: part for key, part in named_parts(step.right.term).items() if not scope.lexicon.is_index(part.name)}
+    stems = {part.name.partition("_")[0] for part in others.values() if part.free == {part.name}}
+    has_namesake = head.free == {head.name} and head.name.partition("_")[0] in stems
     sides = _earlier_sides(step.chain.formula.sentence) if others else ()
-    return any(head.key in side and not others.isdisjoint(side) for side in sides)
+    return any(head.key in side and (has_namesake or not others.keys().isdisjoint(side)) for side in sides)
+
+
+def _is_chosen(chain: Chain) -> bool:
+    formula = chain.formula
+    is_led = any(says(words, formula.lead) for words in ("chooses", "opens a case", "opens an instance"))
+    return (is_led or says("trailing supposition", formula.tail)) and not says("a where clause", formula.lead)
 
 
 def _earlier_sides(sentence: Sentence) -> Iterator[dict[int, Term]]:

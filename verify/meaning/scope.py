@@ -314,8 +314,9 @@ class Scope:
                     old.results += heir.results
                     heir.results, old.results = old.results, []
                 else:
+                    is_of_a_part = bool(old.origin and old.origin.formula.sentence.item_end)
                     for each in new:
-                        each.has_rival |= each.section == old.section
+                        each.has_rival |= each.section == old.section and (each.special or is_of_a_part)
             self.withdraw(displaced)
             forms = new + self.definitions.get(key, [])
             self.definitions[key] = forms[: _MOST_EQUATIONS if key[0] in ("mul", "add") else _MOST_FORMS]
