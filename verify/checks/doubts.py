@@ -2,25 +2,19 @@
 
 import re
 from dataclasses import replace
-from itertools import takewhile
 
 from verify.checks.case import Attempt, Case, Outcome, Plan, Question
+from verify.checks.context import has_moved_on
 from verify.checks.evaluation.survey import KINKS
-from verify.meaning.cues import mentions, says
-from verify.meaning.definitions import CHANCE, Definition
-from verify.meaning.facts import EQUALS
+from verify.meaning.cues import says
+from verify.meaning.definitions import CHANCE
 from verify.meaning.kinds import MATRIX
-from verify.meaning.narrative import Sentence
-from verify.meaning.regimes import regime_of
 from verify.meaning.scope import Scope
-from verify.meaning.steps import Chain
 from verify.syntax.letters import is_capital, unbold
-from verify.terms import ONE, ZERO, Term, fn, minus, node, num, substitute, sym
+from verify.terms import ONE, Term, fn, minus, node, num, substitute, sym
 
 _NORM_LABEL = re.compile(r"(?:\||Vert)\s*(?:\^\{?\d\}?)?_\{?\s*(\\?\w+)")
-_LABEL = re.compile(r"^\W*\w{1,4}[).]")
 _THOUSANDS = re.compile(r"\d\{,\}\d{3}")
-_SUBJECT_REACH = 8
 _LN_2 = fn("log", num(2))
 
 
@@ -99,11 +93,7 @@ def is_doubtful(case: Case, attempt: Attempt) -> bool:
     is_in_bits = _LN_2 in case.right.walk() and _LN_2 not in attempt.left.walk() and attempt.left.holds("diff")
     if is_in_bits or not case.scope.redescribed.isdisjoint(attempt.used):
         return True
-    if any(each.special and _may_be_out_of_date(case, each) for each in attempt.used):
-        return True
-    if is_altered(case, attempt) or _is_from_another_part(case, attempt):
-        return True
-    if _is_about_another_case(case, attempt) or _may_mean_operator_norm(case, attempt):
+    if has_moved_on(case, attempt) or _may_mean_operator_norm(case, attempt):
         return True
     # In a list, x^1 and x^2 are coordinates.
     listed = ("sym", "tuple", "transpose", "num", "matrix", *["pow"] * case.left.holds("tuple", "matrix"))
@@ -142,88 +132,6 @@ def is_doubtful(case: Case, attempt: Attempt) -> bool:
         each.section != case.scope.section for each in attempt.used
     )
     return is_supposed or is_rearranged or spells_out
-
-
-def _may_be_out_of_date(case: Case, value: Definition) -> bool:
-    """It stands above this subheading, or beside another; or a slope is set to zero away from it."""
-    chains = value.origin.formula.sentence.leading_chains if value.origin else []
-    heads = [each.first.term for each in chains if each.first and each.steps]
-    is_one_of_two = value.has_rival and len(set(heads)) < len(heads)
-    is_stationary = case.right == ZERO and any(each.term.holds("diff") for each in [case.step.chain.first] if each)
-    return is_one_of_two or is_stationary or value.section in case.scope.enclosing
-
-
-def is_altered(case: Case, attempt: Attempt) -> bool:
-    """Words such as "with a doubled step" have changed something, and no equation since then says what."""
-    own = case.step.chain
-    if not attempt.used or not (case.step.is_first or case.step.at == 1):
-        return False
-    chains: list[Chain] = []
-    sentence: Sentence | None = own.formula.sentence
-    for _ in range(3 if attempt.comparison.fails else 2):
-        if not sentence or sentence.section != case.scope.section:
-            break
-        chains += takewhile(lambda each: each is not own, sentence.leading_chains)
-        if any(map(_stipulates, chains)):
-            break
-        # "Instead" often only turns to another method. Beside a new quantity it is likelier to change the model.
-        has_news = attempt.comparison.fails or any(_is_news(each, case) for each in sentence.leading_chains)
-        cues = ["alters", *["may alter"] * has_news, *["goes back"] * attempt.comparison.fails]
-        if any(says(words, own.words if sentence is own.formula.sentence else sentence.text) for words in cues):
-            return True
-        sentence = sentence.previous
-    return False
-
-
-def _is_news(chain: Chain, case: Case) -> bool:
-    """A lone formula that is a range, or has a symbol that the step lacks."""
-    if chain.steps or not chain.first:
-        return False
-    return chain.first.term.op in ("tuple", "interval") or not chain.mentioned <= case.left.free | case.right.free
-
-
-def _stipulates(chain: Chain) -> bool:
-    return any(
-        step.relation.name in (*EQUALS, "~")
-        and (step.left.term.op in ("sym", "call", "density") or chain.role in ("defines", "supposes"))
-        for step in chain.steps[:1]
-        if step.is_complete
-    )
-
-
-def _is_from_another_part(case: Case, attempt: Attempt) -> bool:
-    """It leans on one formula of several for a name, or on that of an earlier part from which the note now turns."""
-    sentence = case.step.chain.formula.sentence
-    words = _LABEL.sub("", sentence.gaps[0])
-    return case.step.is_first and any(
-        (each.has_rival and stated not in (sentence, sentence.previous))
-        or (sentence.is_past(stated) and (each.has_rival or says("another subject", words) or says("anew", words)))
-        for each in attempt.used
-        if each.origin and (stated := each.origin.formula.sentence)
-    )
-
-
-def _is_about_another_case(case: Case, attempt: Attempt) -> bool:
-    """It leans on what was said under one hypothesis, or of one model, and its sentence does not stay with that."""
-    formula = case.step.chain.formula
-    named = {"", regime_of(formula), *(each.regime for each in case.view.cited)}
-    if attempt.lapsed_premise or any(each.regime not in named for each in attempt.used):
-        return True
-    subject = next(iter(mentions("another subject", formula.sentence.text)), None)
-    if subject is None or not case.step.is_first:
-        return False
-    # Its most telling word is the first: the Weibull of "for the Weibull model".
-    name, earlier = subject[subject.lastindex or 0].lower(), formula.sentence.previous
-    for _ in range(_SUBJECT_REACH):
-        if earlier and name in f"{earlier.heading} {earlier.text}".lower() and earlier.formulas:
-            return False
-        earlier = earlier and earlier.previous
-    is_own = any(step.relation.name == "~" for chain in case.step.chain.neighbours for step in chain.steps)
-    return any(
-        each.origin.formula.sentence is not formula.sentence if each.origin else each.under_chance and not is_own
-        for each in attempt.used
-        if each.head.op == "call" or each.under_chance
-    )
 
 
 def _may_mean_operator_norm(case: Case, attempt: Attempt) -> bool:

@@ -24,13 +24,8 @@ def open_premise(branch: list[Chain], scope: Scope) -> None:
             scope.premise = premise
             scope.premises.append(premise)
             if (end := chain.formula.sentence.item_end) and (premise.restricts or not premise.is_fleeting):
-                scope.locals.append(
-                    Local(
-                        end,
-                        partial(scope.leave, premise),
-                        since=-1 if _is_for_its_part(chain) else chain.formula.number,
-                    )
-                )
+                since = -1 if _is_for_its_part(chain) else chain.formula.number
+                scope.locals.append(Local(end, partial(scope.leave, premise), since))
             return
 
 

@@ -10,9 +10,9 @@ Right: `\\log \\prod_{i=1}^n p_i = \\sum_{i=1}^n \\log p_i`
 
 from verify.checks import failure, systems, verdicts
 from verify.checks.case import MOST_TRIALS, Attempt, Case, Outcome, atoms, proves
+from verify.checks.context import is_altered
 from verify.checks.conventions import missing_condition
 from verify.checks.copies import copied_error
-from verify.checks.doubts import is_altered
 from verify.checks.evaluation.strain import strained
 from verify.checks.ranges import (
     covers_stated_range,
