@@ -128,6 +128,13 @@ CHANGES = {
         "n",
         "m",
     ),
+    "a full SVD with no transpose": (
+        r"Take the @ SVD $B = R \Sigma W$. Then $$C = W^T \Sigma^T R^T = W^T \Sigma R^T$$",
+        "thin",
+        "full",
+    ),
+    "a sign after its step": ("Let $t > 0$ and $g(t) = |t|$. We have $g'(t) = 1$ for @ inputs.", "such", "negative"),
+    "a sign in an aside": ("Let $t > 0$ and $g(t) = |t|$. For @ inputs we would have $g'(t) = 1$.", "such", "negative"),
     "symmetry": (
         r"Let $B$ be symmetric and $g(u) = u^T B u$. @ the slope is $\nabla g(u) = 2Bu$.",
         "So",

@@ -100,3 +100,13 @@ BRACED = r"由 $$\begin{cases} 3u + v = 7 \\ u - v = 1 \end{cases}$$ 解得 $u =
 def test_values_must_solve_the_whole_system(audit: Audit, text: str, first: str, second: str, verdicts: str) -> None:
     claims = audit(text.replace("#", first).replace("@", second))
     assert [claim.verdict.value for claim in claims[-2:]] == verdicts.split()
+
+
+def test_a_value_of_a_joint_solution_must_lie_in_its_range(audit: Audit) -> None:
+    text = "Let $u > 0$. We solve $$u + v = 1$$ $$uv = -2$$ so $u = {}$ and $v = {}$."
+    assert [audit(text.format(*root))[-2].verdict.confirmed for root in ((2, -1), (-1, 2))] == [True, False]
+
+
+def test_an_equation_that_follows_from_another_fixes_no_value(audit: Audit) -> None:
+    text = r"We solve $$u + v = 3, \quad {}$$ so $u = 1$ and $v = 2$."
+    assert [audit(text.format(each))[-2].verdict.confirmed for each in ("2u + v = 4", "2u + 2v = 6")] == [True, False]

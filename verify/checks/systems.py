@@ -6,7 +6,7 @@ from verify.checks import verdicts
 from verify.checks.case import Case, Question, proves
 from verify.checks.edits import Evidence
 from verify.checks.repair import find_fix
-from verify.checks.rules.solution import RULE
+from verify.checks.rules.solution import RULE, is_out_of_range
 from verify.checks.verdicts import Ruling
 from verify.meaning.cues import says
 from verify.meaning.steps import Chain
@@ -28,7 +28,7 @@ def check(case: Case) -> Ruling | None:
     lead = f"{chains[0].formula.lead} {chains[0].statement.lead}"
     is_claimed = says("solves", lead) or says("derives", lead)
     equations = _equations(chains[0], set(values)) if is_claimed else []
-    if len(equations) < len(values):
+    if len(equations) < len(values) or is_out_of_range(case):
         return None
 
     def ask(value: Term) -> Question:
@@ -75,7 +75,9 @@ def _equations(first: Chain, unknowns: set[Term]) -> list[Term]:
         if len(found) == len(unknowns) or (_gives_a_value(chain) and chain.steps[0].left.term in unknowns):
             break
         miss = minus(step.left.term, step.right.term)
-        only_follows = step.right.trusted and len(chain.formula.statements) == 1
+        # The v = 1 of "u = 2, v = 1" counts as supposed, and so may be all that confirmed an equation of its sentence.
+        is_helped = any(each.statement.aside and _gives_a_value(each) for each in chain.neighbours)
+        only_follows = step.right.trusted and not is_helped
         if miss.free and not _put(miss, dict.fromkeys(unknowns, ZERO)).free and not only_follows:
             found.append(miss)
     return [] if any(each.holds("diff", "call", "density", "opaque") for each in found) else found

@@ -69,7 +69,7 @@ def check(case: Case) -> Ruling | None:
             for question in map(ask, values)
         ]
         if all(outcome.success for outcome in outcomes) and (attempt := outcomes[0].success):
-            if not _is_binding(case, attempt.plan, premise) or _is_wrong_way(case, premise) or _is_out_of_range(case):
+            if not _is_binding(case, attempt.plan, premise) or _is_wrong_way(case, premise) or is_out_of_range(case):
                 continue
             if overruling := next((each for each, outcome, _ in failures if _overrules(case, each, outcome)), None):
                 if len(overruling.vanishing.free) == 1:
@@ -131,7 +131,7 @@ def _overrules(case: Case, premise: Premise, outcome: Outcome) -> bool:
     return premise.is_at_hand and has_failed and _plain(case.right).free <= premise.vanishing.free
 
 
-def _is_out_of_range(case: Case) -> bool:
+def is_out_of_range(case: Case) -> bool:
     value, unknown = case.right, _unknown(case)
     if value.free or value.op == "either" or unknown is None or case.left.op != "sym":
         return False

@@ -70,13 +70,14 @@ def hear_decomposition(sentence: Sentence, chains: list[Chain], scope: Scope) ->
     """What A = UΣVᵀ says of its factors. In a full SVD the middle one has the shape of A, and is no covariance."""
     for chain in chains:
         product = chain.steps[0].right.term if chain.steps and chain.steps[0].is_complete else ZERO
-        if product.op != "mul" or len(product.args) != 3 or product.args[2].op != "transpose":
+        if product.op != "mul" or len(product.args) != 3:
             continue
-        first, middle, last = *product.args[:2], product.args[2].args[0]
-        widths = {shape[1] for each in (first, last) if (shape := scope.shapes.get(key_of(each)))}
+        first, middle, last = product.args
+        outer = (first, last.args[0]) if last.op == "transpose" else ()
+        widths = {shape[1] for each in outer if (shape := scope.shapes.get(key_of(each)))}
         if len(widths) > 1 or says("full decomposition", sentence.text):
             scope.oblong = scope.oblong | {unbold(middle.name)}
-        elif first == last and first.op == "sym" and says("eigendecomposition", chain.words):
+        elif outer == (first, first) and first.op == "sym" and says("eigendecomposition", chain.words):
             scope.declare(first.name, Trait.ORTHONORMAL)
 
 

@@ -22,7 +22,6 @@ from verify.terms import ZERO, Term, rational, sym
 _MOST_UNHEARD = 6
 _DENIED_BY_HEADINGS = {"dependent": UNRELATED, "not symmetric": STRUCTURES}
 _UNNAMED_DENIALS = {
-    "for negative values": SIGNS,
     "dependence": UNRELATED,
     "asymmetry": STRUCTURES,
     "off centre": (Trait.CENTRED,),
@@ -48,6 +47,9 @@ def hear_withdrawals(sentence: Sentence, chains: list[Chain], scope: Scope) -> N
     if scope.cased and says("dependent", words) and not any(says(trait, words) for trait in UNRELATED):
         for name in sorted(name for name, trait in scope.cased if trait in UNRELATED):
             scope.deny(name, *UNRELATED)
+    if says("for negative values", sentence.text):
+        for name in frozenset().union(*[chain.mentioned for chain in chains]):
+            scope.deny(name, *SIGNS)
     _hear_unnamed_denials(sentence, chains, words, scope)
 
 
