@@ -277,6 +277,11 @@ def substitute(term: Term, values: Mapping[str, Term]) -> Term:
     return term if term.free.isdisjoint(values) else Substitution(values).put(term)
 
 
+def with_parts(term: Term, parts: Mapping[Term, Term]) -> Term:
+    """Put new subtrees for equal ones, with no regard to what is bound."""
+    return parts.get(term) or term.map(lambda arg: with_parts(arg, parts))
+
+
 class Substitution:
     """With `is_shared`, equal subtrees get one result, whose `start` and `end` may be those of any of them."""
 

@@ -7,7 +7,6 @@ from verify.checks.case import Attempt, Case
 from verify.meaning.cues import mentions, says
 from verify.meaning.definitions import Definition
 from verify.meaning.facts import EQUALS
-from verify.meaning.narrative import Sentence
 from verify.meaning.regimes import regime_of
 from verify.meaning.steps import Chain
 from verify.terms import ZERO
@@ -38,10 +37,7 @@ def is_altered(case: Case, attempt: Attempt) -> bool:
     if not attempt.used or not (case.step.is_first or case.step.at == 1):
         return False
     chains: list[Chain] = []
-    sentence: Sentence | None = own.formula.sentence
-    for _ in range(3 if attempt.comparison.fails else 2):
-        if not sentence or sentence.section != case.scope.section:
-            break
+    for sentence in own.formula.sentence, *own.formula.sentence.before(2 if attempt.comparison.fails else 1):
         chains += takewhile(lambda each: each is not own, sentence.leading_chains)
         if any(map(_stipulates, chains)):
             break
@@ -50,7 +46,6 @@ def is_altered(case: Case, attempt: Attempt) -> bool:
         cues = ["alters", *["may alter"] * has_news, *["goes back"] * attempt.comparison.fails]
         if any(says(words, own.words if sentence is own.formula.sentence else sentence.text) for words in cues):
             return True
-        sentence = sentence.previous
     return False
 
 

@@ -9,7 +9,7 @@ from verify.checks.edits import Evidence, changes
 from verify.checks.repair import find_fix, reread
 from verify.checks.verdicts import Fix, Ruling
 from verify.results import Place
-from verify.terms import Term
+from verify.terms import with_parts
 
 _SMALLEST_COPY = 12
 
@@ -26,11 +26,7 @@ def _verbatim(case: Case) -> Ruling | None:
         is_inner = miscopy.written.op == miscopy.repaired.op and miscopy.repaired.op not in ("mul", "neg", "add")
         if not is_inner:
             continue
-
-        def repaired(term: Term, old: Term = miscopy.written, new: Term = miscopy.repaired) -> Term:
-            return new if term == old else term.map(repaired)
-
-        wanted = repaired(case.right)
+        wanted = with_parts(case.right, {miscopy.written: miscopy.repaired})
         for evidence in Evidence:
             for change in changes(
                 case.right, wanted, expression.formula.span.text, case.scope.lexicon, evidence, everywhere=True

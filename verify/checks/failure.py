@@ -211,8 +211,8 @@ def _is_worked_example(case: Case, attempt: Attempt) -> bool:
 def _sentences_at_hand(sentence: Sentence) -> list[Sentence]:
     """It and the few before it, back to one whose words may have changed the values."""
     found = [sentence]
-    while len(found) < _SENTENCES_AT_HAND and (earlier := found[-1].previous) and not _moves_on(found[-1]):
-        if sentence.is_past(earlier) or earlier.section != sentence.section:
+    for earlier in sentence.before(_SENTENCES_AT_HAND - 1):
+        if _moves_on(found[-1]) or sentence.is_past(earlier):
             break
         found.append(earlier)
     return found

@@ -10,7 +10,7 @@ from verify.checks.rules.solution import RULE, is_out_of_range
 from verify.checks.verdicts import Ruling
 from verify.meaning.cues import says
 from verify.meaning.steps import Chain
-from verify.terms import TWO, ZERO, Term, add, minus, power
+from verify.terms import TWO, ZERO, Term, add, minus, power, with_parts
 
 _MOST_SENTENCES = 6
 _MOST_UNKNOWNS = 6
@@ -32,7 +32,7 @@ def check(case: Case) -> Ruling | None:
         return None
 
     def ask(value: Term) -> Question:
-        misses = [power(_put(each, values | {case.left: value}), TWO) for each in equations]
+        misses = [power(with_parts(each, values | {case.left: value}), TWO) for each in equations]
         return Question(add(*misses), ZERO)
 
     attempt = case.replay((), ask(case.right))
@@ -62,11 +62,11 @@ def _gives_a_value(chain: Chain) -> bool:
 def _equations(first: Chain, unknowns: set[Term]) -> list[Term]:
     """The last ones in these unknowns alone, as many as there are unknowns. Each is one side less the other."""
     sentence = first.formula.sentence
-    earlier, chains = sentence.previous, first.neighbours[: first.neighbours.index(first)]
-    for _ in range(_MOST_SENTENCES):
-        if not earlier or earlier.section != sentence.section or sentence.is_past(earlier):
+    chains = first.neighbours[: first.neighbours.index(first)]
+    for earlier in sentence.before(_MOST_SENTENCES):
+        if sentence.is_past(earlier):
             break
-        chains, earlier = earlier.leading_chains + chains, earlier.previous
+        chains = earlier.leading_chains + chains
     found: list[Term] = []
     for chain in reversed(chains):
         step = chain.steps[-1] if chain.steps else None
@@ -78,10 +78,6 @@ def _equations(first: Chain, unknowns: set[Term]) -> list[Term]:
         # The v = 1 of "u = 2, v = 1" counts as supposed, and so may be all that confirmed an equation of its sentence.
         is_helped = any(each.statement.aside and _gives_a_value(each) for each in chain.neighbours)
         only_follows = step.right.trusted and not is_helped
-        if miss.free and not _put(miss, dict.fromkeys(unknowns, ZERO)).free and not only_follows:
+        if miss.free and not with_parts(miss, dict.fromkeys(unknowns, ZERO)).free and not only_follows:
             found.append(miss)
     return [] if any(each.holds("diff", "call", "density", "opaque") for each in found) else found
-
-
-def _put(term: Term, values: dict[Term, Term]) -> Term:
-    return values.get(term) or term.map(lambda arg: _put(arg, values))

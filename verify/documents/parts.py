@@ -52,7 +52,7 @@ def parts_of(document: Document) -> list[Part]:
 def _labels(document: Document) -> Iterator[tuple[_Run, int, re.Match[str]]]:
     """Each with its number in its list."""
     taken = [span for span in document.spans if span.kind in ("inline", "display", "code")]
-    lists: list[tuple[re.Match[str], list[int]]] = []
+    lists: list[tuple[re.Match[str], Iterator[int]]] = []
     titles = count()
     for mark in _MARK.finditer(document.source):
         before = bisect_right(taken, mark.start(), key=lambda span: span.start)
@@ -64,11 +64,10 @@ def _labels(document: Document) -> Iterator[tuple[_Run, int, re.Match[str]]]:
         elif mark["markup"] is not None:
             yield (), next(titles), mark
         elif mark["edge"] == "begin":
-            lists.append((mark, []))
+            lists.append((mark, count()))
         elif mark["edge"]:
             del lists[-1:]
         # The bullets of a slide are its sentences.
         elif lists and lists[-1][0]["list"] not in ("itemize", "description"):
             opening, items = lists[-1]
-            items.append(mark.start())
-            yield (opening.start(),), len(items), mark
+            yield (opening.start(),), next(items), mark

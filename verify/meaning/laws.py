@@ -31,6 +31,7 @@ from verify.terms import (
     power,
     substitute,
     sym,
+    with_parts,
 )
 
 STANDARD, CENTRED = "°", "º"
@@ -176,15 +177,17 @@ def note_expectations(
             return minus(node("expect", power(term.args[0], TWO)), power(node("expect", term.args[0]), TWO))
         if any(part.op in ("expect", "variance", "sum") for part in term.args[0].walk()):
             return None
-
-        def at_point(part: Term) -> Term:
-            return _POINT if part == used else part.map(at_point)
-
         indices = {old.name: new for old, new in zip(variable.args, used.args, strict=True) if old.op == "sym"}
         weight, lower, upper = (substitute(part, indices) for part in (density, *limits))
         if not discrete and (ends := _interval(term.args[0], used, lower, upper)):
             return node("integral", weight, _POINT, *ends)
-        return node("sum" if discrete else "integral", mul(at_point(term.args[0]), weight), _POINT, lower, upper)
+        return node(
+            "sum" if discrete else "integral",
+            mul(with_parts(term.args[0], {used: _POINT}), weight),
+            _POINT,
+            lower,
+            upper,
+        )
 
     heads = [node(op, variable) for op in ("expect", "variance")]
     made = [

@@ -1,7 +1,7 @@
 """Places each formula in its sentence, paragraph and section."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -52,6 +52,15 @@ class Sentence:
     @property
     def leading_chains(self) -> list[Chain]:
         return self.chains[:MOST_NEIGHBOURS]
+
+    def before(self, most: int) -> Iterator[Sentence]:
+        """So many earlier sentences of its section, the nearest first."""
+        earlier = self.previous
+        for _ in range(most):
+            if not earlier or earlier.section != self.section:
+                return
+            yield earlier
+            earlier = earlier.previous
 
     def is_past(self, earlier: Sentence) -> bool:
         """Whether that one stands in a part, such as (a), that has ended before this one."""

@@ -48,9 +48,8 @@ def _premise_in(chain: Chain, branch: list[Chain], scope: Scope) -> Premise | No
     is_concluded = len(branch) > 1 or len(re.findall(r"[A-Za-z]+|\w", formula.tail)) > 2
     has_result = any(each.steps and each.role not in ("supposes", "defines") for each in branch if each is not chain)
     is_fleeting = (is_case and is_degenerate and is_concluded) or (restricts and has_result and (is_case or is_example))
-    latex = " ".join(formula.span.text[step.left.side.start : chain.steps[-1].right.side.end].split())
     return Premise(
-        latex,
+        chain.latex,
         is_fleeting and sentence.part != "theorem",
         restricts=step.left.term if restricts else None,
         number=formula.number,
@@ -108,12 +107,8 @@ def _is_chosen(chain: Chain) -> bool:
 
 def _earlier_sides(sentence: Sentence) -> Iterator[dict[int, Term]]:
     """The symbols of each expression before it in its section."""
-    earlier = sentence.previous
-    for _ in range(_EARLIER_SENTENCES):
-        if not earlier or earlier.section != sentence.section:
-            return
+    for earlier in sentence.before(_EARLIER_SENTENCES):
         yield from (named_parts(each.term) for chain in earlier.leading_chains for each in chain.expressions if each)
-        earlier = earlier.previous
 
 
 def leave_premises(sentence: Sentence, scope: Scope) -> None:

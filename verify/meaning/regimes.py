@@ -52,6 +52,4 @@ def enter_regime(chain: Chain, scope: Scope) -> None:
     # Two models may each give a number of their own, which a later step compares.
     if regime not in _RIVALS and chain.steps[0].relation.name != "~":
         return
-    sides = chain.statement.sides
-    latex = " ".join(chain.formula.span.text[sides[0].start : sides[-1].end].split())
-    scope.premise = scope.regimes.setdefault((regime, latex), Premise(latex, False, regime=regime))
+    scope.premise = scope.regimes.setdefault((regime, chain.latex), Premise(chain.latex, False, regime=regime))

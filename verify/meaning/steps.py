@@ -64,6 +64,11 @@ class Chain:
         self.words = f"{self.formula.before} {self.statement.lead}"
 
     @property
+    def latex(self) -> str:
+        sides = self.statement.sides
+        return " ".join(self.formula.span.text[sides[0].start : sides[-1].end].split())
+
+    @property
     def neighbours(self) -> list[Chain]:
         """The chains of its sentence."""
         return self.formula.sentence.leading_chains
